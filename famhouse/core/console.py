@@ -1,0 +1,26 @@
+"""Messages and progress bars. Both go to standard error, which leaves standard output to results."""
+
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+log = logging.getLogger("famhouse")
+
+
+def progress(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+    """Yield `items` under a progress bar, if someone is watching."""
+    if total < 2 or not sys.stderr.isatty() or not log.isEnabledFor(logging.INFO):
+        yield from items
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import track
+
+    yield from track(items, escape(description), total=total, console=Console(stderr=True), transient=True)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 genome`, `1,200 genomes`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

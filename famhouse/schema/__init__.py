@@ -1,0 +1,1 @@
+"""Tables, views and the version of the format."""

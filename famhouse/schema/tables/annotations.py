@@ -1,0 +1,57 @@
+"""What is known of proteins, and the vocabularies that say it."""
+
+from sqlalchemy import Boolean, Double, Integer, Text
+
+from famhouse.schema.declare import column, key, table
+
+table(
+    "annotations",
+    "Terms as their source gave them. `links` joins the names to proteins.",
+    column("source", Text, "The source."),
+    column("name", Text, "The protein's name in the source."),
+    column("scope", Text, "The protein's genome, where it is known; else empty."),
+    column("kind", Text, "`go`, `interpro`, `keyword`, `ec`, `ko` and so on."),
+    column("term", Text, "The term's identifier."),
+    column("evidence", Text, "The GO evidence code."),
+    column("is_negated", Boolean, "Whether the source says NOT."),
+)
+
+table(
+    "domain_matches",
+    "Where signatures match proteins. `links` joins the names to proteins.",
+    column("source", Text, "The source."),
+    column("name", Text, "The protein's name in the source."),
+    column("scope", Text, "The protein's genome, where it is known; else empty."),
+    column("library", Text, "The member database, such as Pfam."),
+    column("signature", Text, "The signature's accession."),
+    column("start", Integer, "The first residue, from 1."),
+    column("stop", Integer, "The last residue."),
+    column("evalue", Double, "The match's E-value."),
+)
+
+table(
+    "terms",
+    "The terms of GO, InterPro and UniProt's keywords.",
+    key("source", Text, "The source."),
+    key("term", Text, "The term's identifier."),
+    column("name", Text, "Its name."),
+    column("aspect", Text, "For GO, `MF`, `BP` or `CC`; otherwise the entry's type or category."),
+    column("is_obsolete", Boolean, "Whether it has been withdrawn."),
+)
+
+table(
+    "term_ancestors",
+    "The closure of `is_a` and `part_of` within an aspect. A term is its own ancestor.",
+    key("source", Text, "The source."),
+    key("term", Text, "A term."),
+    key("ancestor", Text, "The term itself, or one above it."),
+    column("is_parent", Boolean, "Whether the ancestor is directly above the term."),
+)
+
+table(
+    "term_mappings",
+    "The GO terms that an InterPro entry or a keyword implies.",
+    key("source", Text, "The source."),
+    key("term", Text, "The InterPro entry or keyword."),
+    key("go_term", Text, "A GO term that it implies."),
+)

@@ -1,0 +1,29 @@
+"""Clusters of sequences, computed or imported."""
+
+from sqlalchemy import BigInteger, Text
+
+from famhouse.schema.declare import column, key, table
+
+table(
+    "clusters",
+    "The cluster of each distinct sequence.",
+    key("run", Text, "The run."),
+    key("digest", BigInteger, "The sequence."),
+    column("cluster", Text, "The cluster's identifier, which stays the same across updates."),
+)
+
+table(
+    "run_genomes",
+    "The genomes that a run covered. Its results by sequence reach proteins only in these.",
+    key("run", Text, "The run."),
+    key("genome", Text, "A genome or a reference."),
+)
+
+table(
+    "imported_clusters",
+    "Clusters or orthogroups as their file named the members. `links` joins the names to proteins.",
+    key("source", Text, "The source, whose name is the run's."),
+    key("cluster", Text, "The cluster's identifier."),
+    key("name", Text, "The member's name in the file."),
+    key("scope", Text, "The member's genome, where the file gives it; else empty."),
+)

@@ -1,0 +1,84 @@
+"""Genomes, their proteins, and the names by which other files mention them."""
+
+from sqlalchemy import ARRAY, BigInteger, Boolean, Integer, Text
+
+from famhouse.schema.declare import column, key, table
+
+table(
+    "sequences",
+    "Each distinct sequence, once.",
+    column("pool", Text, "Always empty: sequences belong to no one source."),
+    key("digest", BigInteger, "The first 63 bits of the sequence's MD5."),
+    column("sequence", Text, "The residues, in upper case."),
+    row_group=2048,
+)
+
+table(
+    "proteins",
+    "The proteins of genomes and references.",
+    column("source", Text, "The source that gave the protein."),
+    key("protein", Text, "The protein's identifier, as its file gave it."),
+    key("genome", Text, "The genome, or the reference."),
+    column("is_reference", Boolean, "Whether it belongs to a reference rather than a genome."),
+    column("accession", Text, "Its UniProt, RefSeq or INSDC accession."),
+    column("gene", Text, "Its gene symbol."),
+    column("description", Text, "Its name or description."),
+    column("taxid", Integer, "The NCBI taxon."),
+    column("length", Integer, "Its number of residues."),
+    column("digest", BigInteger, "The digest of its sequence, which identical proteins share."),
+    row_group=32_768,
+)
+
+table(
+    "aliases",
+    "Further names of proteins, such as secondary accessions and locus tags.",
+    key("source", Text, "The source that gave the name."),
+    key("alias", Text, "The name."),
+    key("genome", Text, "The genome, or the reference."),
+    key("protein", Text, "The protein's identifier."),
+)
+
+table(
+    "genome_facts",
+    "What `load genomes` said of each genome.",
+    column("source", Text, "One source per genome."),
+    key("genome", Text, "The genome's name."),
+    column("taxid", Integer, "The NCBI taxon."),
+    column("species", Text, "The organism's name."),
+    column("domain", Text, "The domain of life."),
+    column("phylum", Text, "The phylum."),
+)
+
+table(
+    "traits",
+    "The traits of genomes.",
+    column("source", Text, "One source per genome."),
+    key("genome", Text, "The genome's name."),
+    key("trait", Text, "The trait: a column of the genome table."),
+    column("value", Text, "Its value, as written."),
+)
+
+table(
+    "mentions",
+    "The names by which a source refers to proteins. They are resolved again whenever proteins change.",
+    key("source", Text, "The source that uses the name."),
+    key("name", Text, "The name, as the source's rows hold it."),
+    key("scope", Text, "The genome to look in; empty for all."),
+    column("other_names", ARRAY(Text), "Identifiers to try next, in order."),
+    column("symbol", Text, "A gene symbol to try last, if it is unique in its genome."),
+    column("taxid", Integer, "The taxon that the source gives, which settles between genomes."),
+    column("file", Text, "The file that first uses the name."),
+    column("line", BigInteger, "The line that first uses it, where it is known."),
+)
+
+table(
+    "links",
+    "The proteins that each mention resolves to.",
+    column("source", Text, "The source that uses the name."),
+    column("name", Text, "The name."),
+    column("scope", Text, "The genome that was looked in; empty for all."),
+    column("genome", Text, "The protein's genome."),
+    column("protein", Text, "The protein's identifier."),
+    column("digest", BigInteger, "The protein's sequence; for hits, as it was when first resolved."),
+    column("problem", Text, "Why the name has no protein; null if it has one."),
+)

@@ -1,0 +1,61 @@
+"""Where rows came from."""
+
+from sqlalchemy import ARRAY, BigInteger, Boolean, DateTime, Double, Integer, Text
+
+from famhouse.schema.declare import column, key, table
+
+table(
+    "loads",
+    "Every load and removal of a source, for good.",
+    key("source", Text, "What was loaded, as `kind:name`."),
+    key("load", Integer, "The snapshot that the load published."),
+    column("kind", Text, "The `load` command."),
+    column("name", Text, "The source's name: a genome, a reference, `--name`, `--source` or a file's name."),
+    column("release", Text, "The label given with `--release`."),
+    column("is_removal", Boolean, "Whether the source was removed rather than loaded."),
+    column("files", ARRAY(Text), "The names of the files read."),
+    column("checksums", ARRAY(Text), "The SHA-256 of each file."),
+    column("options", Text, "The command's options, as JSON."),
+    column("row_count", BigInteger, "Rows stored for the source."),
+    column("loaded_at", DateTime, "When, in UTC."),
+)
+
+table(
+    "problems",
+    "What a load read but could not take as it stood.",
+    column("source", Text, "The source being loaded."),
+    column("file", Text, "The file's name."),
+    column("line", BigInteger, "The line in the file, where it is known."),
+    column("problem", Text, "The kind of problem."),
+    column("detail", Text, "What it concerns."),
+)
+
+table(
+    "runs",
+    "Each run of an analysis, as last computed.",
+    key("run", Text, "The run's name."),
+    column("analysis", Text, "The `run` command, or `evaluate-` and the `evaluate` command."),
+    column("target", Text, "What it analysed, where an analysis can have several targets."),
+    column("parameters", Text, "Its parameters, as JSON."),
+    column("version", Integer, "The version of the method."),
+    column("inputs", Text, "A digest of each input, as JSON."),
+    column("upstream", Text, "The fingerprint of each run that it read, as JSON."),
+    column("programs", Text, "The versions of famhouse and of the programs used, as JSON."),
+    column("fingerprint", Text, "A digest of the parameters, the version, the inputs and the upstream runs."),
+    column("snapshot", Integer, "The snapshot that published it."),
+    column("finished_at", DateTime, "When, in UTC."),
+    column("seconds", Double, "How long it computed."),
+    column("is_current", Boolean, "Whether summaries read this run for its analysis and target."),
+    column("stale_because", ARRAY(Text), "What has changed since it ran; empty if nothing has."),
+)
+
+table(
+    "group_history",
+    "How the clusters or subgroups of a run arose, split, merged and ended across updates.",
+    column("run", Text, "The run."),
+    column("generation", Integer, "1 for the run's first result, and one more for each that changed a group."),
+    column("event", Text, "`created`, `split`, `merged` or `retired`."),
+    column("old_group", Text, "The group before; null for one created from new members."),
+    column("new_group", Text, "The group after; null for one whose members are gone."),
+    column("members", BigInteger, "How many members went that way."),
+)

@@ -1,0 +1,3 @@
+-- One row per hierarchy, loaded or inferred.
+select hierarchy, alignment, scheme, source
+from store.hierarchies

@@ -1,0 +1,3 @@
+-- One row per member of an alignment and protein that it is, or is a piece of.
+select alignment, member, genome, protein, start, stop
+from store.member_sequences

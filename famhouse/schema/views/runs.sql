@@ -1,0 +1,21 @@
+-- One row per run. Imported clusters are listed as runs too.
+-- is_stale: Whether something that it read has changed since; `famhouse update` redoes it.
+with computed as (
+    select
+        run, analysis, target, parameters, is_current, len(stale_because) > 0 as is_stale, stale_because,
+        version, programs, snapshot, finished_at, seconds
+    from store.runs
+),
+
+imported as (
+    select
+        name as run, 'clusters' as analysis, '' as target, '{}' as parameters,
+        load = max(load) over () and not exists (from computed where analysis = 'clusters') as is_current,
+        false as is_stale, []::varchar[] as stale_because, load as snapshot, loaded_at as finished_at
+    from store.sources
+    where kind = 'clusters'
+)
+
+select * from computed
+union all by name
+select * from imported

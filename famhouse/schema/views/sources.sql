@@ -1,0 +1,3 @@
+-- One row per source in the warehouse, with its current release.
+select source, kind, name, release, load, row_count, loaded_at
+from store.sources

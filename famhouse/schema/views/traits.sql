@@ -1,0 +1,3 @@
+-- One row per genome and trait that has a value.
+select genome, trait, value
+from store.traits

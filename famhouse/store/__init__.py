@@ -1,0 +1,1 @@
+"""Immutable Parquet files under atomic snapshots. Knows no biology."""

@@ -1,0 +1,83 @@
+"""Writes a snapshot's DuckDB catalog, which plain clients open, and swaps it in."""
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+import duckdb
+
+from famhouse.core.sql import identifier, literal
+from famhouse.schema.comments import column_comment
+from famhouse.schema.views import public_views, view, view_files
+from famhouse.store.folder import CATALOG, MANIFEST, Folder
+from famhouse.store.manifest import Manifest
+from famhouse.store.relations import all_relations, definition
+from famhouse.store.session import OFFLINE
+
+# DuckDB 1.x, which BI tools embed, opens only this storage version.
+PORTABLE = "storage_version 'v1.0.0'"
+
+
+def fsync(path: Path) -> None:
+    """Make a file, or the names in a folder, survive a loss of power."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def publish(folder: Folder, manifest: Manifest, before: Manifest, changed: set[str]) -> None:
+    """Make `manifest` the current snapshot. The caller holds the writer lock."""
+    target = folder.snapshot_folder(manifest.snapshot)
+    # Whatever is there was left by a writer that died before it could swap the link.
+    shutil.rmtree(target, ignore_errors=True)
+    target.mkdir(parents=True)
+    link = folder.root / f"{CATALOG}.next"
+    try:
+        _write_catalog(folder, manifest, before, changed)
+        (target / "manifest.next").write_text(manifest.dumps(), encoding="utf-8")
+        for file in list(target.iterdir()):
+            fsync(file)
+            file.chmod(0o444)
+        (target / "manifest.next").rename(target / MANIFEST)
+        for path in (target, target.parent, *folder.root.glob("data")):
+            fsync(path)
+        link.unlink(missing_ok=True)
+        link.symlink_to((target / CATALOG).relative_to(folder.root))
+    except BaseException:
+        shutil.rmtree(target, ignore_errors=True)
+        raise
+    link.replace(folder.root / CATALOG)
+    fsync(folder.root)
+
+
+def _write_catalog(folder: Folder, manifest: Manifest, before: Manifest, changed: set[str]) -> None:
+    path = folder.snapshot_folder(manifest.snapshot) / CATALOG
+    previous = folder.snapshot_folder(before.snapshot) / CATALOG
+    definitions = [folder.root, manifest.root, manifest.columns, [view(name).sql for name in view_files()]]
+    manifest.catalog_stamp = hashlib.sha256(repr(definitions).encode()).hexdigest()
+    # Binding every view takes far longer than copying the last catalog and redefining what changed.
+    is_fresh = manifest.catalog_stamp != before.catalog_stamp or not previous.exists()
+    if not is_fresh:
+        shutil.copyfile(previous, path)
+    with duckdb.connect(config=OFFLINE | {"threads": 1}) as connection:
+        connection.execute(f"attach {literal(path)} as catalog ({PORTABLE}); use catalog; begin")
+        connection.execute("create schema if not exists store")
+        for name in all_relations(manifest) if is_fresh else [f"store.{table}" for table in sorted(changed)]:
+            connection.execute(definition(folder.root, manifest, name))
+        if is_fresh:
+            for name in public_views():
+                comment_on(connection, "view", name)
+        # Closing alone can leave a write-ahead log behind on a full disk, and not say so.
+        connection.execute("commit; checkpoint catalog; use memory; detach catalog")
+
+
+def comment_on(connection: duckdb.DuckDBPyConnection, kind: str, name: str) -> None:
+    """Attach the descriptions of a public view and its columns to the view or table of its name."""
+    statements = [f"comment on {kind} {name} is {literal(view(name).comment)}"]
+    for column, *_ in connection.execute(f"describe {name}").fetchall():
+        if comment := column_comment(name, column):
+            statements.append(f"comment on column {name}.{identifier(column)} is {literal(comment)}")
+    connection.execute(";".join(statements))

@@ -1,0 +1,125 @@
+"""A private, in-memory DuckDB connection onto one snapshot."""
+
+import os
+import re
+import tempfile
+import uuid
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self
+
+import duckdb
+
+from famhouse.core.resources import Resources
+from famhouse.core.sql import Sql
+from famhouse.store.manifest import Manifest
+from famhouse.store.relations import definition, relations_in
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+    from numpy.typing import NDArray
+
+OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+
+
+class Session:
+    """Runs SQL against a snapshot. A view is created when a statement first names it.
+
+    Stored tables are `store.NAME`; public views have plain names. Each method takes a statement as text or as
+    `Sql`, and the values of its `$name` parameters as keywords. A session serves one thread at a time.
+    """
+
+    def __init__(self, root: Path, manifest: Manifest, resources: Resources, lease: IO[str] | None = None) -> None:
+        self.root, self.manifest, self.resources = root, manifest, resources
+        self._lease = lease
+        self._created: set[str] = set()
+        self.connection = duckdb.connect(
+            config=OFFLINE
+            | {
+                "threads": resources.threads,
+                # The rest is for the arrays that results turn into.
+                "memory_limit": f"{resources.memory * 2 // 3}B",
+                "temp_directory": f"{tempfile.gettempdir()}{os.sep}famhouse-{uuid.uuid4().hex}",
+                "python_enable_replacements": False,
+            }
+        )
+        self.connection.execute("create schema store; set enable_progress_bar = false")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close()
+        if self._lease:
+            self._lease.close()
+
+    def move_to(self, manifest: Manifest) -> None:
+        """Read another snapshot from now on. Temporary tables stay."""
+        before, self.manifest = self.manifest, manifest
+        for table in manifest.columns:
+            if before.tables.get(table) != manifest.tables.get(table):
+                self.refresh(table)
+
+    def refresh(self, table: str) -> None:
+        """Take note that the manifest now lists other files for a table."""
+        self._created.discard(f"store.{table}")
+
+    def register(self, name: str, data: Any) -> None:
+        """Let SQL read an Arrow table, a data frame, or a dict of columns, as `name`."""
+        if isinstance(data, dict):
+            import pyarrow as pa
+
+            data = pa.table(data)
+        self.connection.register(name, data)
+
+    def create_views(self, sql: str) -> list[str]:
+        """Create the views that a statement may read, and return their names."""
+        names = relations_in(self.manifest, sql)
+        for name in names:
+            if name not in self._created:
+                self.connection.execute(definition(self.root, self.manifest, name))
+                self._created.add(name)
+        return names
+
+    def execute(self, sql: str | Sql, /, **parameters: Any) -> duckdb.DuckDBPyConnection:
+        """Run a statement; fetch its rows from what is returned."""
+        return self.connection.execute(*self._prepared(sql, parameters))
+
+    def _prepared(self, sql: str | Sql, parameters: dict[str, Any]) -> tuple[str, dict[str, Any] | None]:
+        if isinstance(sql, Sql):
+            return self._prepared(sql.text, sql.parameters | parameters)
+        self.create_views(sql)
+        named = set(re.findall(r"\$(\w+)", re.sub(r"(?m)^\s*--.*", "", sql)))
+        bound = {name: list(v) if isinstance(v, tuple) else v for name, v in parameters.items() if name in named}
+        return sql, bound or None
+
+    def keep(self, name: str, sql: str | Sql, /, **parameters: Any) -> None:
+        """Hold a query's rows as the temporary table `name`."""
+        query = sql if isinstance(sql, Sql) else Sql(sql)
+        self.execute(query.within(f"create or replace temp table {name} as {{}}"), **parameters)
+
+    def rows(self, sql: str | Sql, /, **parameters: Any) -> list[tuple[Any, ...]]:
+        return self.execute(sql, **parameters).fetchall()
+
+    def column(self, sql: str | Sql, /, **parameters: Any) -> list[Any]:
+        """The first column of a query."""
+        return [row[0] for row in self.rows(sql, **parameters)]
+
+    def value(self, sql: str | Sql, /, **parameters: Any) -> Any:
+        """The first column of a query's first row, or None if it has no rows."""
+        return next(iter(self.column(sql, **parameters)), None)
+
+    def arrow(self, sql: str | Sql, /, **parameters: Any) -> "pa.Table":
+        text, bound = self._prepared(sql, parameters)
+        return self.connection.sql(text, params=bound).to_arrow_table()
+
+    def frame(self, sql: str | Sql, /, **parameters: Any) -> "pd.DataFrame":
+        return self.execute(sql, **parameters).df()
+
+    def arrays(self, sql: str | Sql, /, **parameters: Any) -> "dict[str, NDArray[Any]]":
+        """A query's columns as NumPy arrays, by name."""
+        arrays: dict[str, Any] = self.execute(sql, **parameters).fetchnumpy()
+        return arrays
