@@ -1,0 +1,1 @@
+"""File formats, a module each. They turn files into records and know nothing of the warehouse."""

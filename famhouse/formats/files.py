@@ -1,0 +1,95 @@
+"""Opens users' files: compressed or not, from a path or from standard input."""
+
+import lzma
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, cast
+
+from xopen import xopen
+
+from famhouse.errors import InputError
+
+if sys.version_info >= (3, 14):
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError
+
+_EXTENSIONS = re.compile(r"(\.(?=\w*[A-Za-z])\w{1,9})?(\.(gz|bgz|bz2|xz|zst))?$", re.I)
+_UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, ZstdError)
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file to read, and the name by which messages call it."""
+
+    path: Path
+    name: str
+
+    @classmethod
+    def of(cls, path: Path, scratch: Path | None = None) -> "InputFile":
+        """The file at `path`. Given `scratch`, `-` and pipes are saved there so as to be read twice."""
+        if scratch and (str(path) == "-" or path.is_fifo()):
+            is_stdin = str(path) == "-"
+            with (
+                tempfile.NamedTemporaryFile(dir=scratch, delete=False) as saved,
+                open(sys.stdin.fileno() if is_stdin else path, "rb", closefd=not is_stdin) as stream,
+            ):
+                shutil.copyfileobj(stream, saved)
+            return cls(Path(saved.name), "stdin" if is_stdin else str(path))
+        if not path.is_file():
+            raise InputError(path, None, "it is a folder, not a file" if path.is_dir() else "no such file")
+        return cls(path.absolute(), str(path))
+
+    @property
+    def stem(self) -> str:
+        """The file's name less its extensions: `E.coli_K12.v2.faa.gz` gives `E.coli_K12.v2`."""
+        name = Path(self.name).name
+        return _EXTENSIONS.sub("", name, count=1) or name
+
+    def error(self, line: int | None, cause: str) -> InputError:
+        return InputError(self.name, line, cause)
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        """The file as text, with a byte-order mark dropped and every line ending as a newline."""
+        with self._reading(), xopen(self.path, "rt", encoding="utf-8-sig", threads=0) as file:
+            yield file
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        """The file's bytes, decompressed."""
+        with self._reading(), xopen(self.path, "rb", threads=0) as file:
+            yield cast(IO[bytes], file)
+
+    def head(self, size: int = 1 << 16) -> str:
+        """The start of the file, by which its format is told. An empty file or a web page is refused."""
+        with self.text() as file:
+            head = file.read(size)
+        if not head.strip():
+            raise self.error(1, "the file is empty")
+        if re.match(r"\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html|head|body)\b", head, re.I):
+            raise self.error(1, "this is a web page, not data: the download probably failed")
+        return head
+
+    @contextmanager
+    def _reading(self) -> Iterator[Any]:
+        try:
+            yield
+        except UnicodeDecodeError:
+            raise self.error(self._first_undecodable_line(), "this is not UTF-8 text: save it as UTF-8") from None
+        except _UNREADABLE as error:
+            # An error with a number is the system's, such as a full disk, and not this file's fault.
+            if isinstance(error, OSError) and error.errno:
+                raise
+            raise self.error(None, f"the file is cut short or damaged ({error}): fetch it again") from None
+
+    def _first_undecodable_line(self) -> int | None:
+        with xopen(self.path, "rt", encoding="utf-8", errors="replace", threads=0) as file:
+            return next((number for number, line in enumerate(file, 1) if "\ufffd" in line), None)

@@ -1,0 +1,60 @@
+"""Small tables as people save them: with tabs, commas or semicolons, perhaps under a title.
+
+Every cell stays text. Column names are matched whatever their case, with blanks as underscores.
+"""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from famhouse.formats.files import InputFile
+
+MOST_TITLE_LINES = 50
+csv.field_size_limit(1 << 28)
+
+
+def column_name(heading: str) -> str:
+    """`Gene Name` gives `gene_name`."""
+    return re.sub(r"\s+", "_", heading.strip().lstrip("#").strip().lower())
+
+
+def read_table(
+    file: InputFile, required: Sequence[str], synonyms: Mapping[str, str] | None = None
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line, and its cells by column name. The header is the first line with the required columns."""
+    file.head()
+    with file.text() as text:
+        top = list(islice(text, MOST_TITLE_LINES))
+    at, delimiter, names = _find_header(file, top, required, synonyms or {})
+    with file.text() as text:
+        reader = csv.reader(islice(text, at, None), delimiter=delimiter, strict=delimiter != "\t")
+        try:
+            last = at
+            for cells in reader:
+                line, last = last + 1, at + reader.line_num
+                cells = [cell.strip() for cell in cells]
+                if delimiter == "\t" and last > line and any("\t" in cell for cell in cells):
+                    raise file.error(line, "a quotation mark here is never closed")
+                if not any(cells):
+                    continue
+                if any(cells[len(names) :]):
+                    raise file.error(line, f"this row has {len(cells)} cells, but the header has {len(names)}")
+                cells += [""] * (len(names) - len(cells))
+                yield line, {name: cell for name, cell in zip(names, cells, strict=False) if name}
+        except csv.Error as error:
+            raise file.error(last + 1, f"the quotation marks do not pair up ({error})") from None
+
+
+def _find_header(
+    file: InputFile, top: list[str], required: Sequence[str], synonyms: Mapping[str, str]
+) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(top, 1):
+        splits = {mark: [column_name(cell) for cell in next(csv.reader([line], delimiter=mark))] for mark in "\t,;"}
+        for delimiter, headings in sorted(splits.items(), key=lambda split: -len(split[1])):
+            names = [name if synonyms.get(name) in headings else synonyms.get(name, name) for name in headings]
+            if set(required) <= set(names):
+                if twice := next((name for name in names if name and names.count(name) > 1), None):
+                    raise file.error(number, f"the header has two columns called {twice!r}")
+                return number, delimiter, names
+    raise file.error(1, f"found no header with the columns {', '.join(required)}")

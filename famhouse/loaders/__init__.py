@@ -1,0 +1,1 @@
+"""The `load` commands: `load_KIND.py` each, over the readers in `famhouse.formats`."""

@@ -1,0 +1,20 @@
+"""Tables that follow from several sources at once.
+
+They are brought up to date inside each load and removal, so the order of loading makes no difference.
+"""
+
+from famhouse.loaders.resolve import refresh_links
+from famhouse.schema.declare import declared, owner_column
+from famhouse.store.transaction import Transaction
+
+DERIVED = {"links", "member_sequences"}
+
+
+def source_tables() -> set[str]:
+    """The tables that hold what loaders write."""
+    return {name for name in declared() if owner_column(name) == "source"} - DERIVED - {"loads"}
+
+
+def refresh_derived(changes: Transaction, sources: list[str]) -> None:
+    """Follow a change to `sources`, which were loaded, replaced or removed."""
+    refresh_links(changes, sources)

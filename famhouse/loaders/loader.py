@@ -1,0 +1,116 @@
+"""What a loader is, and what it is given to work with."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+from famhouse.core.options import POSITIONAL
+from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
+from famhouse.formats.files import InputFile
+from famhouse.store.manifest import scan
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.store.staging import Staged
+
+BATCH_ROWS = 50_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loader:
+    """A `load` command. `read` turns files into the rows of one or more sources."""
+
+    files: Annotated[tuple[Path, ...], "Files, plain or compressed; - is standard input.", POSITIONAL]
+    source: Annotated[str | None, "The source's name, by which a later release replaces it."] = None
+    release: Annotated[str | None, "A label for this release. Needed to replace a source's content."] = None
+
+    kind: ClassVar[str]
+    # The option that names a source, for messages.
+    naming_option: ClassVar[str] = "--source"
+
+    def read(self, load: "Load") -> None:
+        raise NotImplementedError
+
+    def likeness(self) -> Sql | None:
+        """Rows of (source, key) by which a new release under a new file name is told from a new source.
+
+        A source that is named only by its file, and shares most keys with an older one, is refused.
+        """
+        return None
+
+    def merges(self) -> bool:
+        """Whether a source's content may change without `--release`."""
+        return False
+
+
+@dataclass(frozen=True)
+class Source:
+    """What one load gives, and a later release replaces whole."""
+
+    kind: str
+    name: str
+    files: tuple[InputFile, ...]
+    is_named_by_file: bool
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}:{self.name}"
+
+
+class Load:
+    """A load in progress, outside the writer lock. `session` reads the warehouse as it was at the start."""
+
+    def __init__(self, loader: Loader, session: Session, scratch: Path) -> None:
+        self.loader, self.session, self.scratch = loader, session, scratch
+        self.sources: dict[str, Source] = {}
+        self.staged: list[Staged] = []
+        self.problems: list[tuple[str, str, int | None, str, str]] = []
+
+    def open(self, path: Path) -> InputFile:
+        return InputFile.of(path, self.scratch)
+
+    def source(self, name: str | None, files: Sequence[InputFile]) -> str:
+        """Declare a source and return its identifier. `--source` overrides `name`; the default is the file's."""
+        given = self.loader.source or name
+        source = Source(self.loader.kind, given or files[0].stem, tuple(files), given is None)
+        if other := self.sources.get(source.id):
+            raise UsageError(
+                f"{other.files[0].name} and {files[0].name} would both be {source.name!r}: "
+                f"load them one at a time, each with its own {self.loader.naming_option}"
+            )
+        self.sources[source.id] = source
+        return source.id
+
+    def write(self, table: str, rows: Any, source: str | None = None) -> None:
+        """Add rows to a table: see `stage`. Without `source`, they have a `source` column of their own."""
+        from famhouse.store.staging import stage
+
+        self.staged.append(stage(self.session, self.scratch, table, rows, source))
+
+    def problem(self, source: str, file: InputFile, line: int | None, problem: str, detail: str) -> None:
+        """Record something that could not be taken as it stood."""
+        self.problems.append((source, file.name, line, problem, detail))
+
+    def spool(self, view: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> int:
+        """Stream tuples to disk, for SQL to read as `view`, and count them.
+
+        `columns` maps each name to an Arrow type: `string`, `int64`, `double`, `bool`, `binary` or `string[]`.
+        """
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        schema = pa.schema(
+            (name, pa.list_(pa.type_for_alias(kind[:-2])) if kind.endswith("[]") else pa.type_for_alias(kind))
+            for name, kind in columns.items()
+        )
+        path, count, rows = self.scratch / f"{uuid.uuid4().hex}.parquet", 0, iter(rows)
+        with pq.ParquetWriter(path, schema, compression="none", use_dictionary=False) as writer:
+            while batch := list(islice(rows, BATCH_ROWS)):
+                writer.write_batch(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
+                count += len(batch)
+        self.session.execute(f"create or replace temp view {view} as select * from {scan([path])}")
+        return count
