@@ -1,0 +1,1 @@
+"""The step runner, and a folder per analysis."""

@@ -1,0 +1,1 @@
+"""Protein families by Markov clustering of the similarity graph."""

@@ -1,0 +1,144 @@
+"""Runs steps: prerequisites first, nothing twice, and each result published whole."""
+
+import json
+import time
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from pathlib import Path
+
+from famhouse.analyses.ledger import Digests, Run, read_runs, write_runs
+from famhouse.analyses.shards import Executor
+from famhouse.analyses.step import Step, check_genomes
+from famhouse.analyses.work import Work, owner_in
+from famhouse.core.console import log
+from famhouse.core.resources import Resources
+from famhouse.errors import DataError, UsageError, unknown
+from famhouse.store.folder import Folder
+from famhouse.store.session import Session
+from famhouse.store.transaction import Transaction, transaction
+
+ATTEMPTS = 3
+
+
+class Overtaken(Exception):
+    """Another writer changed a run's inputs while it computed."""
+
+
+class Runner:
+    """Brings runs up to date in one warehouse."""
+
+    def __init__(self, folder: Folder, resources: Resources, executor: Executor) -> None:
+        self.folder, self.resources, self.executor = folder, resources, executor
+        self.computed: list[str] = []
+
+    def run(self, step: Step, name: str | None = None, *, make_current: bool = True) -> str:
+        """Compute a step unless its result is there already, and return the run's name."""
+        name = name or step.default_name
+        for _ in range(ATTEMPTS):
+            try:
+                self._attempt(step, name, make_current)
+                return name
+            except Overtaken:
+                log.info(f"{name}: its inputs changed while it ran; taking in the changes")
+        raise DataError(f"{name}: its inputs keep changing while it runs. Try again when the loads are done.")
+
+    def redo(self, name: str) -> str:
+        """Bring an existing run up to date."""
+        with self._open() as session:
+            runs = read_runs(session)
+        if name not in runs:
+            raise unknown("run", name, runs)
+        return self.run(runs[name].step, name, make_current=False)
+
+    def _open(self) -> Session:
+        self.folder.require()
+        return self.folder.open(self.resources, writing=True)
+
+    def _attempt(self, step: Step, name: str, make_current: bool) -> None:
+        with self._open() as session:
+            if step.genomes:
+                check_genomes(session, step.genomes)
+            step = step.bind(session)
+            self._check_name(session, step, name)
+            prerequisites = step.upstream(session)
+        upstream = [
+            self.redo(each) if isinstance(each, str) else self.run(each, make_current=False) for each in prerequisites
+        ]
+        with self._open() as session:
+            runs = read_runs(session)
+            run = Run(
+                name,
+                step.analysis,
+                step.target,
+                json.loads(json.dumps(asdict(step), default=str)),
+                step.version,
+                Digests(session).of_inputs(step),
+                {above: runs[above].fingerprint for above in upstream},
+            )
+            if name not in runs or runs[name].fingerprint != run.fingerprint:
+                with self.folder.scratch() as scratch:
+                    self._compute(Work(step, name, upstream, session, scratch, self.executor), run, make_current)
+            elif make_current:
+                log.info(f"{name} is up to date")
+                if not runs[name].is_current:
+                    with self.folder.scratch() as scratch:
+                        self._make_current(session, scratch, name)
+
+    def _check_name(self, session: Session, step: Step, name: str) -> None:
+        other = "select analysis from runs where run = $name and (analysis <> $analysis or version is null)"
+        if analysis := session.value(other, name=name, analysis=step.analysis):
+            raise UsageError(f"{name!r} is the name of other {analysis} results: choose another with --name")
+
+    def _compute(self, work: Work, run: Run, make_current: bool) -> None:
+        from threadpoolctl import threadpool_limits
+
+        started = time.monotonic()
+        with threadpool_limits(work.threads):
+            work.step.compute(work)
+        programs = {package: version(package) for package in ("famhouse", "duckdb")} | work.programs
+        run = replace(run, programs=programs, seconds=time.monotonic() - started)
+        basis = work.session.manifest
+        with transaction(self.folder, work.session, work.scratch, f"run {run.run}") as changes:
+            runs = read_runs(work.session)
+            if changes.before.snapshot != basis.snapshot:
+                shared = {staged.table for staged in work.additions}
+                if (
+                    any(changes.before.tables.get(table) != basis.tables.get(table) for table in shared)
+                    or any(getattr(runs.get(above), "fingerprint", "") != it for above, it in run.upstream.items())
+                    or Digests(work.session).of_inputs(work.step) != run.inputs
+                ):
+                    raise Overtaken
+            for table in work.step.outputs:
+                changes.drop(table, [owner_in(table, run.run)])
+            for staged in work.results + work.additions:
+                changes.append(staged)
+            was_current = run.run in runs and runs[run.run].is_current
+            runs[run.run] = replace(run, snapshot=changes.manifest.snapshot, finished_at=changes.time)
+            write_runs(changes, with_current(runs, run.run if make_current or was_current else None))
+        for path in work.shard_files:
+            path.unlink(missing_ok=True)
+        self.computed.append(run.run)
+        log.info(f"{run.run}: done in {time.monotonic() - started:.1f} s")
+
+    def _make_current(self, session: Session, scratch: Path, name: str) -> None:
+        with transaction(self.folder, session, scratch, f"run {name}") as changes:
+            write_runs(changes, with_current(read_runs(session), name))
+
+
+def with_current(runs: dict[str, Run], chosen: str | None) -> dict[str, Run]:
+    """The runs with one current per analysis and target: `chosen`, else the one that was, else the newest."""
+    ranked = sorted(runs.values(), key=lambda run: (run.run == chosen, run.is_current, run.snapshot))
+    current = {(run.analysis, run.target): run.run for run in ranked}
+    return {name: replace(run, is_current=name in current.values()) for name, run in runs.items()}
+
+
+def remove_run(changes: Transaction, name: str) -> None:
+    """Take a run's results out of the warehouse. Earlier snapshots keep them."""
+    runs = read_runs(changes.session)
+    if name not in runs:
+        raise unknown("run", name, runs)
+    if readers := [run.run for run in runs.values() if name in run.upstream]:
+        raise UsageError(f"{', '.join(readers)} must be removed first, having been computed from {name}")
+    for table in runs.pop(name).step_class.outputs:
+        changes.drop(table, [owner_in(table, name)])
+    write_runs(changes, with_current(runs, None))

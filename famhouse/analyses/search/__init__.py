@@ -1,0 +1,1 @@
+"""Similarity search between the sequences of the warehouse."""

@@ -1,0 +1,97 @@
+"""The base of the steps that read a hit set."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Self
+
+from famhouse.analyses.search.engines import ENGINES
+from famhouse.analyses.search.run_search import Search
+from famhouse.analyses.step import Step, check_genomes
+from famhouse.core.options import build
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError, UsageError, unknown
+from famhouse.store.session import Session
+
+OURS = "search:"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadsHits(Step):
+    """A step that reads one hit set. It extends one of ours, and refuses an imported one that falls short."""
+
+    hits: Annotated[str | None, "The hit set. Default: our own search, or else the one set that was loaded."] = None
+
+    def search(self) -> Search:
+        """The search that covers what the step reads."""
+        return Search(genomes=self.genomes)
+
+    def hit_rows(self) -> Sql:
+        """The set's rows of `store.sequence_hits`."""
+        return Sql("select * from store.sequence_hits where hit_set = $hit_set", hit_set=self.hits)
+
+    @property
+    def reads_imported_hits(self) -> bool:
+        return not (self.hits or OURS).startswith(OURS)
+
+    def bind(self, session: Session) -> Self:
+        check_genomes(session, self.genomes)
+        imported = session.column("select name from store.sources where kind = 'hits' order by name")
+        known = [*imported, *(OURS + engine for engine in ENGINES)]
+        if self.hits is not None and self.hits not in known:
+            raise unknown("hit set", self.hits, known)
+        step = self if self.hits else replace(self, hits=self._default_set(session, imported))
+        if step.reads_imported_hits:
+            step.check_coverage(session)
+        return step
+
+    def _default_set(self, session: Session, imported: list[str]) -> str:
+        if not imported or session.value("select count(*) from runs where analysis = 'search'"):
+            return self.search().bind(session).hit_set
+        if len(imported) > 1:
+            raise UsageError(
+                f"there are several hit sets ({', '.join(imported)}): choose one with --hits, or load their "
+                "files together as one"
+            )
+        return imported[0]
+
+    def needed_pairs(self) -> Sql:
+        """The pairs (query_genome, subject_genome) that an imported set must cover."""
+        return self.scope().within(
+            "with names as (select distinct genome from {}) "
+            "select a.genome as query_genome, b.genome as subject_genome from names as a, names as b "
+            "where a.genome <> b.genome"
+        )
+
+    def covered_pairs(self) -> Sql:
+        """The pairs (query_genome, subject_genome) that an imported set is known to cover."""
+        return Sql.beside(__file__, "covered_pairs", hit_set=self.hits)
+
+    def check_coverage(self, session: Session) -> None:
+        """Refuse an imported set that lacks a needed pair, since not searched must not be read as absent."""
+        session.keep("covered_pairs", self.covered_pairs())
+        lacking = session.rows(
+            self.needed_pairs().within(
+                "from {} except from covered_pairs except select subject_genome, query_genome from covered_pairs "
+                "order by all"
+            )
+        )
+        if lacking:
+            raise DataError(
+                f"the hit set {self.hits!r} has no hits of {lacking[0][0]} against {lacking[0][1]}, and lacks "
+                f"{len(lacking):,} such pairs in all. Run `famhouse run search`, load a release of the set that "
+                "covers them, or keep to the genomes that it covers with --genomes."
+            )
+
+    def upstream(self, session: Session) -> list[Step | str]:
+        if self.hits is None or self.reads_imported_hits:
+            return []
+        # The search keeps its plain name while it uses the engine that `auto` would take.
+        search = self.search()
+        if search.bind(session).hit_set == self.hits:
+            return [search]
+        options: dict[str, Any] = vars(search) | {"engine": self.hits.removeprefix(OURS)}
+        return [build(Search, options)]
+
+    def inputs(self) -> dict[str, Sql]:
+        if not self.reads_imported_hits:
+            return self.scope_inputs()
+        return self.scope_inputs() | {"hits": Sql.beside(__file__, "imported_state", hit_set=self.hits)}

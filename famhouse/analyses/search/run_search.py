@@ -1,0 +1,58 @@
+"""`famhouse run search`."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from famhouse.analyses.search.engines import choose_engine
+from famhouse.analyses.step import Step, check_genomes
+from famhouse.core.sql import Sql
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search(Step):
+    """Search the genomes' sequences against each other. No pair of sequences is ever searched twice."""
+
+    focus: Annotated[tuple[str, ...], "Search only these genomes against the rest, both ways."] = ()
+    engine: Annotated[
+        Literal["auto", "diamond", "blast", "mmseqs", "phmmer"],
+        "The program. auto keeps to the one used before, else takes the first of these that is installed.",
+    ] = "auto"
+    references: Annotated[tuple[str, ...], "References to search as well."] = ()
+
+    analysis = "search"
+    target_fields = ("focus",)
+
+    @property
+    def hit_set(self) -> str:
+        return f"search:{self.engine}"
+
+    def bind(self, session: Session) -> Self:
+        check_genomes(session, tuple(name for name in self.focus if name not in self.references))
+        check_genomes(session, self.references, references=True)
+        used = session.value(
+            "select parameters ->> 'engine' from runs where analysis = 'search' order by snapshot desc"
+        )
+        return replace(self, engine=choose_engine(used)) if self.engine == "auto" else self
+
+    def sequences(self) -> Sql:
+        """The distinct sequences to search, and whether each is in focus."""
+        return Sql.beside(__file__, "sequences", genomes=self.genomes, focus=self.focus, references=self.references)
+
+    def inputs(self) -> dict[str, Sql]:
+        return {"sequences": self.sequences()}
+
+    def compute(self, work: "Work") -> None:
+        from famhouse.analyses.search.extend import extend_hit_set
+
+        extend_hit_set(work, self.engine, self.sequences())
+
+    def summary(self, run: str) -> Sql:
+        return Sql(
+            "select hit_set, count(distinct query) as sequences, count(*) as hits "
+            "from store.searched_hits where hit_set = $hit_set group by hit_set",
+            hit_set=self.hit_set,
+        )

@@ -1,0 +1,111 @@
+"""Runs shards on local threads or on a Dask cluster. Either way each writes its own Parquet file."""
+
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from famhouse.core.console import log, progress
+from famhouse.errors import UsageError
+from famhouse.store.catalog import fsync
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Shard:
+    """A piece of work that is saved when done.
+
+    `key` is a digest of everything that its result depends on. `call` is picklable: it takes the number of
+    threads that it may use, and returns an Arrow table or a reader of batches.
+    """
+
+    key: str
+    call: Callable[[int], "pa.Table | pa.RecordBatchReader"]
+
+
+def save(shard: Shard, path: Path, threads: int) -> None:
+    """Compute a shard. Its file appears whole or not at all."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    rows = shard.call(threads)
+    partial_file = path.with_suffix(f".{uuid.uuid4().hex}.partial")
+    try:
+        with pq.ParquetWriter(partial_file, rows.schema, compression="zstd") as writer:
+            for batch in [rows] if isinstance(rows, pa.Table) else rows:
+                writer.write(batch)
+        fsync(partial_file)
+        partial_file.replace(path)
+    finally:
+        partial_file.unlink(missing_ok=True)
+
+
+def _save_on_worker(shard: Shard, path: Path) -> None:
+    from threadpoolctl import threadpool_limits
+
+    if not path.parent.is_dir():
+        raise UsageError(f"a Dask worker cannot see {path.parent}: workers need the warehouse at the same path")
+    with threadpool_limits(1):
+        save(shard, path, 1)
+
+
+class Executor:
+    """Where shards run. `scheduler` is the address of a Dask scheduler, a Dask client, or None for threads."""
+
+    def __init__(self, threads: int, scheduler: Any = None) -> None:
+        self.threads, self.scheduler = threads, scheduler
+
+    def map(self, description: str, calls: Sequence[Callable[[], Any]], threads: int | None = None) -> list[Any]:
+        from threadpoolctl import threadpool_limits
+
+        workers = max(1, min(threads or self.threads, len(calls)))
+        with threadpool_limits(self.threads // workers), ThreadPoolExecutor(workers) as pool:
+            futures = [pool.submit(call) for call in calls]
+            try:
+                return [future.result() for future in progress(futures, description, len(futures))]
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def run(self, description: str, waiting: dict[Path, Shard], total: int, *, threaded: bool) -> None:
+        if len(waiting) < total:
+            log.info(f"{description}: resuming, with {total - len(waiting)} of {total} shards done")
+        if self.scheduler is not None and waiting:
+            self._run_on_cluster(description, waiting)
+        else:
+            each = self.threads if threaded else 1
+            calls = [partial(save, shard, path, each) for path, shard in waiting.items()]
+            self.map(description, calls, self.threads // each)
+
+    def cluster_threads(self) -> int:
+        """How many threads the cluster has now; 0 without a cluster."""
+        if self.scheduler is None:
+            return 0
+        with self._client() as client:
+            return sum(client.nthreads().values())
+
+    @contextmanager
+    def _client(self) -> Iterator[Any]:
+        if not isinstance(self.scheduler, str):
+            yield self.scheduler
+            return
+        try:
+            from distributed import Client
+        except ImportError:
+            raise UsageError("--scheduler needs Dask: install famhouse with its `cluster` extra") from None
+        with Client(self.scheduler, set_as_default=False) as client:
+            yield client
+
+    def _run_on_cluster(self, description: str, waiting: dict[Path, Shard]) -> None:
+        with self._client() as client:
+            futures = [client.submit(_save_on_worker, s, path, pure=False) for path, s in waiting.items()]
+            try:
+                for future in progress(futures, description, len(futures)):
+                    future.result()
+            finally:
+                client.cancel(futures)

@@ -1,0 +1,113 @@
+"""What an analysis declares. The runner does the rest."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+
+from famhouse.core.options import Between, options_of
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError, unknown
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+LONGEST_NAME = 80
+
+
+def digest_of(*parts: Any) -> str:
+    """A short digest of values whose `repr` is stable, and of bytes."""
+    digest = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else repr(part).encode()
+        digest.update(len(data).to_bytes(8) + data)
+    return digest.hexdigest()[:24]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """A `run` or `evaluate` command. Its fields are its parameters.
+
+    Every commit imports the steps that have run, to see whether they are stale, so a step's module imports
+    its kernels inside `compute`.
+    """
+
+    genomes: Annotated[tuple[str, ...], "Only these genomes, with commas between. Default: all."] = ()
+    seed: Annotated[int, "The seed of every random choice.", Between(0)] = 0
+
+    # The command's name; for `evaluate NAME`, `evaluate-NAME`.
+    analysis: ClassVar[str]
+    # Raise this when the method gives other results: it makes the analysis' runs stale.
+    version: ClassVar[int] = 1
+    # The tables in which a new result replaces the run's old rows.
+    outputs: ClassVar[tuple[str, ...]] = ()
+    # The fields that say what is analysed. One run per analysis and target is current.
+    target_fields: ClassVar[tuple[str, ...]] = ()
+
+    def loads(self) -> tuple[Self, list[tuple[str, dict[str, Any]]]]:
+        """The step with its files replaced by names, and the loads (kind, options) that give those names.
+
+        A run reads only the warehouse, so that `update` can redo it.
+        """
+        return self, []
+
+    def bind(self, session: Session) -> Self:
+        """The step with the defaults that depend on the warehouse settled. Refuses what cannot run."""
+        return self
+
+    def upstream(self, session: Session) -> "list[Step | str]":
+        """The steps, or the names of existing runs, to bring up to date first."""
+        return []
+
+    def inputs(self) -> dict[str, Sql]:
+        """A query for each thing besides upstream runs that the result depends on, by a name that users read.
+
+        The run is stale when their rows change. Select no more than matters, and no large text.
+        """
+        return {}
+
+    def compute(self, work: "Work") -> None:
+        raise NotImplementedError
+
+    def summary(self, run: str) -> Sql | None:
+        """A few rows to show when the run is done."""
+        return None
+
+    @property
+    def target(self) -> str:
+        return "-".join(filter(None, (_spelt(getattr(self, name) or "") for name in self.target_fields)))
+
+    @property
+    def default_name(self) -> str:
+        """The analysis, the target and each parameter that is not the default: `clusters-inflation=3`."""
+        changed = [
+            f"{name}={_spelt(value)}"
+            for name, option in options_of(type(self)).items()
+            if name not in self.target_fields and (value := getattr(self, name)) != option.default
+        ]
+        name = "-".join(filter(None, [self.analysis, self.target, *changed]))
+        return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 9]}-{digest_of(name)[:8]}"
+
+    def scope(self) -> Sql:
+        """The proteins of the genomes to analyse."""
+        return Sql.beside(__file__, "scope", genomes=self.genomes)
+
+    def scope_inputs(self) -> dict[str, Sql]:
+        """The usual input of an analysis across genomes: which has which sequence."""
+        return {"genomes' sequences": self.scope().within("select distinct genome, digest from {}")}
+
+
+def check_genomes(session: Session, names: tuple[str, ...], *, references: bool = False) -> None:
+    """Refuse names that are not genomes with proteins (or references), and a warehouse with no genome."""
+    known = session.column("select distinct genome from store.proteins where is_reference = $r", r=references)
+    for name in sorted(set(names) - set(known)):
+        raise unknown("reference" if references else "genome", name, known, "Use `famhouse load proteome`.")
+    if not known and not references:
+        raise DataError("the warehouse has no genomes yet: use `famhouse load proteome`")
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ",".join(value)
+    return re.sub(r"\.0$", "", str(value)).lower() if isinstance(value, float | bool) else str(value)
