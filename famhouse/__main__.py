@@ -1,0 +1,3 @@
+from famhouse.cli.main import main
+
+main()

@@ -1,0 +1,124 @@
+"""`famhouse`: the plain commands, and the one place where errors become messages."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from famhouse.cli.families import VERBS, family
+from famhouse.cli.shared import SETTINGS, At, Format, Memory, Scheduler, Threads, open_warehouse
+from famhouse.core.console import log
+from famhouse.errors import FamhouseError
+
+app = typer.Typer(name="famhouse", no_args_is_help=True, **SETTINGS)
+for verb in VERBS:
+    app.add_typer(family(verb))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"famhouse {version('famhouse')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    warehouse: Annotated[
+        Path | None,
+        typer.Option("--warehouse", "-w", metavar="DIR", help="Default: $FAMHOUSE_WAREHOUSE, then ./warehouse."),
+    ] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only results, warnings and errors.")] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """A protein annotation warehouse. Start with `famhouse demo`."""
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, typer.Argument(help="Where to put the files and the warehouse.")] = Path("famhouse-demo"),
+    seed: Annotated[int, typer.Option(help="The seed of the simulation.")] = 0,
+) -> None:
+    """Build a small warehouse from simulated genomes, and show what it finds."""
+    from famhouse.demo.tour import tour
+
+    tour(folder, seed)
+
+
+@app.command()
+def sql(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="The SQL; - reads it from standard input.")],
+    format: Format = "table",
+    at: At = None,
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Run SQL over the public views."""
+    warehouse = open_warehouse(context, threads=threads, memory=memory)
+    warehouse.sql(sys.stdin.read() if query == "-" else query, at=at).print(format)
+
+
+@app.command()
+def compare(
+    context: typer.Context,
+    first: Annotated[str, typer.Argument(help="A hierarchy.")],
+    second: Annotated[str, typer.Argument(help="Another, over the same alignment.")],
+    format: Format = "table",
+) -> None:
+    """Match the nodes and subtrees of two hierarchies."""
+    open_warehouse(context).compare(first, second).print(format)
+
+
+@app.command()
+def status(context: typer.Context, format: Format = "table") -> None:
+    """List the runs, and say which are stale and why."""
+    open_warehouse(context).status().print(format)
+
+
+@app.command("log")
+def history(context: typer.Context, format: Format = "table") -> None:
+    """List the snapshots, newest first."""
+    open_warehouse(context).log().print(format)
+
+
+@app.command()
+def update(
+    context: typer.Context,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the plan.")] = False,
+    threads: Threads = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Redo the stale runs, computing only what changed."""
+    stale = open_warehouse(context, threads=threads, memory=memory, scheduler=scheduler).update(dry_run=dry_run)
+    for name, reasons in stale.items():
+        print(f"{'would redo' if dry_run else 'redid'} {name} ({'; '.join(reasons)})")
+    if not stale:
+        log.info("Everything is up to date")
+
+
+def main() -> None:
+    log.addHandler(logging.StreamHandler())
+    try:
+        app(prog_name="famhouse")
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        if not isinstance(error, (FamhouseError, OSError, MemoryError, *_machine_errors())):
+            raise
+        print(f"famhouse: {error or 'out of memory'}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_code", 1))
+
+
+def _machine_errors() -> tuple[type[Exception], ...]:
+    """How DuckDB reports a full disk or too little memory."""
+    import duckdb
+
+    return duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException, duckdb.FatalException

@@ -1,0 +1,1 @@
+"""Named queries, figures and exports, a folder per subject."""

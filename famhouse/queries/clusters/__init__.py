@@ -1,0 +1,1 @@
+"""Queries and figures of clusters."""

@@ -1,0 +1,33 @@
+"""`famhouse plot cluster-sizes`."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from famhouse.store.reports import Figure, current_run
+from famhouse.store.session import Session
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterSizes(Figure):
+    """How many clusters there are of each size."""
+
+    run: Annotated[str | None, "The clusters run. Default: the current one."] = None
+
+    def chart(self, session: Session) -> Any:
+        import altair as alt
+
+        run = current_run(session, "clusters", self.run)
+        sizes = session.frame(
+            "select size, count(*) as clusters "
+            "from (select count(*) as size from clusters where run = $run group by cluster) group by size",
+            run=run,
+        )
+        return (
+            alt.Chart(sizes, title=f"Cluster sizes: {run}", width=480, height=300)
+            .mark_circle(size=40)
+            .encode(
+                alt.X("size", title="Proteins in the cluster").scale(type="log"),
+                alt.Y("clusters", title="Clusters").scale(type="log"),
+                tooltip=["size", "clusters"],
+            )
+        )

@@ -1,0 +1,30 @@
+"""`famhouse query cluster-matrix`."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from famhouse.store.reports import Query, current_run
+from famhouse.store.session import Session
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterMatrix(Query):
+    """The number of proteins of each cluster in each genome.
+
+    One row per cluster, and a column per genome.
+    """
+
+    run: Annotated[str | None, "The clusters run. Default: the current one."] = None
+
+    def rows(self, session: Session) -> Any:
+        import numpy as np
+        import pyarrow as pa
+
+        run = current_run(session, "clusters", self.run)
+        members = session.arrow("select cluster, genome from clusters where run = $run", run=run)
+        (rows, clusters), (columns, genomes) = (
+            members[name].to_pandas().factorize(sort=True) for name in ("cluster", "genome")
+        )
+        counts = np.zeros((len(genomes), len(clusters)), np.int32)
+        np.add.at(counts, (columns, rows), 1)
+        return pa.table([pa.array(clusters), *counts], names=["cluster", *genomes])

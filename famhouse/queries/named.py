@@ -1,0 +1,72 @@
+"""Named queries that are plain SQL. The opening comment of `query_NAME.sql` is its help and its options:
+
+    -- The clusters that every genome has.
+    -- $run run(clusters): The run.                  defaults to the analysis' current run
+    -- $share float = 1.0: The share of genomes.
+    -- $protein protein: The protein.                no default, so it must be given
+
+The types are text, int, float, bool, list (names with commas between), run(ANALYSIS), and genome, genomes
+(a list) and protein, which are checked against the warehouse. `= null` makes an option optional.
+"""
+
+import dataclasses
+import json
+import re
+from functools import cache
+from typing import Annotated, Any, ClassVar
+
+from famhouse.core.commands import command_class, command_file
+from famhouse.core.sql import Sql
+from famhouse.errors import unknown
+from famhouse.store.lookup import find_protein
+from famhouse.store.reports import Query, current_run
+from famhouse.store.session import Session
+
+_OPTION = re.compile(r"\$(\w+) (\w+)(?:\(([\w-]+)\))?(?: = (\S+))?: (.*)")
+_TYPES: dict[str, Any] = {
+    "int": int,
+    "float": float,
+    "bool": bool,
+    "list": tuple[str, ...],
+    "genomes": tuple[str, ...],
+}
+
+
+class _SqlQuery(Query):
+    text: ClassVar[str]
+    kinds: ClassVar[dict[str, tuple[str, str]]]
+
+    def rows(self, session: Session) -> Sql:
+        values = dict(vars(self))
+        for name, (kind, analysis) in self.kinds.items():
+            if kind == "run":
+                values[name] = current_run(session, analysis, values[name])
+            elif kind in ("genome", "genomes") and values[name]:
+                known = session.column("select distinct genome from store.proteins")
+                for genome in sorted(set(values[name] if kind == "genomes" else [values[name]]) - set(known)):
+                    raise unknown("genome", genome, known)
+            elif kind == "protein" and values[name]:
+                genome, values[name] = find_protein(session, values[name], values.get("genome"))
+                values["genome"] = genome
+        return Sql(self.text, **values)
+
+
+@cache
+def query_class(name: str) -> type[Query]:
+    """The dataclass of `famhouse query NAME`, whether it is written in Python or in SQL."""
+    file = command_file("query", name)
+    if file.suffix == ".py":
+        return command_class("query", name)
+    text = file.read_text(encoding="utf-8")
+    header = re.findall(r"^-- ?(.*)", re.split(r"^(?!--)", text, maxsplit=1, flags=re.M)[0], flags=re.M)
+    fields, kinds = [], {}
+    for match in filter(None, map(_OPTION.fullmatch, header)):
+        option, kind, analysis, default, help = match.groups()
+        default = "null" if kind == "run" else default
+        value = dataclasses.MISSING if default is None else json.loads(default)
+        value = () if value is None and kind in ("list", "genomes") else value
+        fields.append((option, Annotated[_TYPES.get(kind, str), help], dataclasses.field(default=value)))
+        kinds[option] = (kind, analysis)
+    doc = "\n".join(line for line in header if not _OPTION.fullmatch(line))
+    namespace = {"text": text, "kinds": kinds, "__doc__": doc}
+    return dataclasses.make_dataclass(name, fields, bases=(_SqlQuery,), namespace=namespace, frozen=True, kw_only=True)

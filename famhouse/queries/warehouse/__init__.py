@@ -1,0 +1,1 @@
+"""Queries and exports of the warehouse as a whole."""

@@ -1,0 +1,188 @@
+"""The Python API. The command line and the dashboard call nothing else."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from famhouse.core.commands import command_class
+from famhouse.core.options import build
+from famhouse.core.resources import Resources
+from famhouse.core.sql import Sql
+from famhouse.store import releases
+from famhouse.store.folder import Folder
+from famhouse.store.result import Result, last_statement, replacing
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.runner import Runner
+    from famhouse.loaders.commit import Loaded
+    from famhouse.store.transaction import Transaction
+
+AnyPath = str | os.PathLike[str]
+At = str | int | None
+
+
+class Warehouse:
+    """A warehouse folder. The verbs and their options are those of the command line.
+
+    `path` defaults to `$FAMHOUSE_WAREHOUSE`, then `./warehouse`; the first load creates it. `threads` and
+    `memory` (such as "4GB") default to what the machine, container or batch job allows. `scheduler` is a Dask
+    client or a scheduler's address. Each call reads the newest snapshot, or the one that `at` names.
+    """
+
+    def __init__(
+        self,
+        path: AnyPath | None = None,
+        *,
+        threads: int | None = None,
+        memory: str | int | None = None,
+        scheduler: Any = None,
+    ) -> None:
+        self.folder = Folder(Path(path or os.environ.get("FAMHOUSE_WAREHOUSE") or "warehouse"))
+        self.resources = Resources.of(threads, memory)
+        self.scheduler = scheduler
+
+    def __repr__(self) -> str:
+        return f"Warehouse({str(self.path)!r})"
+
+    @property
+    def path(self) -> Path:
+        return self.folder.root
+
+    def load(self, kind: str, /, *files: AnyPath, **options: Any) -> "Loaded":
+        """Load files: `load("proteome", "ecoli.faa", release="2025")`. A failed load changes nothing."""
+        from famhouse.loaders.commit import apply, read_files
+        from famhouse.loaders.loader import Load
+
+        loader = build(command_class("load", kind), {"files": files} | options)
+        with self.folder.scratch() as scratch, self.folder.open(self.resources, writing=True) as session:
+            load = Load(loader, session, scratch)
+            checksums = read_files(load)
+            with self._transaction(session, scratch, f"load {kind}") as changes:
+                loaded = apply(load, checksums, changes)
+        loaded.report()
+        return loaded
+
+    def run(self, analysis: str, /, *, name: str | None = None, **options: Any) -> str:
+        """Run an analysis and its prerequisites, unless they are up to date. Returns the run's name."""
+        return self._run("run", analysis, name, options)
+
+    def evaluate(self, analysis: str, /, *, name: str | None = None, **options: Any) -> Result:
+        """Cross-validate an analysis on the warehouse's own data, and return the figures of merit."""
+        return self.summary(self._run("evaluate", analysis, name, options))
+
+    def summary(self, run: str) -> Result:
+        """A few rows that sum up a run."""
+        from famhouse.analyses.ledger import read_runs
+        from famhouse.errors import unknown
+
+        session = self.session()
+        if run not in (runs := read_runs(session)):
+            raise unknown("run", run, runs)
+        plain = Sql("select run, analysis, parameters from runs where run = $run", run=run)
+        return Result(session, runs[run].step.summary(run) or plain)
+
+    def update(self, *, dry_run: bool = False) -> dict[str, list[str]]:
+        """Redo the stale runs, each after those that it reads. Returns them, with why each was stale."""
+        from famhouse.analyses.ledger import read_runs, with_staleness
+        from famhouse.errors import DataError, FamhouseError
+
+        with self.session() as session:
+            runs = with_staleness(session, read_runs(session), set())
+        stale = {name: run.stale_because for name, run in runs.items() if run.stale_because}
+        if dry_run or not stale:
+            return stale
+        runner, failures = self._runner(), []
+        for name in stale:
+            try:
+                runner.redo(name)
+            except FamhouseError as error:
+                failures.append(f"{name} stays stale: {error} (`famhouse remove --run {name}` drops it)")
+        if failures:
+            raise DataError("\n".join(failures))
+        return stale
+
+    def sql(self, query: str, /, *, at: At = None, **parameters: Any) -> Result:
+        """Run SQL over the public views. Keywords are bound to the query's `$name` parameters."""
+        session = self.session(at)
+        return Result(session, Sql(last_statement(session, query), **parameters))
+
+    def query(self, name: str, /, *, at: At = None, **options: Any) -> Result:
+        """Run a named query: `query("core-clusters", share=0.95)`."""
+        from famhouse.queries.named import query_class
+
+        query, session = build(query_class(name), options), self.session(at)
+        return Result(session, query.rows(session))
+
+    def compare(self, first: str, second: str, /, **options: Any) -> Result:
+        """Match the nodes and subtrees of two hierarchies over one alignment."""
+        return self.query("compare", first=first, second=second, **options)
+
+    def plot(self, name: str, /, output: AnyPath | None = None, *, at: At = None, **options: Any) -> Any:
+        """A figure as an Altair chart, also saved if `output` names an SVG, PNG, PDF or HTML file."""
+        from famhouse.queries.images import save, styled
+
+        figure = build(command_class("plot", name), options)
+        with self.session(at) as session:
+            chart = styled(figure.chart(session))
+        if output is not None:
+            save(chart, Path(output))
+        return chart
+
+    def export(self, name: str, /, output: AnyPath, *, at: At = None, **options: Any) -> None:
+        """Write a file for another program: `export("table", "clusters.parquet", what="clusters")`."""
+        export = build(command_class("export", name), options)
+        with self.session(at) as session, replacing(Path(output)) as partial:
+            export.write(session, partial)
+
+    def status(self) -> Result:
+        """Each run, whether it is current, and why it is stale if it is."""
+        from famhouse.analyses.ledger import read_runs, with_staleness
+
+        session = self.session()
+        runs = with_staleness(session, read_runs(session), set()).values()
+        reasons = Sql(
+            "select run, analysis, is_current, finished_at, coalesce(reasons, '') as stale_because "
+            "from runs left join (select unnest($runs::varchar[]) as run, unnest($reasons::varchar[]) as reasons) "
+            "using (run) order by snapshot",
+            runs=[run.run for run in runs],
+            reasons=["; ".join(run.stale_because) for run in runs],
+        )
+        return Result(session, reasons)
+
+    def log(self) -> Result:
+        """The snapshots that can be read, newest first, with what each loaded."""
+        manifests = [self.folder.manifest(number) for number in self.folder.snapshots()]
+        fields = {name: [getattr(each, name) for each in manifests] for name in ("snapshot", "time", "message")}
+        return Result(self.session(), Sql.beside(releases.__file__, "log", **fields))
+
+    def session(self, at: At = None) -> Session:
+        """A private connection onto one snapshot, which stays the same while others write."""
+        if at is None:
+            return self.folder.open(self.resources)
+        with self.session() as newest:
+            return self.folder.open(self.resources, releases.snapshot_at(newest, at))
+
+    def _run(self, verb: str, analysis: str, name: str | None, options: dict[str, Any]) -> str:
+        step, loads = build(command_class(verb, analysis), options).loads()
+        for kind, load_options in loads:
+            self.load(kind, **load_options)
+        return self._runner().run(step, name)
+
+    def _runner(self) -> "Runner":
+        from famhouse.analyses.runner import Runner
+        from famhouse.analyses.shards import Executor
+
+        return Runner(self.folder, self.resources, Executor(self.resources.threads, self.scheduler))
+
+    @contextmanager
+    def _transaction(self, session: Session, scratch: Path, message: str) -> "Iterator[Transaction]":
+        """A transaction that ends by marking the runs that it made stale."""
+        from famhouse.analyses.ledger import read_runs, write_runs
+        from famhouse.store.transaction import transaction
+
+        with transaction(self.folder, session, scratch, message) as changes:
+            yield changes
+            write_runs(changes, read_runs(session))
