@@ -1,0 +1,83 @@
+"""Phylogenetic profiles.
+
+A profile is stored as one row, with a list entry for each reference genome in the order of their names: a row
+per genome would be twenty million for one focus against a thousand. The public views unnest the lists.
+"""
+
+from typing import Any
+
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Double, Float, Integer, Text
+
+from famhouse.schema.declare import column, key, table
+
+
+def _focus() -> list[Column[Any]]:
+    return [key("run", Text, "The run."), key("genome", Text, "The focus genome; empty in a run over clusters.")]
+
+
+def _item() -> list[Column[Any]]:
+    return [*_focus(), key("item", Integer, "The number of a distinct sequence or a cluster in its focus, from 0.")]
+
+
+table(
+    "profile_references",
+    "The genomes against which each focus was profiled.",
+    *_focus(),
+    key("reference_genome", Text, "The genome in which relatives were looked for."),
+    column("is_searched", Boolean, "Whether the hits cover this pair of genomes. If not, its profiles are unknown."),
+    column("factor", Double, "The factor r that evens out the genome's distance from the focus; 1 is typical."),
+    column("distance", Double, "-ln(mean score / mean self score) over the conserved proteins."),
+)
+
+table(
+    "profile_items",
+    "What was profiled: the distinct sequences of a focus genome, or clusters.",
+    *_item(),
+    column("digest", BigInteger, "The sequence; null for a cluster."),
+    column("cluster", Text, "The cluster; null for a sequence."),
+    column("profile_group", Text, "Names the set of genomes that have it, and so all that have the same profile."),
+    column("present_in", Integer, "How many reference genomes have it."),
+    column("is_conserved", Boolean, "Whether it is in the conserved set W*, from which the factors come."),
+)
+
+table(
+    "profile_vectors",
+    "The profiles, over the reference genomes that were searched.",
+    *_item(),
+    column("scores", ARRAY(Float), "The continuous profile."),
+    column("presence", ARRAY(Boolean), "The present/absent profile."),
+    row_group=2048,
+)
+
+table(
+    "profile_hits",
+    "The best hit in each reference genome that was searched; null where there is none.",
+    *_item(),
+    column("subjects", ARRAY(BigInteger), "The digests of the hits."),
+    column("bitscores", ARRAY(Float), "Their bit scores."),
+    column("evalues", ARRAY(Double), "Their E-values."),
+    row_group=2048,
+)
+
+table(
+    "profile_partners",
+    "The items whose profiles are most like each item's.",
+    *_item(),
+    column("partners", ARRAY(Integer), "Their numbers, best first."),
+    column("scores", ARRAY(Float), "How alike the profiles are."),
+)
+
+table(
+    "trait_scores",
+    "How well each item follows each yes/no trait.",
+    *_focus(),
+    key("trait", Text, "The trait."),
+    key("item", Integer, "The item's number in its focus."),
+    column("score", Double, "The association with the trait: positive if the genomes that have the trait have it."),
+    column("positives_with", Integer, "How many genomes with the trait have it. The focus is not counted."),
+    column("positives", Integer, "How many genomes have the trait."),
+    column("negatives_with", Integer, "How many genomes without the trait have it."),
+    column("negatives", Integer, "How many genomes lack the trait."),
+    column("p_value", Double, "The chance of so strong a positive association, allowing for shared ancestry."),
+    column("q_value", Double, "The false-discovery rate at which it is significant (Benjamini-Hochberg)."),
+)
