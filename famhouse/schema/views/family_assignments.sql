@@ -1,0 +1,7 @@
+-- One row per run and domain of a protein, with its superfamily and family.
+-- digest: The digest of the protein's sequence.
+select
+    run, genome, protein, start, stop, superfamily, family, superfamily_evalue, family_evalue, confidence,
+    closest_domain, is_novel, segments, model, bitscore, digest
+from store.family_domains
+join store.run_proteins using (run, digest)

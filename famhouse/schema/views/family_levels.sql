@@ -1,0 +1,9 @@
+-- One row per run, domain and node on the way from its superfamily down to its family.
+-- level: 1 just below the superfamily, and one more at each step down.
+-- node: The node.
+-- confidence: The calibrated probability that the domain belongs under the node, given the superfamily.
+select
+    run, genome, protein, start, stop, superfamily,
+    unnest(range(1, len(lineage) + 1)) as level, unnest(lineage) as node, unnest(confidences) as confidence
+from store.family_domains
+join store.run_proteins using (run, digest)
