@@ -1,0 +1,3 @@
+-- One row per `consensus` run, cluster, and term that all its annotated members share.
+select run, cluster, kind, term, members
+from store.go_cluster_terms
