@@ -1,0 +1,3 @@
+-- One row per run, node and pattern position: the residues that set the node's subtree apart.
+select *
+from store.pattern_llrs
