@@ -7,11 +7,11 @@ with histories as (
 ),
 
 described as (
-    select digest, length, is_focus, coalesce(blocks, []) as blocks
+    select digest, length, is_focus, is_query, is_subject, coalesce(blocks, []) as blocks
     from wanted_sequences
     left join histories using (digest)
     where length <= $longest
 )
 
-select *, dense_rank() over (order by blocks, is_focus) - 1 as cohort
+select *, dense_rank() over (order by blocks, is_focus, is_query, is_subject) - 1 as cohort
 from described

@@ -49,7 +49,7 @@ class Block:
 
 
 def extend_hit_set(work: Work, engine: str, sequences: Sql) -> None:
-    """Search the pairs among `sequences` (digest, length, is_focus) that the engine's hit set lacks."""
+    """Search the pairs among `sequences` (digest, length, is_focus, is_query, is_subject) that a hit set lacks."""
     hit_set = f"search:{engine}"
     rectangles = _plan(work, hit_set, sequences)
     if not rectangles:
@@ -74,7 +74,9 @@ def _plan(work: Work, hit_set: str, sequences: Sql) -> list[tuple[Block, Block]]
     if skipped := session.value("select count(*) from wanted_sequences where length > $n", n=LONGEST_SEQUENCE):
         log.warning(f"Skipping {counted(skipped, 'sequence')} of over {LONGEST_SEQUENCE:,} residues")
     session.keep("cohorts", Sql.beside(__file__, "cohorts"), hit_set=hit_set, longest=LONGEST_SEQUENCE)
-    described = session.rows("select distinct cohort, blocks, is_focus from cohorts order by cohort")
+    described = session.rows(
+        "select distinct cohort, blocks, is_focus, is_query, is_subject from cohorts order by cohort"
+    )
     tiles = session.rows("select query_block, subject_block from store.search_tiles where hit_set = $s", s=hit_set)
     members = session.arrays("select digest, length, cohort from cohorts order by digest")
 
@@ -82,7 +84,7 @@ def _plan(work: Work, hit_set: str, sequences: Sql) -> list[tuple[Block, Block]]
         chosen = np.isin(members["cohort"], cohorts)
         return Block(members["digest"][chosen], members["length"][chosen])
 
-    cohorts = [Cohort(frozenset(blocks), is_focus) for _, blocks, is_focus in described]
+    cohorts = [Cohort(frozenset(blocks), *part) for _, blocks, *part in described]
     return [(block(queries), block(subjects)) for queries, subjects in missing_rectangles(cohorts, tiles)]
 
 

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Cohort:
-    """Sequences with one history: they lie in the same searched blocks, and are all in focus or all not."""
+    """Sequences with one history: they lie in the same searched blocks, and have the same part in this search."""
 
     blocks: frozenset[str]
     is_focus: bool
+    is_query: bool = True
+    is_subject: bool = True
 
 
 def missing_rectangles(
@@ -18,7 +20,8 @@ def missing_rectangles(
 ) -> list[tuple[list[int], list[int]]]:
     """(queries, subjects) as lists of cohorts: each wanted pair that no tile covers lies in exactly one.
 
-    A pair is wanted if either side is in focus. `tiles` are the (query block, subject block) searched so far.
+    A pair of a query and a subject is wanted if either is in focus. `tiles` are the (query block, subject block)
+    searched so far.
     """
     searched_from = defaultdict(set)
     for query_block, subject_block in tiles:
@@ -29,6 +32,7 @@ def missing_rectangles(
         lacking = tuple(
             j
             for j, subject in enumerate(cohorts)
+            if query.is_query and subject.is_subject
             if (query.is_focus or subject.is_focus) and searched.isdisjoint(subject.blocks)
         )
         if lacking:
