@@ -10,6 +10,7 @@ from famhouse.core.commands import command_class
 from famhouse.core.options import build
 from famhouse.core.resources import Resources
 from famhouse.core.sql import Sql
+from famhouse.errors import DataError, FamhouseError, UsageError, unknown
 from famhouse.store import releases
 from famhouse.store.folder import Folder
 from famhouse.store.result import Result, last_statement, replacing
@@ -76,7 +77,6 @@ class Warehouse:
     def summary(self, run: str) -> Result:
         """A few rows that sum up a run."""
         from famhouse.analyses.ledger import read_runs
-        from famhouse.errors import unknown
 
         session = self.session()
         if run not in (runs := read_runs(session)):
@@ -87,7 +87,6 @@ class Warehouse:
     def update(self, *, dry_run: bool = False) -> dict[str, list[str]]:
         """Redo the stale runs, each after those that it reads. Returns them, with why each was stale."""
         from famhouse.analyses.ledger import read_runs, with_staleness
-        from famhouse.errors import DataError, FamhouseError
 
         with self.session() as session:
             runs = with_staleness(session, read_runs(session), set())
@@ -158,6 +157,68 @@ class Warehouse:
         fields = {name: [getattr(each, name) for each in manifests] for name in ("snapshot", "time", "message")}
         return Result(self.session(), Sql.beside(releases.__file__, "log", **fields))
 
+    def diff(self, old: str | int, new: str | int = "current", /, *, rows: bool = False) -> Result:
+        """What was added, removed or changed between two snapshots: counts, or with `rows` every change."""
+        from famhouse.queries.releases.diff import changes_between
+
+        with self.session(old) as before:
+            after = self.session(new)
+            return Result(after, changes_between(before, after, rows=rows))
+
+    def remove(
+        self,
+        *,
+        genome: str | None = None,
+        source: str | None = None,
+        run: str | None = None,
+        snapshot: At = None,
+    ) -> None:
+        """Remove a genome, a source or a run. Or give up a kept snapshot, so that `gc` may free its space."""
+        from famhouse.analyses.runner import remove_run
+        from famhouse.loaders.removal import remove_genome, remove_source
+        from famhouse.store.housekeeping import release_snapshot
+
+        removers: list[tuple[Any, Any]] = [
+            (genome, remove_genome),
+            (source, remove_source),
+            (run, remove_run),
+            (snapshot, release_snapshot),
+        ]
+        chosen = [(name, remover) for name, remover in removers if name is not None]
+        if len(chosen) != 1:
+            raise UsageError("say what to remove, with one of --genome, --source, --run and --snapshot")
+        ((name, remover),) = chosen
+        with self._changing(f"remove {name}") as changes:
+            remover(changes, name)
+
+    def gc(self, *, grace_hours: float = 24) -> int:
+        """Merge small files and delete old snapshots, and return the bytes freed.
+
+        It keeps the snapshot before each replacement or removal of a source, those that famhouse has open, and
+        for other readers those that were current within `grace_hours`.
+        """
+        from famhouse.store.housekeeping import compact, sweep
+
+        with self._changing("gc") as changes:
+            compact(changes)
+        with self.folder.lock(), self.session() as session:
+            return sweep(self.folder, session, grace_hours)
+
+    def check(self) -> Result:
+        """Verify the checksums of every kept file and the keys of every table. One row per fault."""
+        from famhouse.store.verify import faults
+
+        session = self.session()
+        return Result(session, faults(self.folder, session))
+
+    def publish(self, root: AnyPath | None = None) -> None:
+        """Rewrite the catalog for plain clients that see the folder at `root`, by default where it is now."""
+        if root is not None and not Path(root).is_absolute():
+            raise UsageError(f"--root must be an absolute path, not {root}")
+        with self._changing("publish") as changes:
+            changes.manifest.root = None if root is None else os.fspath(root)
+            changes.must_publish, changes.before.catalog_stamp = True, ""
+
     def session(self, at: At = None) -> Session:
         """A private connection onto one snapshot, which stays the same while others write."""
         if at is None:
@@ -176,6 +237,16 @@ class Warehouse:
         from famhouse.analyses.shards import Executor
 
         return Runner(self.folder, self.resources, Executor(self.resources.threads, self.scheduler))
+
+    @contextmanager
+    def _changing(self, message: str) -> "Iterator[Transaction]":
+        self.folder.require()
+        with (
+            self.folder.scratch() as scratch,
+            self.folder.open(self.resources, writing=True) as session,
+            self._transaction(session, scratch, message) as changes,
+        ):
+            yield changes
 
     @contextmanager
     def _transaction(self, session: Session, scratch: Path, message: str) -> "Iterator[Transaction]":

@@ -8,14 +8,16 @@ from typing import Annotated
 
 import typer
 
+from famhouse.cli import upkeep
 from famhouse.cli.families import VERBS, family
-from famhouse.cli.shared import SETTINGS, At, Format, Memory, Scheduler, Threads, open_warehouse
+from famhouse.cli.shared import SETTINGS, At, Format, Memory, Threads, open_warehouse
 from famhouse.core.console import log
 from famhouse.errors import FamhouseError
 
 app = typer.Typer(name="famhouse", no_args_is_help=True, **SETTINGS)
 for verb in VERBS:
     app.add_typer(family(verb))
+app.add_typer(upkeep.app)
 
 
 def _show_version(wanted: bool) -> None:
@@ -73,34 +75,6 @@ def compare(
 ) -> None:
     """Match the nodes and subtrees of two hierarchies."""
     open_warehouse(context).compare(first, second).print(format)
-
-
-@app.command()
-def status(context: typer.Context, format: Format = "table") -> None:
-    """List the runs, and say which are stale and why."""
-    open_warehouse(context).status().print(format)
-
-
-@app.command("log")
-def history(context: typer.Context, format: Format = "table") -> None:
-    """List the snapshots, newest first."""
-    open_warehouse(context).log().print(format)
-
-
-@app.command()
-def update(
-    context: typer.Context,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the plan.")] = False,
-    threads: Threads = None,
-    memory: Memory = None,
-    scheduler: Scheduler = None,
-) -> None:
-    """Redo the stale runs, computing only what changed."""
-    stale = open_warehouse(context, threads=threads, memory=memory, scheduler=scheduler).update(dry_run=dry_run)
-    for name, reasons in stale.items():
-        print(f"{'would redo' if dry_run else 'redid'} {name} ({'; '.join(reasons)})")
-    if not stale:
-        log.info("Everything is up to date")
 
 
 def main() -> None:

@@ -142,18 +142,3 @@ def _record(load: Load, sources: list[Source], checksums: dict[Path, str], chang
         for source in sources
     ]
     changes.append(changes.stage("loads", pa.Table.from_pylist(rows)))
-
-
-def remove_sources(changes: Transaction, ids: list[str]) -> None:
-    """Take sources out of the warehouse. Earlier snapshots keep them."""
-    removals = Sql(
-        "select source, $snapshot as load, kind, name, true as is_removal, $time as loaded_at "
-        "from store.sources where source in (select unnest($ids))",
-        snapshot=changes.manifest.snapshot,
-        time=changes.time,
-        ids=ids,
-    )
-    changes.append(changes.stage("loads", removals))
-    for table in source_tables():
-        changes.drop(table, ids)
-    refresh_derived(changes, ids)

@@ -11,7 +11,7 @@ from famhouse.core.sql import identifier, literal
 from famhouse.schema.comments import column_comment
 from famhouse.schema.views import public_views, view, view_files
 from famhouse.store.folder import CATALOG, MANIFEST, Folder
-from famhouse.store.manifest import Manifest
+from famhouse.store.manifest import DataFile, Manifest, pattern, rows_of
 from famhouse.store.relations import all_relations, definition
 from famhouse.store.session import OFFLINE
 
@@ -56,7 +56,7 @@ def publish(folder: Folder, manifest: Manifest, before: Manifest, changed: set[s
 def _write_catalog(folder: Folder, manifest: Manifest, before: Manifest, changed: set[str]) -> None:
     path = folder.snapshot_folder(manifest.snapshot) / CATALOG
     previous = folder.snapshot_folder(before.snapshot) / CATALOG
-    definitions = [folder.root, manifest.root, manifest.columns, [view(name).sql for name in view_files()]]
+    definitions = [manifest.columns, [view(name).sql for name in view_files()]]
     manifest.catalog_stamp = hashlib.sha256(repr(definitions).encode()).hexdigest()
     # Binding every view takes far longer than copying the last catalog and redefining what changed.
     is_fresh = manifest.catalog_stamp != before.catalog_stamp or not previous.exists()
@@ -64,14 +64,31 @@ def _write_catalog(folder: Folder, manifest: Manifest, before: Manifest, changed
         shutil.copyfile(previous, path)
     with duckdb.connect(config=OFFLINE | {"threads": 1}) as connection:
         connection.execute(f"attach {literal(path)} as catalog ({PORTABLE}); use catalog; begin")
-        connection.execute("create schema if not exists store")
-        for name in all_relations(manifest) if is_fresh else [f"store.{table}" for table in sorted(changed)]:
-            connection.execute(definition(folder.root, manifest, name))
         if is_fresh:
-            for name in public_views():
-                comment_on(connection, "view", name)
+            _create_views(connection, manifest)
+        for table in manifest.tables if is_fresh else changed:
+            connection.execute(_files_macro(table, manifest.tables[table], manifest))
+        root = Path(manifest.root) if manifest.root else folder.root
+        connection.execute(f"create or replace macro store.root() as {pattern(root)}")
         # Closing alone can leave a write-ahead log behind on a full disk, and not say so.
         connection.execute("commit; checkpoint catalog; use memory; detach catalog")
+
+
+def _files_macro(table: str, files: list[DataFile], manifest: Manifest) -> str:
+    """A stored table is a view of this macro. With a parameter, it can name files that only a client sees."""
+    rows = rows_of(Path(), table, files, manifest.columns[table])
+    return f"create or replace macro store.files_of_{table}(root) as table {rows}"
+
+
+def _create_views(connection: duckdb.DuckDBPyConnection, manifest: Manifest) -> None:
+    connection.execute("create schema store; create macro store.root() as ''")
+    for table in manifest.columns:
+        connection.execute(_files_macro(table, [], manifest))
+        connection.execute(f"create view store.{table} as select * from store.files_of_{table}(store.root())")
+    for name in filter(view_files().__contains__, all_relations(manifest)):
+        connection.execute(definition(Path(), manifest, name))
+    for name in public_views():
+        comment_on(connection, "view", name)
 
 
 def comment_on(connection: duckdb.DuckDBPyConnection, kind: str, name: str) -> None:

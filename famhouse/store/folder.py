@@ -33,14 +33,16 @@ def declared_columns() -> dict[str, dict[str, str]]:
     return {name: column_types(name) for name in declared()}
 
 
-def is_held(path: Path) -> bool:
-    """Whether a living process holds a lease on a file."""
+def remove_unless_leased(path: Path) -> bool:
+    """Remove a file and its folder, unless a living process holds a lease on the file."""
     with suppress(FileNotFoundError), path.open() as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            return True
-    return False
+            return False
+        path.unlink()
+    shutil.rmtree(path.parent, ignore_errors=True)
+    return True
 
 
 def _lease(path: Path) -> IO[str]:
@@ -124,8 +126,10 @@ class Folder:
         (self.root / "work").mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(dir=self.root / "work", prefix="scratch-"))
         try:
-            (folder / HELD).touch()
-            with _lease(folder / HELD):
+            # The lease is taken before the file has the name by which `gc` looks for abandoned folders.
+            (folder / "new").touch()
+            with _lease(folder / "new"):
+                (folder / "new").rename(folder / HELD)
                 yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)

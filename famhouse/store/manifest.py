@@ -39,7 +39,8 @@ class Manifest:
 
     `columns` repeats the tables' declarations, so that a reader need not import SQLAlchemy. `root` is where
     plain clients see the folder, if `publish --root` has said. `catalog_stamp` tells whether the snapshot's
-    DuckDB catalog can serve as the start of the next.
+    DuckDB catalog can serve as the start of the next. `released` lists the snapshots that `gc` would keep for
+    good, had the user not removed them.
     """
 
     snapshot: int = 0
@@ -48,6 +49,7 @@ class Manifest:
     message: str = ""
     root: str | None = None
     catalog_stamp: str = ""
+    released: list[int] = field(default_factory=list)
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
     tables: dict[str, list[DataFile]] = field(default_factory=dict)
 
@@ -77,9 +79,14 @@ class Manifest:
         return {path for files in self.tables.values() for file in files for path in file.checksums}
 
 
+def pattern(path: Path) -> str:
+    """A path as DuckDB's readers take it, whatever characters its folders have in their names."""
+    return literal(glob.escape(str(path)))
+
+
 def scan(paths: list[Path], options: str = "") -> str:
-    """A table function over Parquet files, whatever characters their folders have in their names."""
-    listed = ", ".join(literal(glob.escape(str(path))) for path in paths)
+    """A table function over Parquet files. A relative path is under `root`, a parameter of the catalog's macros."""
+    listed = ", ".join(pattern(path) if path.is_absolute() else f"root || '/' || {pattern(path)}" for path in paths)
     return f"read_parquet([{listed}], hive_partitioning = false{options})"
 
 

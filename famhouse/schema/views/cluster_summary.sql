@@ -7,7 +7,8 @@
 -- description: The commonest description that says something.
 with members as (
     select run, cluster, genome, gene,
-        if(regexp_matches(description, '(?i)hypothetical|uncharacteri[sz]ed'), null, description) as description
+        case when not regexp_matches(description, '(?i)hypothetical|uncharacteri[sz]ed') then description end
+            as description
     from clusters
     join store.proteins using (genome, protein)
 ),
