@@ -3,6 +3,7 @@
 They are brought up to date inside each load and removal, so the order of loading makes no difference.
 """
 
+from famhouse.loaders.named import check_names
 from famhouse.loaders.resolve import refresh_links
 from famhouse.schema.declare import declared, owner_column
 from famhouse.store.transaction import Transaction
@@ -17,4 +18,5 @@ def source_tables() -> set[str]:
 
 def refresh_derived(changes: Transaction, sources: list[str]) -> None:
     """Follow a change to `sources`, which were loaded, replaced or removed."""
+    check_names(changes)
     refresh_links(changes, sources)

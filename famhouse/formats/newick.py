@@ -1,0 +1,182 @@
+"""Newick trees, as arrays in pre-order: node 0 is the root, and a parent precedes its children.
+
+Labels may be quoted, with `''` for a quotation mark. Underscores stay underscores, against the standard, so that
+tips join to the names of sequences. Nothing here recurses, so nesting may be of any depth. Support is read from
+
+    (a,b)95:0.1   (a,b)88.5/97:0.1   (a,b)'96.0:g__Alpha':0.1     an inner label: RAxML, IQ-TREE, GTDB
+    (a,b):0.1[95]                                                 a comment: RAxML's branch labels
+    (a,b)[&&NHX:B=95]   (a,b)[&posterior=0.9]   (a,b)'[pp1=0.9]'  an attribute: NHX, BEAST, MrBayes, ASTRAL
+
+The trees of a NEXUS file are read too, with its `translate` table.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from famhouse.formats.files import InputFile
+
+_QUOTED, _COMMENT = r"'[^']*(?:''[^']*)*'", r"\[[^\]]*\]"
+_TOKEN = re.compile(rf"""[(),;]|:\s*[^\s(),;:\[]*|{_QUOTED}|"[^"]*"|{_COMMENT}|[^\s(),;:\['][^(),;:\[\n]*|\S""")
+_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_SUPPORT = re.compile(rf"\[?/?({_NUMBER}(?:/{_NUMBER})*)%?(?:\]|:.*)?")
+_ATTRIBUTE = re.compile(rf"""[\[&:,;](?:B|bootstrap|support|posterior|prob|label|pp1)="?({_NUMBER}(?:/{_NUMBER})*)""")
+_NOTHING_MORE = re.compile(rf"(?:[\s;]|{_COMMENT})*\Z")
+_NEXUS_TREE = re.compile(rf"^\s*u?tree\s(?:[^=\[]|{_COMMENT})*=", re.I | re.M)
+_NEXUS_TABLE = re.compile(rf"^\s*translate\s((?:[^;']|{_QUOTED})*);", re.I | re.M)
+
+
+@dataclass
+class Tree:
+    """A node's parent (None at the root), its label, and the length and support of the branch above it."""
+
+    parents: list[int | None] = field(default_factory=list)
+    labels: list[str | None] = field(default_factory=list)
+    lengths: list[float | None] = field(default_factory=list)
+    supports: list[list[float] | None] = field(default_factory=list)
+
+    def add(self, parent: int | None) -> int:
+        """Append a bare node, and return its number."""
+        self.parents.append(parent)
+        self.labels.append(None)
+        self.lengths.append(None)
+        self.supports.append(None)
+        return len(self.parents) - 1
+
+    def tips(self) -> list[int]:
+        inner = set(self.parents)
+        return [node for node in range(len(self.parents)) if node not in inner]
+
+    def pruned(self, tips: Sequence[int]) -> "Tree":
+        """The tree that joins some tips. Their order, and the distances between them, are kept."""
+        children = [0] * len(self.parents)
+        kept = set(tips)
+        for node in reversed(range(len(self.parents))):
+            if (parent := self.parents[node]) is not None and (children[node] or node in kept):
+                children[parent] += 1
+        tree = Tree()
+        # Where a node's children attach in the new tree, and the length of the branches skipped on the way.
+        above: dict[int | None, tuple[int | None, float]] = {None: (None, 0.0)}
+        for node, (parent, length) in enumerate(zip(self.parents, self.lengths, strict=True)):
+            if children[node] == 1:
+                above[node] = above[parent][0], above[parent][1] + (length or 0)
+            elif children[node] or node in kept:
+                anchor, skipped = above[parent]
+                above[node] = tree.add(anchor), 0.0
+                tree.labels[-1], tree.supports[-1] = self.labels[node], self.supports[node]
+                tree.lengths[-1] = None if length is None or anchor is None else length + skipped
+        return tree
+
+
+def read_newick(file: InputFile) -> Iterator[Tree]:
+    """The trees of a file."""
+    is_nexus = file.head().lstrip().upper().startswith("#NEXUS")
+    with file.text() as stream:
+        text = stream.read()
+    if not is_nexus:
+        at = 0
+        while at == 0 or not _NOTHING_MORE.match(text, at):
+            tree, at = _parse(file, text, at)
+            yield tree
+        return
+    table = _NEXUS_TABLE.search(text)
+    pairs = re.findall(rf"([^\s,]+)\s+({_QUOTED}|[^\s,]+)", table[1]) if table else []
+    names = {number: _unquoted(name) for number, name in pairs}
+    if not _NEXUS_TREE.search(text):
+        raise file.error(1, "this NEXUS file holds no tree")
+    for start in _NEXUS_TREE.finditer(text):
+        tree, _ = _parse(file, text, start.end())
+        for tip in tree.tips():
+            tree.labels[tip] = names.get(tree.labels[tip], tree.labels[tip])
+        yield tree
+
+
+def _parse(file: InputFile, text: str, start: int) -> tuple[Tree, int]:
+    """The tree that begins at `start`, and where it ends."""
+    tree = Tree()
+    parents, labels, lengths, supports = tree.parents, tree.labels, tree.lengths, tree.supports
+    node, is_inner, end, cause, at = tree.add(None), False, len(text), "", start
+    for match in _TOKEN.finditer(text, start):
+        token, at = match[0], match.start()
+        mark = token[0]
+        if mark == "(":
+            # Some programs count the tips ahead of the tree.
+            if is_inner or (labels[node] and (node or not str(labels[node]).isdecimal())):
+                cause = "a comma is missing before `(`" if len(parents) > 1 else "this is not a Newick tree"
+                break
+            labels[node], node = None, tree.add(node)
+        elif mark in ",)":
+            if (parent := parents[node]) is None:
+                cause = f"this `{mark}` is outside every bracket" if is_inner else "this is not a Newick tree"
+                break
+            node, is_inner = (tree.add(parent), False) if mark == "," else (parent, True)
+        elif mark == ":":
+            if lengths[node] is not None or not math.isfinite(length := _number(token[1:])):
+                cause = f"{token[1:41].strip()!r} is not a branch length: a name with a colon needs quotation marks"
+                break
+            lengths[node] = length
+        elif mark == ";":
+            end = match.end()
+            break
+        elif token in ("[", "'"):
+            cause = f"this `{token}` is never closed"
+            break
+        elif mark == "[":
+            supports[node] = supports[node] or (_support(token) if is_inner else None)
+        elif labels[node] is not None or lengths[node] is not None:
+            cause = f"a comma is missing before {token[:40]!r}" if len(parents) > 1 else "this is not a Newick tree"
+            break
+        else:
+            labels[node] = label = _unquoted(token)
+            supports[node] = supports[node] or (_support(label) if is_inner else None)
+    if not cause and node:
+        cause = "the tree ends before its brackets close: the file may be cut short"
+    if not cause and not is_inner and not text.startswith(";", at):
+        cause = "this is not a Newick tree"
+    if cause:
+        raise file.error(text.count("\n", 0, at) + 1, cause)
+    return tree, end
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def _unquoted(token: str) -> str:
+    if token[0] in "'\"" and token[-1] == token[0]:
+        return token[1:-1].replace("''", "'").replace("\n", "")
+    return token.rstrip()
+
+
+def _support(text: str) -> list[float] | None:
+    found = _SUPPORT.fullmatch(text) or _ATTRIBUTE.search(text)
+    return [float(value) for value in found[1].split("/")] if found else None
+
+
+def write_newick(
+    parents: Sequence[int | None], labels: Sequence[str | None], lengths: Sequence[float | None] | None = None
+) -> str:
+    """A tree as a line of Newick. Node 0 is the root, whatever its parent; a length of None or NaN is left out."""
+    children: list[list[int]] = [[] for _ in parents]
+    for node in range(1, len(parents)):
+        children[int(parents[node] or 0)].append(node)
+    parts = []
+    pending: list[int | str] = [";\n", 0]
+    while pending:
+        if isinstance(item := pending.pop(), str):
+            parts.append(item)
+            continue
+        label, length = labels[item] or "", None if lengths is None else lengths[item]
+        if re.search(r"""[\s(),;:\[\]'"]""", label):
+            label = "'" + label.replace("'", "''") + "'"
+        pending.append(label if length is None or math.isnan(length) else f"{label}:{float(length)!r}")
+        if children[item]:
+            pending.append(")")
+            for child in reversed(children[item]):
+                pending += [child, ","]
+            pending[-1] = "("
+    return "".join(parts)
