@@ -16,7 +16,7 @@ from famhouse.store.staging import checksum
 from famhouse.store.transaction import Transaction
 
 # These hold file names and line numbers, which differ between two savings of the same content.
-INCIDENTAL = {"problems", "mentions"}
+INCIDENTAL = {"problems", "mentions", "term_mentions"}
 PROBLEM_COLUMNS = {
     "source": "string",
     "file": "string",
@@ -66,7 +66,7 @@ def apply(load: Load, checksums: dict[Path, str], changes: Transaction) -> Loade
     loader, session = load.loader, changes.session
     known = dict(session.rows("select source, release from store.sources"))
     differing: set[str] = set()
-    for table in source_tables() - INCIDENTAL:
+    for table in source_tables() - INCIDENTAL - loader.derived_tables:
         differing |= changes.revise(table, load.sources, [s for s in load.staged if s.table == table])
     fresh = [
         source

@@ -1,9 +1,9 @@
 """What a loader is, and what it is given to work with."""
 
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
@@ -15,6 +15,8 @@ from famhouse.store.manifest import scan
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from famhouse.store.staging import Staged
 
 BATCH_ROWS = 50_000
@@ -31,6 +33,8 @@ class Loader:
     kind: ClassVar[str]
     # The option that names a source, for messages.
     naming_option: ClassVar[str] = "--source"
+    # Tables in which `loaders.derived`, not `read`, gives this kind of source its rows.
+    derived_tables: ClassVar[frozenset[str]] = frozenset()
 
     def read(self, load: "Load") -> None:
         raise NotImplementedError
@@ -85,6 +89,12 @@ class Load:
         self.sources[source.id] = source
         return source.id
 
+    def each_source(self, name: str | None, files: Sequence[InputFile]) -> Iterator[tuple[str, InputFile]]:
+        """Each file with its source: one for all of them if it is named, else one for each."""
+        for group in [files] if name or self.loader.source else [[file] for file in files]:
+            source = self.source(name, group)
+            yield from ((source, file) for file in group)
+
     def write(self, table: str, rows: Any, source: str | None = None) -> None:
         """Add rows to a table: see `stage`. Without `source`, they have a `source` column of their own."""
         from famhouse.store.staging import stage
@@ -101,16 +111,26 @@ class Load:
         `columns` maps each name to an Arrow type: `string`, `int64`, `double`, `bool`, `binary` or `string[]`.
         """
         import pyarrow as pa
-        import pyarrow.parquet as pq
 
         schema = pa.schema(
             (name, pa.list_(pa.type_for_alias(kind[:-2])) if kind.endswith("[]") else pa.type_for_alias(kind))
             for name, kind in columns.items()
         )
-        path, count, rows = self.scratch / f"{uuid.uuid4().hex}.parquet", 0, iter(rows)
-        with pq.ParquetWriter(path, schema, compression="none", use_dictionary=False) as writer:
-            while batch := list(islice(rows, BATCH_ROWS)):
-                writer.write_batch(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
-                count += len(batch)
+        rows = iter(rows)
+        batches = iter(lambda: list(islice(rows, BATCH_ROWS)), [])
+        tables = (pa.table(list(zip(*batch, strict=True)), schema=schema) for batch in batches)
+        return self.spool_tables(view, chain([schema.empty_table()], tables))
+
+    def spool_tables(self, view: str, tables: Iterable["pa.Table"]) -> int:
+        """Like `spool`, for one or more Arrow tables of the same columns."""
+        import pyarrow.parquet as pq
+
+        path, count, tables = self.scratch / f"{uuid.uuid4().hex}.parquet", 0, iter(tables)
+        first = next(tables)
+        plain = {"compression": "none", "use_dictionary": False, "write_statistics": False}
+        with pq.ParquetWriter(path, first.schema, **plain) as writer:
+            for table in chain([first], tables):
+                writer.write_table(table)
+                count += len(table)
         self.session.execute(f"create or replace temp view {view} as select * from {scan([path])}")
         return count

@@ -1,6 +1,6 @@
 """What is known of proteins, and the vocabularies that say it."""
 
-from sqlalchemy import Boolean, Double, Integer, Text
+from sqlalchemy import BigInteger, Boolean, Double, Integer, Text
 
 from famhouse.schema.declare import column, key, table
 
@@ -54,4 +54,21 @@ table(
     key("source", Text, "The source."),
     key("term", Text, "The InterPro entry or keyword."),
     key("go_term", Text, "A GO term that it implies."),
+)
+
+table(
+    "term_replacements",
+    "The terms in use that stand for an alternative identifier or an obsolete term.",
+    key("source", Text, "The source."),
+    key("old_term", Text, "An alternative identifier, or an obsolete term."),
+    key("term", Text, "A term in use."),
+)
+
+table(
+    "term_mentions",
+    "Where a source first uses each GO term, for the report of those that the ontology lacks.",
+    key("source", Text, "The source."),
+    key("term", Text, "The term, as the source gave it."),
+    column("file", Text, "The file."),
+    column("line", BigInteger, "The line."),
 )

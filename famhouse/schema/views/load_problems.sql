@@ -1,5 +1,5 @@
 -- One row per thing that a current source holds but that could not be taken as it stood.
--- A name that fits no protein is listed until its protein is loaded.
+-- A name that fits no protein is listed until its protein is loaded, and a GO term until the ontology has it.
 with unresolved as (
     select mentions.source, mentions.file, mentions.line, links.problem, mentions.name as detail
     from store.links as links
@@ -7,10 +7,18 @@ with unresolved as (
     where links.problem is not null
 ),
 
+stale as (
+    select source, file, line,
+        if(term in (select term from store.terms), 'obsolete GO term, left out', 'unknown GO term, left out'), term
+    from store.stale_terms
+),
+
 everything as (
     select source, file, line, problem, detail from store.problems
     union all
     select * from unresolved
+    union all
+    select * from stale
 )
 
 select sources.load, source, file, line, problem, detail

@@ -1,0 +1,102 @@
+"""Annotations in tables with a header, and how to tell the formats of annotation apart.
+
+eggNOG-mapper   `.emapper.annotations` of versions 1 and 2. Its GO terms are a program's, so they are IEA
+plain           protein and term, and optionally kind, evidence, genome and qualifier (NOT). Without `kind`, the
+                term's form tells it. A cell may list several identifiers, but a keyword is taken whole
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from famhouse.formats.files import InputFile
+from famhouse.formats.tables import column_name, read_table
+
+_SYNONYMS = (
+    dict.fromkeys(["protein_id", "accession", "entry", "gene", "gene_id", "query", "id"], "protein")
+    | dict.fromkeys(["go", "go_id", "go_term", "go_terms", "term_id", "entry_id"], "term")
+    | {"evidence_code": "evidence", "type": "kind"}
+)
+_FORMS = {
+    "go": re.compile(r"(GO)[:_](\d{7})", re.I),
+    "interpro": re.compile(r"(?:InterPro:)?(IPR\d{6})", re.I),
+    "ec": re.compile(r"(?:EC[: ]?)?(\d(?:\.(?:n?\d+|-)){3})", re.I),
+    "ko": re.compile(r"(?:ko:)?(K\d{5})", re.I),
+    "pfam": re.compile(r"(PF\d{5})(?:\.\d+)?", re.I),
+    "keyword": re.compile(r"(KW-\d{4})", re.I),
+}
+_EGGNOG_KINDS = {
+    "gos": "go",
+    "go_terms": "go",
+    "ec": "ec",
+    "kegg_ko": "ko",
+    "kegg_kos": "ko",
+    "kegg_module": "kegg_module",
+    "kegg_pathway": "kegg_pathway",
+    "cazy": "cazy",
+    "pfams": "pfam",
+    "cog_category": "cog_category",
+    "cog_functional_cat.": "cog_category",
+}
+_NOTHING = {"", "-", "na", "n/a", "nan", "null"}
+
+
+class Annotation(NamedTuple):
+    line: int
+    name: str
+    genome: str | None
+    kind: str
+    term: str
+    evidence: str | None
+    is_negated: bool
+
+
+def annotation_format(file: InputFile) -> Literal["gaf", "interproscan", "eggnog", "plain"]:
+    head = file.head()
+    if re.search(r"^\"?!\s*gaf-version|^([^\t\n]*\t){4}GO:\d+(\t[^\t\n]*){3}\t[PFC]\t", head, re.M | re.I):
+        return "gaf"
+    if re.search(r"^[^\t\n]+\t\w+\t\d+\t([^\t\n]*\t){3}\d+\t\d+\t[^\t\n]*\t[T?]\t", head, re.M):
+        return "interproscan"
+    if re.search(r"^\W*query(_name)?\W+seed_(eggnog_)?ortholog", head, re.M | re.I):
+        return "eggnog"
+    return "plain"
+
+
+def read_eggnog(file: InputFile) -> Iterator[Annotation]:
+    for line, row in read_table(file, ["query"], {"query_name": "query"}):
+        if row["query"].startswith("#"):
+            continue
+        for heading, kind in _EGGNOG_KINDS.items():
+            if (cell := row.get(heading, "")).lower() not in _NOTHING:
+                for term in cell if kind == "cog_category" else cell.split(","):
+                    term, evidence = term.strip().removeprefix("ko:"), "IEA" if kind == "go" else None
+                    yield Annotation(line, row["query"], None, kind, term, evidence, False)
+
+
+def read_plain(file: InputFile) -> Iterator[Annotation]:
+    # A table repeats a few thousand cells many times over.
+    known: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for line, row in read_table(file, ["protein", "term"], _SYNONYMS):
+        if (cell := (row.get("kind", ""), row["term"])) not in known:
+            known[cell] = _terms(file, line, column_name(cell[0]), cell[1])
+        evidence = None if row.get("evidence", "").lower() in _NOTHING else row["evidence"]
+        is_negated = "qualifier" in row and bool(re.search(r"\bnot\b", row["qualifier"], re.I))
+        for kind, term in known[cell]:
+            yield Annotation(line, row["protein"], row.get("genome") or None, kind, term, evidence, is_negated)
+
+
+def _terms(file: InputFile, line: int, kind: str, cell: str) -> list[tuple[str, str]]:
+    """A cell's (kind, term) pairs, each term in its usual spelling."""
+    if cell.lower() in _NOTHING:
+        return []
+    forms = {name: form for name, form in _FORMS.items() if kind in ("", name)}
+    found = []
+    for part in filter(None, map(str.strip, re.split(r"[,;|]|\s+(?=[A-Za-z])", cell))):
+        matches = ((name, match) for name, form in forms.items() if (match := form.fullmatch(part)))
+        if (first := next(matches, None)) is None:
+            if not kind:
+                raise file.error(line, f"the kind of the term {cell!r} is not plain: add a column `kind`")
+            return [(kind, cell)]
+        term = ":".join(first[1].groups())
+        found.append((first[0], term.lower() if first[0] == "ec" else term.upper()))
+    return found

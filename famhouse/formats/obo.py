@@ -1,0 +1,61 @@
+"""OBO 1.2 and 1.4: a header, then stanzas of `tag: value` lines. Only `[Term]` stanzas are read.
+
+Kept are id, name, namespace, is_a, `relationship: part_of`, alt_id, is_obsolete and replaced_by. A `consider`
+needs a curator's judgement, so it replaces nothing.
+"""
+
+import re
+
+from famhouse.formats.files import InputFile
+from famhouse.formats.vocabulary import Term, Vocabulary
+
+ASPECTS = {"molecular_function": "MF", "biological_process": "BP", "cellular_component": "CC"}
+_TRAILER = re.compile(r"(?:\s+\{[^{}]*=[^{}]*\})?(?:\s+!\s.*)?$")
+_LISTS = {"is_a": "parents", "alt_id": "other_ids", "replaced_by": "replaced_by"}
+_KEPT = {"id", "name", "namespace", "default-namespace", "relationship", "is_obsolete", *_LISTS}
+
+
+def is_obo(head: str) -> bool:
+    return bool(re.search(r"^\s*(format-version:|\[Term\])", head, re.M))
+
+
+def read_obo(file: InputFile) -> Vocabulary:
+    terms: list[Term] = []
+    term, default_aspect = None, None
+    with file.text() as text:
+        for line, content in enumerate(text, 1):
+            tag, colon, value = content.strip().partition(":")
+            if tag.startswith("[") and "]" in tag:
+                if term := Term("", line, aspect=default_aspect) if tag.startswith("[Term]") else None:
+                    terms.append(term)
+            elif tag and not colon and not tag.startswith(("!", "#")):
+                raise file.error(line, "this is not a line of `tag: value`: the file may be cut short")
+            elif tag in _KEPT and (words := value.split()):
+                if term:
+                    _set(term, tag, value, words)
+                elif tag == "default-namespace":
+                    default_aspect = ASPECTS.get(words[0], words[0])
+    if not terms:
+        raise file.error(1, "the ontology has no [Term]")
+    vocabulary = Vocabulary(file)
+    for term in terms:
+        if not term.id:
+            raise file.error(term.line, "this [Term] has no id: the file may be cut short")
+        vocabulary.add(term)
+    return vocabulary
+
+
+def _set(term: Term, tag: str, value: str, words: list[str]) -> None:
+    if tag in _LISTS:
+        getattr(term, _LISTS[tag]).append(words[0])
+    elif tag == "id":
+        term.id = words[0]
+    elif tag == "name":
+        name = _TRAILER.sub("", value) if "{" in value or "!" in value else value
+        term.name = re.sub(r"\\(.)", r"\1", name.strip())
+    elif tag == "namespace":
+        term.aspect = ASPECTS.get(words[0], words[0])
+    elif tag == "is_obsolete":
+        term.is_obsolete = words[0].lower() == "true"
+    elif tag == "relationship" and words[0] in ("part_of", "BFO:0000050"):
+        term.parents += words[1:2]

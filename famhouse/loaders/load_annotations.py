@@ -1,0 +1,69 @@
+"""`famhouse load annotations`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from famhouse import formats
+from famhouse.core.sql import Sql
+from famhouse.formats.annotation_tables import annotation_format, read_eggnog, read_plain
+from famhouse.formats.files import InputFile
+from famhouse.loaders.loader import Load, Loader
+
+_TABLE_COLUMNS = {"line": "int64"} | dict.fromkeys(["name", "genome", "kind", "term", "evidence"], "string")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadAnnotations(Loader):
+    """Load annotations: GAF, InterProScan's TSV, eggNOG-mapper's, or a table of protein, kind, term, evidence.
+
+    They may come before their proteins. Each file is a source, named after the file.
+    """
+
+    genome: Annotated[str | None, "The genome or reference of the proteins, if their names alone do not tell."] = None
+
+    kind = "annotations"
+
+    def read(self, load: Load) -> None:
+        session = load.session
+        session.execute(Sql.beside(__file__, "new_annotations"))
+        for source, file in load.each_source(None, [load.open(path) for path in self.files]):
+            session.keep("file_rows", self._rows(load, source, file))
+            for line, cause in session.rows(Sql.beside(__file__, "annotation_refusals")):
+                raise file.error(line, cause)
+            rows = "select *, $source as source, $file as file, coalesce(genome, $scope) as scope from file_rows"
+            session.execute(
+                f"insert into new_annotations by name select * exclude (genome, fault) from ({rows})",
+                source=source,
+                file=file.name,
+                scope=self.genome or "",
+            )
+        load.write("annotations", Sql.beside(__file__, "distinct_annotations"))
+        load.write("domain_matches", Sql("select distinct * from new_matches order by all"))
+        load.write("mentions", Sql.beside(__file__, "annotation_mentions"))
+        write_term_mentions(load, Sql("select source, term, file, line from new_annotations where kind = 'go'"))
+
+    def _rows(self, load: Load, source: str, file: InputFile) -> Sql:
+        """A file's annotations, each with its `fault` if it has one."""
+        from famhouse.formats.blocks import numbered_lines
+
+        format = annotation_format(file)
+        if format in ("plain", "eggnog"):
+            rows = read_plain(file) if format == "plain" else read_eggnog(file)
+            load.spool("table_rows", _TABLE_COLUMNS | {"is_negated": "bool"}, rows)
+            return Sql("select *, null::varchar as fault from table_rows")
+        load.spool_tables("lines", numbered_lines(file))
+        if format == "gaf":
+            return Sql.beside(formats.__file__, "gaf")
+        load.session.keep("matches", Sql.beside(formats.__file__, "interproscan"))
+        matches = "select $source, name, $scope, library, signature, start, stop, evalue from matches"
+        load.session.execute(f"insert into new_matches {matches}", source=source, scope=self.genome or "")
+        return Sql.beside(__file__, "interproscan_annotations")
+
+    def likeness(self) -> Sql:
+        return Sql("select source, hash(name, scope, term) as key from store.annotations")
+
+
+def write_term_mentions(load: Load, uses: Sql) -> None:
+    """Note where each GO term is first used, given rows of (source, term, file, line)."""
+    first = "select source, term, unnest(min({'file': file, 'line': line})) from {} group by source, term"
+    load.write("term_mentions", uses.within(first))

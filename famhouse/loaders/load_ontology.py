@@ -1,0 +1,54 @@
+"""`famhouse load ontology`."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from famhouse.core.sql import Sql
+from famhouse.formats.term_lists import read_vocabulary
+from famhouse.formats.vocabulary import Vocabulary
+from famhouse.loaders.loader import Load, Loader
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadOntology(Loader):
+    """Load vocabularies: OBO such as go-basic.obo, interpro2go, InterPro's entry.list or UniProt's keywlist."""
+
+    kind = "ontology"
+
+    def read(self, load: Load) -> None:
+        vocabularies: dict[str, list[Vocabulary]] = defaultdict(list)
+        for source, file in load.each_source(None, [load.open(path) for path in self.files]):
+            vocabularies[source].append(read_vocabulary(file))
+        for source, (whole, *others) in vocabularies.items():
+            for other in others:
+                whole.terms = other.terms | whole.terms
+                whole.mappings |= other.mappings
+            _write(load, source, whole)
+
+    def likeness(self) -> Sql:
+        return Sql(
+            "select source, term as key from store.terms union select source, term || go_term from store.term_mappings"
+        )
+
+
+def _write(load: Load, source: str, vocabulary: Vocabulary) -> None:
+    if vocabulary.mappings:
+        load.spool("new_rows", {"term": "string", "go_term": "string"}, vocabulary.mappings)
+        load.write("term_mappings", Sql("from new_rows"), source)
+    if not (terms := vocabulary.terms.values()):
+        return
+    columns = {"term": "string", "name": "string", "aspect": "string", "is_obsolete": "bool"}
+    load.spool("new_rows", columns, ((term.id, term.name, term.aspect, term.is_obsolete) for term in terms))
+    load.write("terms", Sql("from new_rows"), source)
+
+    replacements = vocabulary.replacements()
+    load.spool("new_rows", {"old_term": "string", "terms": "string[]"}, replacements.items())
+    load.write("term_replacements", Sql("select old_term, unnest(terms) as term from new_rows"), source)
+
+    load.spool("new_rows", {"term": "string", "parents": "string[]", "above": "string[]"}, vocabulary.ancestors())
+    pairs = "select term, parents, unnest(above) as ancestor from new_rows"
+    load.write("term_ancestors", Sql(f"select *, list_contains(parents, ancestor) as is_parent from ({pairs})"), source)
+    for term in terms:
+        for parent in term.parents:
+            if parent not in vocabulary.terms and parent not in replacements:
+                load.problem(source, vocabulary.file, term.line, "parent is not in the file", parent)
