@@ -1,0 +1,75 @@
+"""Writes the command and table references from the code: `make docs`."""
+
+import inspect
+import tempfile
+from pathlib import Path
+
+import typer
+
+from famhouse.cli.main import app
+from famhouse.core.resources import Resources
+from famhouse.schema.comments import column_comment
+from famhouse.schema.views import public_views, view
+from famhouse.store.folder import Folder
+
+NOTE = "<!-- Written by `make docs`. Edit the docstrings and comments in the code instead. -->"
+
+
+def _cell(text):
+    return " ".join(str(text).split()).replace("|", "\\|")
+
+
+def _options(parameters):
+    rows = []
+    for parameter in parameters:
+        is_option = parameter.opts[0].startswith("-")
+        name = max(parameter.opts, key=len) if is_option else parameter.name.upper()
+        choices = getattr(parameter.type, "choices", None)
+        default = "needed" if parameter.required else "" if parameter.default in (None, False) else parameter.default
+        meaning = f"{parameter.help or ''} " + (f"One of {', '.join(choices)}." if choices else "")
+        rows.append(f"| `{name}` | {_cell(default)} | {_cell(meaning)} |")
+    return ["| Option | Default | Meaning |", "|---|---|---|", *rows, ""] if rows else []
+
+
+def _section(level, title, command, parameters):
+    return [f"{'#' * level} {title}", "", inspect.cleandoc(command.help), "", *_options(parameters)]
+
+
+def commands_page():
+    root = typer.main.get_command(app)
+    lines = ["# Commands", "", NOTE, ""]
+    lines += [
+        "Results go to standard output, and messages to standard error. Exit status 1 is bad data, 2 bad usage.",
+        "",
+    ]
+    lines += _section(2, "famhouse", root, root.params)
+    for name, command in sorted(root.commands.items()):
+        if not hasattr(command, "list_commands"):
+            lines += _section(2, name, command, command.params)
+            continue
+        members = {member: command.get_command(None, member) for member in command.list_commands(None)}
+        shared = set.intersection(*({(p.name, p.help) for p in member.params} for member in members.values()))
+        first = next(iter(members.values()))
+        lines += _section(2, name, command, [p for p in first.params if (p.name, p.help) in shared])
+        for member, each in members.items():
+            lines += _section(3, f"{name} {member}", each, [p for p in each.params if (p.name, p.help) not in shared])
+    return "\n".join(lines)
+
+
+def tables_page():
+    lines = ["# Views", "", NOTE, ""]
+    lines += ["Coordinates start at 1 and are inclusive. The schema `store` is famhouse's own, and may change.", ""]
+    with tempfile.TemporaryDirectory() as folder, Folder(Path(folder)).open(Resources.of(), writing=True) as session:
+        for name in public_views():
+            lines += [f"## {name}", "", view(name).comment, "", "| Column | Type | Meaning |", "|---|---|---|"]
+            for column, kind, *_ in session.rows(f"describe {name}"):
+                lines.append(f"| `{column}` | {kind.lower()} | {_cell(column_comment(name, column) or '')} |")
+            lines.append("")
+    return "\n".join(lines)
+
+
+PAGES = {"commands.md": commands_page, "tables.md": tables_page}
+
+if __name__ == "__main__":
+    for page, text in PAGES.items():
+        Path(__file__).with_name(page).write_text(text())
