@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import duckdb
@@ -36,7 +37,10 @@ def publish(folder: Folder, manifest: Manifest, before: Manifest, changed: set[s
     target.mkdir(parents=True)
     link = folder.root / f"{CATALOG}.next"
     try:
-        _write_catalog(folder, manifest, before, changed)
+        # Built elsewhere, since DuckDB cannot write in a folder with `?` in its name.
+        with tempfile.TemporaryDirectory() as scratch:
+            _write_catalog(Path(scratch, CATALOG), folder, manifest, before, changed)
+            shutil.copyfile(Path(scratch, CATALOG), target / CATALOG)
         (target / "manifest.next").write_text(manifest.dumps(), encoding="utf-8")
         for file in list(target.iterdir()):
             fsync(file)
@@ -53,8 +57,7 @@ def publish(folder: Folder, manifest: Manifest, before: Manifest, changed: set[s
     fsync(folder.root)
 
 
-def _write_catalog(folder: Folder, manifest: Manifest, before: Manifest, changed: set[str]) -> None:
-    path = folder.snapshot_folder(manifest.snapshot) / CATALOG
+def _write_catalog(path: Path, folder: Folder, manifest: Manifest, before: Manifest, changed: set[str]) -> None:
     previous = folder.snapshot_folder(before.snapshot) / CATALOG
     definitions = [manifest.columns, [view(name).sql for name in view_files()]]
     manifest.catalog_stamp = hashlib.sha256(repr(definitions).encode()).hexdigest()

@@ -54,7 +54,7 @@ def last_statement(session: Session, text: str) -> str:
         for statement in statements[:-1]:
             session.connection.execute(statement)
     last = statements[-1].query.encode()
-    end, _ = duckdb.tokenize(last.decode())[-1]
+    end = max(at for at, kind in duckdb.tokenize(last.decode()) if kind != duckdb.token_type.comment)
     return (last[:end] if last[end : end + 1] == b";" else last).decode()
 
 

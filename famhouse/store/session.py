@@ -86,7 +86,13 @@ class Session:
 
     def execute(self, sql: str | Sql, /, **parameters: Any) -> duckdb.DuckDBPyConnection:
         """Run a statement; fetch its rows from what is returned."""
-        return self.connection.execute(*self._prepared(sql, parameters))
+        statement = self._prepared(sql, parameters)
+        try:
+            return self.connection.execute(*statement)
+        except duckdb.CatalogException:
+            # DuckDB suggests the name that was meant only from among the views that it has.
+            self.create_views("show tables")
+            return self.connection.execute(*statement)
 
     def _prepared(self, sql: str | Sql, parameters: dict[str, Any]) -> tuple[str, dict[str, Any] | None]:
         if isinstance(sql, Sql):

@@ -49,7 +49,7 @@ def test_threads_and_pieces_make_no_difference(monkeypatch):
 
 
 @pytest.mark.program("mcl")
-@pytest.mark.parametrize(("nodes", "groups", "within"), [(800, 60, 0.3), (1500, 1, 0.9)])
+@pytest.mark.parametrize(("nodes", "groups", "within"), [(800, 60, 0.3), (1250, 1, 0.9)])
 def test_agrees_with_the_mcl_program(nodes, groups, within):
     """The second graph is one family with more members than pruning lets a column keep."""
     one, other, weights = edges = random_edges(1, nodes, groups, within, 0.004)

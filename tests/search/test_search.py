@@ -77,7 +77,7 @@ def test_a_focus_is_searched_both_ways_and_nothing_else(warehouse, simulated):
 
 def test_a_killed_search_resumes_from_its_finished_shards(warehouse, simulated, monkeypatch, tmp_path):
     monkeypatch.setitem(engines.ENGINES, "phmmer", engines.Engine(None, "pyhmmer", 1e10, 1))
-    warehouse.load("proteome", *simulated.proteomes[:2])
+    warehouse.load("proteome", *simulated.proteomes[:3])
     search, calls = programs.search, []
 
     def dying_once(*arguments):

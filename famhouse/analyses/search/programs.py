@@ -78,8 +78,7 @@ def _commands(engine: str, subjects: int, evalue: float, memory: int, threads: i
         # DIAMOND takes about six bytes of memory for each residue of a block.
         block = min(2.0, memory / 8e9)
         return [
-            f"diamond makedb --in subjects.fa --db db --threads {threads} --quiet",
-            f"diamond blastp --query queries.fa --db db --out hits.tsv --sensitive --max-target-seqs 0 "
+            f"diamond blastp --query queries.fa --db subjects.fa --out hits.tsv --sensitive --max-target-seqs 0 "
             f"--evalue {evalue} --dbsize {SEARCH_SPACE} --block-size {block:.3f} --index-chunks 1 "
             f"--threads {threads} --tmpdir . --quiet --ignore-warnings --outfmt 6 {FIELDS}",
         ]
