@@ -26,7 +26,7 @@ def dense_mcl(nodes, one, other, weights, inflation):
     flow = np.zeros((nodes, nodes))
     np.maximum.at(flow, (one, other), weights)
     flow = np.maximum(flow, flow.T)
-    flow += np.diag(np.maximum(flow.max(axis=0), 1))
+    np.fill_diagonal(flow, np.maximum(flow.max(axis=0), 1))
     for _ in range(100):
         flow /= flow.sum(axis=0)
         flow = (flow @ flow) ** inflation
@@ -71,3 +71,17 @@ def test_a_large_family_of_equal_weights_stays_whole():
 def test_nodes_without_edges_are_singletons():
     none = np.zeros(0, np.int32)
     assert len(set(mcl.markov_clusters(symmetric_graph(3, none, none, np.zeros(0, np.float32)), 2))) == 3
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_node_with_copies_behaves_as_so_many_nodes(seed):
+    one, other, weights = random_edges(seed, 60, 10, between=0.05)
+    copies = np.random.default_rng(seed).integers(1, 6, 60)
+    loops = np.flatnonzero(copies > 1).astype(np.int32)
+    edges = np.append(one, loops), np.append(other, loops), np.append(weights, np.full(len(loops), 200, np.float32))
+    small = np.zeros((60, 60))
+    small[edges[:2]] = edges[2]
+    original = np.repeat(np.arange(60), copies)
+    large = small[np.ix_(original, original)]
+    expected = dense_mcl(len(original), *np.nonzero(large), large[large > 0], 2)
+    assert adjusted_rand_score(mcl.markov_clusters(symmetric_graph(60, *edges), 2, 1, copies)[original], expected) == 1

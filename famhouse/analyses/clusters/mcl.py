@@ -20,16 +20,23 @@ SETTLED, MOST_ROUNDS = 1e-4, 200
 PIECE_ENTRIES = 400_000
 
 
-def markov_clusters(graph: Matrix, inflation: float, threads: int = 1) -> NDArray[np.int32]:
-    """A label for each node of a symmetric graph without loops. The same on any number of threads."""
+def markov_clusters(
+    graph: Matrix, inflation: float, threads: int = 1, copies: NDArray[np.int64] | None = None
+) -> NDArray[np.int32]:
+    """A label for each node of a symmetric graph. The same on any number of threads.
+
+    With `copies`, the result is that of the larger graph in which node i is there `copies[i]` times, joined to
+    its copies by the weight of its loop. An entry is then the flow into all of a node's copies together.
+    """
     order = neighbourly_order(graph)
-    matrix = _stochastic(graph, order)
+    counts = np.ones(len(order), np.float32) if copies is None else copies[order].astype(np.float32)
+    matrix = _stochastic(graph, order, counts)
     del graph
     with ThreadPoolExecutor(threads) as pool:
         for _ in range(MOST_ROUNDS):
             marks = np.arange(0, len(matrix.rows), PIECE_ENTRIES)
             cuts = np.unique([*(np.searchsorted(matrix.starts, marks) // WIDTH * WIDTH), len(order)])
-            pieces = list(pool.map(partial(_round, matrix, inflation), cuts[:-1], cuts[1:]))
+            pieces = list(pool.map(partial(_round, matrix, counts, inflation), cuts[:-1], cuts[1:]))
             sizes, rows, values, chaos = zip(*pieces, strict=True)
             matrix = Matrix(np.concatenate([[0], *sizes]).cumsum(), np.concatenate(rows), np.concatenate(values))
             if max(chaos) < SETTLED:
@@ -40,7 +47,7 @@ def markov_clusters(graph: Matrix, inflation: float, threads: int = 1) -> NDArra
 
 
 @kernel
-def _stochastic(graph: Matrix, order: NDArray[np.int32]) -> Matrix:
+def _stochastic(graph: Matrix, order: NDArray[np.int32], copies: NDArray[np.float32]) -> Matrix:
     """The graph renumbered, with a loop of its largest weight on each node, and columns that sum to one."""
     nodes = len(order)
     number = np.empty(nodes, np.int32)
@@ -51,17 +58,19 @@ def _stochastic(graph: Matrix, order: NDArray[np.int32]) -> Matrix:
     for j in range(nodes):
         size, loop, total = starts[j], 1e-30, 0.0
         for at in range(graph.starts[order[j]], graph.starts[order[j] + 1]):
-            rows[size], values[size] = number[graph.rows[at]], graph.values[at]
-            loop, total, size = max(loop, values[size]), total + values[size], size + 1
-        rows[size], values[size], starts[j + 1] = j, loop, size + 1
+            row, loop = number[graph.rows[at]], max(loop, graph.values[at])
+            if row != j:
+                rows[size], values[size] = row, graph.values[at] * copies[row]
+                total, size = total + values[size], size + 1
+        rows[size], values[size], starts[j + 1] = j, loop * copies[j], size + 1
         for at in range(starts[j], size + 1):
-            values[at] /= total + loop
-    return Matrix(starts, rows, values)
+            values[at] /= total + loop * copies[j]
+    return Matrix(starts, rows[: starts[-1]], values[: starts[-1]])
 
 
 @kernel
 def _round(
-    matrix: Matrix, inflation: float, first: int, stop: int
+    matrix: Matrix, copies: NDArray[np.float32], inflation: float, first: int, stop: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32], float]:
     """Columns `first` to `stop` after one round: their sizes, rows and values, and the greatest chaos."""
     starts, rows, values = matrix
@@ -112,7 +121,7 @@ def _round(
                 # Its flow is spread too thin for any entry to pass, so it stays on its own node.
                 kept_rows[lane, 0], kept[lane, 0], counts[lane] = panel + lane, 1, 1
             counts[lane], unrest = _inflate(
-                kept_rows[lane], kept[lane, : counts[lane]], inflation, new_rows[size:], new_values[size:]
+                kept_rows[lane], kept[lane, : counts[lane]], copies, inflation, new_rows[size:], new_values[size:]
             )
             size, chaos = size + counts[lane], max(chaos, unrest)
     return sizes, new_rows[:size].copy(), new_values[:size].copy(), chaos
@@ -134,6 +143,7 @@ def _reach(matrix: Matrix, first: int, stop: int) -> tuple[int, int]:
 def _inflate(
     rows: NDArray[np.int32],
     flows: NDArray[np.float32],
+    copies: NDArray[np.float32],
     inflation: float,
     new_rows: NDArray[np.int32],
     new_values: NDArray[np.float32],
@@ -142,9 +152,11 @@ def _inflate(
 
     Chaos is how far the entries are from being equal, as they are in the limit.
     """
-    least, largest = _cut(flows), 0.0
-    for flow in flows:
-        largest = max(largest, flow)
+    largest = 0.0
+    for at in range(len(flows)):
+        flows[at] /= copies[rows[at]]
+        largest = max(largest, flows[at])
+    least = _cut(flows)
     size, total, squares = 0, 0.0, 0.0
     for at in range(len(flows)):
         if flows[at] >= least and size < MOST_ENTRIES:
@@ -152,11 +164,12 @@ def _inflate(
             value = share * share if inflation == 2 else share**inflation
             # A value that is this small would slow every later product down as a denormal.
             if value > 1e-15:
-                new_rows[size], new_values[size] = rows[at], value
-                size, total, squares = size + 1, total + value, squares + value * value
+                together = value * copies[rows[at]]
+                new_rows[size], new_values[size] = rows[at], together
+                size, total, squares = size + 1, total + together, squares + value * together
     for at in range(size):
         new_values[at] /= total
-    return size, (1 / total - squares / total**2) * size
+    return size, 1 - squares / total
 
 
 @kernel
@@ -164,9 +177,9 @@ def _cut(flows: NDArray[np.float32]) -> float:
     """By bisection, the least flow that leaves at most MOST_ENTRIES, or more only where they tie."""
     if len(flows) <= MOST_ENTRIES:
         return 0.0
-    low, high = np.float32(LEAST_FLOW), np.float32(1 / MOST_ENTRIES + LEAST_FLOW)
+    low, high = np.float32(LEAST_FLOW / 100), np.float32(1 / MOST_ENTRIES + LEAST_FLOW)
     passing = 0
-    for _ in range(12):
+    for _ in range(13):
         middle, count = np.float32(np.sqrt(low * high)), 0
         for at in range(len(flows)):
             count += flows[at] >= middle

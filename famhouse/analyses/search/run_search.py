@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from famhouse.analyses.search.engines import choose_engine
+from famhouse.analyses.search.run_dereplicate import Dereplicate
 from famhouse.analyses.step import Step, check_genomes
 from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -23,6 +25,8 @@ class Search(Step):
     ] = "auto"
     references: Annotated[tuple[str, ...], "References to search as well."] = ()
 
+    representatives: Annotated[bool, "Search only one of each group of near-identical sequences."] = False
+
     analysis = "search"
     target_fields = ("focus",)
 
@@ -33,6 +37,8 @@ class Search(Step):
     def bind(self, session: Session) -> Self:
         check_genomes(session, tuple(name for name in self.focus if name not in self.references))
         check_genomes(session, self.references, references=True)
+        if self.representatives and (self.focus or self.references):
+            raise UsageError("--representatives searches all genomes against all: drop --focus and --references")
         used = session.value(
             "select parameters ->> 'engine' from runs where analysis = 'search' order by snapshot desc"
         )
@@ -40,7 +46,16 @@ class Search(Step):
 
     def sequences(self) -> Sql:
         """The distinct sequences to search, and whether each is in focus."""
-        return Sql.beside(__file__, "sequences", genomes=self.genomes, focus=self.focus, references=self.references)
+        every = Sql.beside(__file__, "sequences", genomes=self.genomes, focus=self.focus, references=self.references)
+        if not self.representatives:
+            return every
+        chosen = Dereplicate(genomes=self.genomes).rows()
+        return every.within(
+            f"from {{}} where digest in (select representative from ({chosen.text}))", **chosen.parameters
+        )
+
+    def upstream(self, session: Session) -> list[Step | str]:
+        return [Dereplicate(genomes=self.genomes)] if self.representatives else []
 
     def inputs(self) -> dict[str, Sql]:
         return {"sequences": self.sequences()}

@@ -54,3 +54,11 @@ table(
     column("subject", Text, "The subject's name in the file."),
     *_alignment(),
 )
+
+table(
+    "representatives",
+    "The near-identical sequence that stands for each sequence.",
+    key("run", Text, "The run."),
+    key("digest", BigInteger, "The sequence."),
+    column("representative", BigInteger, "The digest of its representative, which may be its own."),
+)

@@ -1,0 +1,42 @@
+"""Start-up, and clustering beside the mcl program."""
+
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.harness import THREADS, Figure, famhouse, prokaryotes, python, speed_up, timed
+from famhouse import Warehouse
+
+EDGES = """
+    select 'n' || query, 'n' || subject, least(200, -log10(greatest(evalue, 1e-300)))::decimal(6, 2)
+    from store.searched_hits where query <> subject
+"""
+
+
+def bench_start_up(folder):
+    warehouse, bare = prokaryotes(folder), python("import duckdb", repeat=15)
+    for what, arguments, most in [("--help", ["--help"], 3), ("A small `sql`", ["sql", "from genomes"], 5)]:
+        ours = famhouse(warehouse, *arguments, repeat=15)
+        detail = f"{ours.seconds:.3f} s; `import duckdb` {bare.seconds:.3f} s"
+        yield Figure(what, ours.seconds / bare.seconds, "x the time", most, at_most=True, detail=detail)
+
+
+def bench_clusters(folder):
+    path = prokaryotes(folder)
+    warehouse = Warehouse(path)
+    yield Figure(
+        "Proteins of the 32 prokaryotes", warehouse.sql("select count(*) from proteins").rows()[0][0], must=120950
+    )
+    yield Figure("Clusters in every one", len(warehouse.query("core-clusters").rows()))
+
+    warehouse.sql(f"copy ({EDGES}) to $path (header false, delimiter '\t')", path=str(folder / "edges")).rows()
+    loading = ["-abc", "edges", "--stream-mirror", "-re", "max", "-write-tab", "names", "-o", "graph"]
+    peer = timed("mcxload", *loading, cwd=folder)
+    peer += timed("mcl", "graph", "-I", "2", "-te", THREADS, "-use-tab", "names", "-o", "found", cwd=folder)
+    ours = min((famhouse(path, "run", "clusters", "--name", name) for name in "abc"), key=lambda cost: cost.seconds)
+    yield speed_up("`run clusters`, 32 prokaryotes", ours, peer, "mcxload and mcl", must=2, goal=4)
+    yield Figure("Its memory", ours.memory, "GB", must=3, at_most=True)
+
+    lines = (folder / "found").read_text().splitlines()
+    theirs = {int(name[1:]): label for label, line in enumerate(lines) for name in line.split()}
+    found = dict(warehouse.sql("select digest, cluster from store.clusters where run = 'c'").rows())
+    agreement = adjusted_rand_score(list(theirs.values()), [found[digest] for digest in theirs])
+    yield Figure("Agreement with mcl on the same graph", agreement, "ARI", must=0.99)

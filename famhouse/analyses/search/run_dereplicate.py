@@ -1,0 +1,62 @@
+"""`famhouse run dereplicate`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from famhouse.analyses.step import Step, check_genomes
+from famhouse.core.sql import Sql
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+BATCH = 20_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dereplicate(Step):
+    """Give each sequence a representative that is at least 90% identical to it over the whole of both.
+
+    `run clusters --representatives` runs this itself.
+    """
+
+    analysis = "dereplicate"
+    outputs = ("representatives", "run_genomes")
+
+    def bind(self, session: Session) -> Self:
+        check_genomes(session, self.genomes)
+        return self
+
+    def inputs(self) -> dict[str, Sql]:
+        return self.scope_inputs()
+
+    def rows(self) -> Sql:
+        """The result: (digest, representative)."""
+        return Sql("select * from store.representatives where run = $dereplication", dereplication=self.default_name)
+
+    def compute(self, work: "Work") -> None:
+        import numpy as np
+
+        from famhouse.analyses.search.near_identical import representatives
+
+        # The longest lead, so that a representative is not a fragment of its members.
+        ranked = "select digest, length, row_number() over (order by length desc, digest) - 1 as rank"
+        work.session.keep("ranked", self.scope().within(f"{ranked} from (select distinct digest, length from {{}})"))
+        order = work.session.arrays("select digest, length from ranked order by rank")
+        starts = np.concatenate([[0], np.cumsum(order["length"], dtype=np.int64)])
+        residues = np.empty(starts[-1], np.uint8)
+        view = residues.data
+        cursor = work.session.execute("select rank, encode(sequence) from store.sequences join ranked using (digest)")
+        while batch := cursor.fetchmany(BATCH):
+            for rank, sequence in batch:
+                view[starts[rank] : starts[rank + 1]] = sequence
+        chosen = representatives(residues, starts)
+        work.write("representatives", {"digest": order["digest"], "representative": order["digest"][chosen]})
+        work.write_genomes()
+
+    def summary(self, run: str) -> Sql:
+        return Sql(
+            "select count(*) as sequences, count(distinct representative) as representatives "
+            "from store.representatives where run = $run",
+            run=run,
+        )

@@ -1,0 +1,45 @@
+"""Shards on a Dask cluster give the tables of a local run."""
+
+import os
+import signal
+import threading
+import time
+
+import pytest
+from distributed import Client, LocalCluster
+
+from famhouse import Warehouse
+from famhouse.analyses.search import engines
+
+HITS = "select * from hits order by all"
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_a_search_survives_a_worker_that_is_killed_part_way(client, clustered, simulated, tmp_path, monkeypatch):
+    monkeypatch.setitem(engines.ENGINES, "phmmer", engines.Engine(None, "pyhmmer", 1e10, 10))
+    remote = Warehouse(tmp_path / "remote", scheduler=client.scheduler.address)
+    remote.load("proteome", *simulated.proteomes)
+    victim = min(client.run(os.getpid).values())
+    finished = []
+
+    def kill_after_the_first_shard():
+        deadline = time.monotonic() + 120
+        while not finished and time.monotonic() < deadline:
+            finished.extend(remote.path.glob("work/shards/*.parquet"))
+            time.sleep(0.01)
+        os.kill(victim, signal.SIGKILL)
+
+    killer = threading.Thread(target=kill_after_the_first_shard)
+    killer.start()
+    remote.run("search", engine="phmmer")
+    killer.join()
+    assert 0 < len(finished) < 5
+    assert remote.sql(HITS).rows() == clustered.sql(HITS).rows()
