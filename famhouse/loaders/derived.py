@@ -3,6 +3,7 @@
 They are brought up to date inside each load and removal, so the order of loading makes no difference.
 """
 
+from famhouse.loaders.members import refresh_members
 from famhouse.loaders.named import check_names
 from famhouse.loaders.resolve import refresh_links
 from famhouse.schema.declare import declared, owner_column
@@ -20,3 +21,4 @@ def refresh_derived(changes: Transaction, sources: list[str]) -> None:
     """Follow a change to `sources`, which were loaded, replaced or removed."""
     check_names(changes)
     refresh_links(changes, sources)
+    refresh_members(changes, sources)

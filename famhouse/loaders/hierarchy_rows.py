@@ -1,5 +1,6 @@
 """Pools the sequences among a hierarchy's files, and places those whose file says where they belong."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ def pool_rows(load: Load, source: str, files: Sequence[InputFile], outline: Outl
     # With no table to place the members, their sets and files do.
     is_by_group = not outline.members and bool(outline.declared or len(groups) > 1)
     if is_by_group:
-        found = _deepest(found, outline)
+        found = list(_deepest(load, source, found, outline))
     elif len(files) > 1:
         found = list({(each.row.name, each.row.sequence): each for each in found}.values())
     rows = named_apart(load, source, [(each.file, each.row) for each in found])
@@ -63,16 +64,17 @@ def _read(load: Load, source: str, file: InputFile, outline: Outline) -> Iterato
     yield from (Found(file, row, file.stem, None) for row in checked_rows(load, source, file, records, unaligned))
 
 
-def _deepest(found: list[Found], outline: Outline) -> list[Found]:
-    """Each sequence once, in the deepest node that lists it. A consensus counts only where it is all of its set."""
+def _deepest(load: Load, source: str, found: list[Found], outline: Outline) -> Iterator[Found]:
+    """The rows, less those that a node below lists too. A consensus counts only where it is all of its set."""
     real = {each.group for each in found if not _is_consensus(each.row)}
-    kept: dict[tuple[str, str], Found] = {}
+    passed: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for _, row, group, _ in found:
+        passed[row.name, row.sequence].update(outline.declared.get(group, ())[:-1])
     for each in found:
-        if each.group not in real or not _is_consensus(each.row):
-            other = kept.setdefault((each.row.name, each.row.sequence), each)
-            if len(outline.declared.get(each.group, ())) > len(outline.declared.get(other.group, ())):
-                kept[each.row.name, each.row.sequence] = each
-    return list(kept.values())
+        if each.group in real and _is_consensus(each.row):
+            load.problem(source, each.file, each.row.line, "consensus, left out", each.row.name)
+        elif each.group not in passed[each.row.name, each.row.sequence]:
+            yield each
 
 
 def _is_consensus(row: Row) -> bool:

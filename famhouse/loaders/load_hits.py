@@ -1,24 +1,23 @@
 """`famhouse load hits`."""
 
-import re
-import shutil
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated
 
 import duckdb
 
+from famhouse.core.console import log, progress
 from famhouse.core.sql import Sql
 from famhouse.formats.files import InputFile
-from famhouse.formats.hit_tables import hit_rows, layout_of
+from famhouse.formats.hits.blast_xml import is_xml, read_blast_xml
+from famhouse.formats.hits.layout import COLUMNS
+from famhouse.formats.hits.table import Start, find_start, hits_query, read_hits
 from famhouse.loaders.loader import Load, Loader
-from famhouse.store.manifest import scan
+from famhouse.store.manifest import pattern, scan
 
 
 @dataclass(frozen=True, kw_only=True)
 class LoadHits(Loader):
-    """Load the tabular hits of BLAST, DIAMOND or MMseqs2. The files become one hit set."""
+    """Load the hits of BLAST, DIAMOND or MMseqs2, from tables or BLAST's XML. The files become one hit set."""
 
     columns: Annotated[str | None, 'The columns, if not the usual twelve: "qseqid sseqid evalue ...".'] = None
     query_genome: Annotated[str | None, "The genome of the queries, if their names alone do not tell."] = None
@@ -29,30 +28,49 @@ class LoadHits(Loader):
     def read(self, load: Load) -> None:
         files = [load.open(path) for path in self.files]
         source = load.source(None, files)
-        scopes = {"query_scope": self.query_genome or "", "subject_scope": self.subject_genome or ""}
-        for file in files:
-            layout = layout_of(file, self.columns)
-            rows = hit_rows(_decompressed(file, load.scratch), layout)
-            scoped = (
-                "select *, $prefix || $query_scope as query_scope, $prefix || $subject_scope as subject_scope from {}"
-            )
-            try:
-                load.write("imported_hits", rows.within(scoped, prefix=f"{source}\t", **scopes), source)
-            except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
-                line = re.search(r"Line: (\d+)", str(error))
-                raise file.error(int(line[1]) if line else None, "this is not a row of hits") from None
-        hits = scan([staged.path for staged in load.staged])
-        names = (
-            f"select distinct query as name, $query_scope as scope from {hits} "
-            f"union select distinct subject, $subject_scope from {hits}"
+        load.session.execute("create temp table hit_names (name varchar, scope varchar, file varchar)")
+        for file in progress(files, "Reading hits", len(files)):
+            # Of many searches, one may well have found nothing.
+            if not file.path.stat().st_size and any(other.path.stat().st_size for other in files):
+                load.problem(source, file, None, "empty file", file.name)
+            elif is_xml(file.head()):
+                load.spool("new_hits", COLUMNS, read_blast_xml(file))
+                self._write(load, source, file, Sql("from new_hits"))
+            elif start := find_start(file, self.columns):
+                if lacking := [field for field in ("evalue", "bitscore") if field not in start.layout.places]:
+                    log.warning(f"{file.name} has no {' and no '.join(lacking)}, which analyses need")
+                if not self._write_quickly(load, source, file, start):
+                    load.spool("new_hits", COLUMNS, read_hits(file, start, bool(self.columns)))
+                    self._write(load, source, file, Sql("from new_hits"))
+        load.write("mentions", Sql("select name, scope, min(file) as file from hit_names group by all"), source)
+
+    def likeness(self) -> Sql:
+        return Sql.beside(__file__, "hit_likeness")
+
+    def _write(self, load: Load, source: str, file: InputFile, rows: Sql) -> None:
+        """Stage a file's hits, and note the names that they use."""
+        scopes = {"queries": self.query_genome or "", "subjects": self.subject_genome or ""}
+        scoped = "select *, $prefix || $queries as query_scope, $prefix || $subjects as subject_scope from {}"
+        load.write("imported_hits", rows.within(scoped, prefix=f"{source}\t", **scopes), source)
+        hits = scan([load.staged[-1].path])
+        load.session.execute(
+            f"insert into hit_names select query, $queries, $file from (select distinct query from {hits}) "
+            f"union all select subject, $subjects, $file from (select distinct subject from {hits})",
+            file=file.name,
+            **scopes,
         )
-        load.write("mentions", Sql(f"select *, $file as file from ({names})", file=files[0].name, **scopes), source)
 
-
-def _decompressed(file: InputFile, scratch: Path) -> Path:
-    with file.binary() as content, file.path.open("rb") as raw:
-        if content.read(64) == raw.read(64):
-            return file.path
-    with file.binary() as content, tempfile.NamedTemporaryFile(dir=scratch, delete=False) as plain:
-        shutil.copyfileobj(content, plain, 1 << 20)
-    return Path(plain.name)
+    def _write_quickly(self, load: Load, source: str, file: InputFile, start: Start) -> bool:
+        """Let DuckDB read a table. If anything in it is odd, nothing is kept, and it must be read row by row."""
+        if not (rows := hits_query(file, start, load.scratch)):
+            return False
+        try:
+            self._write(load, source, file, rows)
+        except (duckdb.InvalidInputException, duckdb.ConversionException):
+            return False
+        load.session.keep("statistics", f"from parquet_metadata({pattern(load.staged[-1].path)})")
+        if load.session.value(Sql.beside(__file__, "odd_hits", file=file.name, fields=list(start.layout.places))):
+            load.staged.pop()
+            load.session.execute("delete from hit_names where file = $file", file=file.name)
+            return False
+        return True

@@ -10,7 +10,8 @@ import re
 from functools import cache
 
 from famhouse.formats.files import InputFile
-from famhouse.formats.hierarchies.outline import Outline, Placement, dotted_path, matching_lines
+from famhouse.formats.hierarchies.outline import Outline, Placement, dotted_path
+from famhouse.formats.lines import matching_lines
 
 CODE = re.compile(r"\d\.\d+\.\d+\.\d+")
 LIST = re.compile(rf"(\d\w{{4,}})\s+(?:(\d(?:\s+\d+){{3}})(?:\s+\d+){{6}}\s+[\d.]+|\w+\s+({CODE.pattern})\s+\S+)")

@@ -16,7 +16,8 @@ import re
 from collections.abc import Mapping
 
 from famhouse.formats.files import InputFile
-from famhouse.formats.hierarchies.outline import Outline, data_lines
+from famhouse.formats.hierarchies.outline import Outline
+from famhouse.formats.lines import data_lines
 
 HPT = re.compile(r"HyperParTition:.*", re.I)
 # Where BPPS puts the sequences that belong to no node.

@@ -1,8 +1,7 @@
 """What the files of a hierarchy say between them, and the one rooted tree that follows from it."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -103,21 +102,6 @@ def dotted_path(code: str) -> Path:
     """`a.1.2` gives (`a`, `a.1`, `a.1.2`)."""
     parts = code.split(".")
     return tuple(".".join(parts[: depth + 1]) for depth in range(len(parts)))
-
-
-def data_lines(file: InputFile) -> Iterator[tuple[int, str]]:
-    """The numbered lines that are neither blank nor comments."""
-    with file.text() as text:
-        for number, line in enumerate(text, 1):
-            if (line := line.strip()) and line[0] != "#":
-                yield number, line
-
-
-def matching_lines(file: InputFile, row: re.Pattern[str], what: str) -> Iterator[tuple[int, re.Match[str]]]:
-    for number, line in data_lines(file):
-        if not (match := row.fullmatch(line)):
-            raise file.error(number, f"this is not a row of {what}: the file may be cut short")
-        yield number, match
 
 
 def _shown(place: Path | str) -> str:

@@ -1,0 +1,1 @@
+"""The output of similarity searches: tables of any columns, and BLAST's XML."""

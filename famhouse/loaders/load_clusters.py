@@ -1,0 +1,60 @@
+"""`famhouse load clusters`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from famhouse.core.console import log
+from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
+from famhouse.formats.clusters import read_clusters
+from famhouse.loaders.loader import Load
+from famhouse.loaders.named import NamedLoader
+
+COLUMNS = {"file": "string", "line": "int64", "cluster": "string", "name": "string", "scope": "string"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadClusters(NamedLoader):
+    """Load clusters: OrthoFinder's orthogroups, mcl's output, or a table of cluster, protein and perhaps genome.
+
+    Roary, Panaroo, OrthoMCL, CD-HIT and MMseqs2 are read too. The view `clusters` has them under their name.
+    """
+
+    any_genome: Annotated[bool, "Ignore the file's names for genomes, and find each protein by its own."] = False
+
+    kind = "clusters"
+
+    def read(self, load: Load) -> None:
+        if self.name and self.source and self.name != self.source:
+            raise UsageError("clusters are known by their source's name: give --name or --source, not both")
+        files = [load.open(path) for path in self.files]
+        source, name = self.declare(load, files)
+        session = load.session
+        if session.value("select count(*) from store.runs where run = $name", name=name):
+            raise UsageError(f"{name!r} is the name of a run: choose another --name")
+        rows = (
+            (file.name, line, cluster, protein, "" if self.any_genome else genome)
+            for file in files
+            for line, cluster, protein, genome in read_clusters(file)
+        )
+        if not load.spool("new_members", COLUMNS, rows):
+            raise files[0].error(1, "the file holds no clusters")
+        if shared := session.value(
+            "select min(cluster) from new_members group by cluster having count(distinct file) > 1"
+        ):
+            raise UsageError(f"several of the files have a cluster {shared}: load them one at a time")
+        load.write("imported_clusters", Sql("select distinct cluster, name, scope from new_members"), source)
+        firsts = "select name, scope, arg_min(file, line) as file, min(line) as line from new_members group by all"
+        load.write("mentions", Sql(firsts), source)
+        load.write("problems", Sql.beside(__file__, "cluster_problems"), source)
+
+        genomes = set(session.column("select distinct genome from store.proteins"))
+        strangers = set(session.column("select distinct scope from new_members where scope <> ''")) - genomes
+        if genomes and strangers:
+            log.warning(
+                f"No genome is called {', '.join(sorted(strangers)[:3])}. "
+                "If those proteins are loaded under another genome's name, add --any-genome."
+            )
+
+    def likeness(self) -> Sql:
+        return Sql("select source, name as key from store.imported_clusters")
