@@ -1,0 +1,1 @@
+"""Scores and infers domain hierarchies by Bayesian partitioning with pattern selection (Neuwald 2014)."""

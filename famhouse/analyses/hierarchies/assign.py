@@ -1,0 +1,100 @@
+"""Finds the node at which each sequence adds most to the LLR, while patterns and rates stay fixed."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from famhouse.analyses.hierarchies.contrast import BACKGROUND, FOREGROUND
+from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
+from famhouse.analyses.hierarchies.profiles import BLANK, Codes, Indices, in_blocks, profile_scores
+from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.core.jit import kernel
+
+Scores = NDArray[np.float32]
+
+
+def best_nodes(
+    scorer: Scorer, fit: Fit, top: int = ROOT, heat: float = 0.0, rng: np.random.Generator | None = None
+) -> tuple[Indices, Indices, Scores]:
+    """The sequences that would rather be elsewhere, their best nodes, and the nats that each would gain.
+
+    Only the sequences and nodes under `top` take part; under the root, the rejects and the reject node too. With
+    `heat`, a node is drawn in proportion to exp(LLR / heat) instead.
+    """
+    hierarchy = fit.hierarchy
+    nodes = range(top, hierarchy.ends[top])
+    contrasts = fit.contrasts[nodes.start : nodes.stop]
+    starts = np.cumsum([0, *(len(contrast.columns) for contrast in contrasts)])
+    columns = np.concatenate([contrast.columns for contrast in contrasts])
+    tables = np.concatenate([contrast.scores for contrast in contrasts])
+    parents = np.array(hierarchy.parents[nodes.start : nodes.stop]) - top
+    entry = (fit.foreground_odds[nodes.start : nodes.stop] * (np.diff(starts) > 0)).astype(np.float32)
+    if top == ROOT and starts[1]:
+        # The root pays for entry by residue, since its gaps do not count.
+        tables[: starts[1], :BLANK, FOREGROUND] += entry[ROOT] / starts[1]
+        entry[ROOT] = 0
+
+    found = []
+    for rows in in_blocks(hierarchy.within(top) if top else np.arange(len(hierarchy.nodes)), 2048):
+        # The last column is the reject node.
+        scores = np.zeros((len(rows), len(nodes) + 1), np.float32)
+        _node_scores(scorer.codes, rows, parents, starts, columns, tables, entry, scores)
+        scores *= scorer.weights[rows, None].astype(np.float32)
+        if top != ROOT:
+            scores[:, REJECTED] = -np.inf
+        if rng and heat:
+            scores -= heat * np.log(rng.standard_exponential(scores.shape, np.float32) + 1e-30)
+        each, best = np.arange(len(rows)), scores.argmax(axis=1)
+        gains = scores[each, best] - scores[each, hierarchy.nodes[rows] - top]
+        best = np.where(best == len(nodes), REJECTED, best + top)
+        found.append((rows[gains > 0], best[gains > 0], gains[gains > 0]))
+    movers, targets, gained = map(np.concatenate, zip(*found, strict=True))
+    return movers, targets, gained
+
+
+@kernel
+def _node_scores(
+    codes: Codes,
+    rows: Indices,
+    parents: Indices,
+    starts: Indices,
+    columns: Indices,
+    tables: Scores,
+    entry: Scores,
+    scores: Scores,
+) -> None:
+    """A sequence at a node is in the foreground of the nodes on its path, and the background of their other children."""
+    count = len(parents)
+    for i in range(len(rows)):
+        row, score = codes[rows[i]], scores[i]
+        for node in range(count):
+            inside, outside = entry[node], np.float32(0)
+            for j in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
+                code = row[np.uint64(columns[j])]
+                inside += tables[j, code, FOREGROUND]
+                outside += tables[j, code, BACKGROUND]
+            if node:
+                score[node] += inside - outside
+                score[parents[node]] += outside
+            else:
+                score[0] += inside
+                score[count] = outside
+        for node in range(1, count):
+            score[node] += score[parents[node]]
+
+
+def by_nearest_profile(scorer: Scorer, hierarchy: Hierarchy, rounds: int = 3) -> Hierarchy:
+    """Each sequence at the node whose own sequences it is most like over all columns.
+
+    Patterns punish mismatches hard, so a node with many wrong labels has none to draw its true members back with.
+    """
+    for _ in range(rounds):
+        held, rows = np.flatnonzero(hierarchy.sizes), hierarchy.within(ROOT)
+        if len(held) < 2:
+            break
+        counts = np.stack([scorer.count(hierarchy.own(node)) for node in held], axis=2)
+        overall = counts.sum(axis=2, keepdims=True) + 1
+        # One sequence's worth of the family's composition keeps unseen residues possible.
+        profiles = np.log((counts + 100 * overall / overall[0].sum()) / (counts[0].sum(axis=0) + 100))
+        nearest = [profile_scores(scorer.codes, block, profiles).argmax(axis=1) for block in in_blocks(rows)]
+        hierarchy = hierarchy.with_sequences(rows, held[np.concatenate(nearest)])
+    return hierarchy

@@ -1,0 +1,140 @@
+"""A tree with sequences at its nodes, and the edits that a search makes to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from famhouse.analyses.hierarchies.profiles import Indices
+
+ROOT, REJECTED = 0, -1
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """Nodes are numbered in pre-order, so a subtree is a range of numbers. The root's parent is -1.
+
+    `nodes` is the node of each sequence, or REJECTED.
+    """
+
+    parents: tuple[int, ...]
+    nodes: Indices
+
+    @classmethod
+    def flat(cls, groups: Indices) -> "Hierarchy":
+        """One level. Group g, from 0, is node g + 1; the sequences of group -1 stay at the root."""
+        return cls((-1, *[ROOT] * (int(groups.max()) + 1)), np.asarray(groups, np.int64) + 1)
+
+    @classmethod
+    def ordered(cls, parents: Sequence[int | None], nodes: Indices) -> "Hierarchy":
+        """The hierarchy of a tree in any numbering with its root at 0. A node whose parent is None is dropped."""
+        order = pre_order(parents)
+        # The extra last place maps REJECTED, and the root's parent, to itself.
+        numbers = np.full(len(parents) + 1, -1)
+        numbers[order] = np.arange(len(order))
+        return cls(tuple(numbers[[parents[node] for node in order]].tolist()), numbers[nodes])
+
+    def __len__(self) -> int:
+        return len(self.parents)
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.parents]
+        for node in range(1, len(self)):
+            children[self.parents[node]].append(node)
+        return children
+
+    @cached_property
+    def ends(self) -> list[int]:
+        """The subtree of node h is `range(h, ends[h])`."""
+        ends = list(range(1, len(self) + 1))
+        for node in range(len(self) - 1, 0, -1):
+            ends[self.parents[node]] = max(ends[self.parents[node]], ends[node])
+        return ends
+
+    @cached_property
+    def depths(self) -> list[int]:
+        depths = [0]
+        for parent in self.parents[1:]:
+            depths.append(depths[parent] + 1)
+        return depths
+
+    @cached_property
+    def leaves(self) -> list[int]:
+        """The nodes without children, other than the root."""
+        return [node for node in range(1, len(self)) if not self.children[node]]
+
+    @cached_property
+    def sizes(self) -> Indices:
+        """The number of each node's own sequences."""
+        return np.bincount(self.nodes + 1, minlength=len(self) + 1)[1:]
+
+    def height(self, node: int) -> int:
+        """How many levels lie below a node."""
+        return max(self.depths[node : self.ends[node]]) - self.depths[node]
+
+    def own(self, node: int) -> Indices:
+        """The sequences of the node itself."""
+        return np.flatnonzero(self.nodes == node)
+
+    def within(self, node: int) -> Indices:
+        """The sequences of a node's subtree."""
+        return np.flatnonzero((self.nodes >= node) & (self.nodes < self.ends[node]))
+
+    def over_subtrees(self, values: np.ndarray) -> np.ndarray:
+        """For each node, the sum of `values` over its subtree."""
+        sums = np.concatenate([np.zeros_like(values[:1]), np.cumsum(values, axis=0, dtype=values.dtype)])
+        return np.asarray(sums[self.ends] - sums[:-1])
+
+    def with_sequences(self, rows: Indices, nodes: Indices | int) -> "Hierarchy":
+        """The same tree, with some sequences moved."""
+        moved = self.nodes.copy()
+        moved[rows] = nodes
+        return Hierarchy(self.parents, moved)
+
+    def with_leaves(self, parent: int, *groups: Indices) -> "Hierarchy":
+        """With a new leaf for each group of sequences, wherever those were."""
+        nodes = self.nodes.copy()
+        for leaf, rows in enumerate(groups, len(self)):
+            nodes[rows] = leaf
+        return self.ordered([*self.parents, *[parent] * len(groups)], nodes)
+
+    def with_parent(self, node: int, parent: int) -> "Hierarchy":
+        """With a subtree hung from another node."""
+        return self.ordered([parent if each == node else above for each, above in enumerate(self.parents)], self.nodes)
+
+    def with_node_above(self, *siblings: int) -> "Hierarchy":
+        """With a new internal node between some siblings and their parent."""
+        parents = [len(self) if node in siblings else above for node, above in enumerate(self.parents)]
+        return self.ordered([*parents, self.parents[siblings[0]]], self.nodes)
+
+    def without(self, node: int, heir: int | None = None) -> "Hierarchy":
+        """Without a node. Its sequences and children go to `heir`; by default, to its parent."""
+        heir = self.parents[node] if heir is None else heir
+        parents = [None if each == node else heir if up == node else up for each, up in enumerate(self.parents)]
+        return self.ordered(parents, np.where(self.nodes == node, heir, self.nodes))
+
+    def collapsed(self, node: int) -> "Hierarchy":
+        """With a subtree made one leaf."""
+        parents = [None if above == node else above for above in self.parents]
+        return self.ordered(parents, self.with_sequences(self.within(node), node).nodes)
+
+    def grafted(self, donor: "Hierarchy", top: int, parent: int) -> "Hierarchy":
+        """With a copy of another hierarchy's subtree under `parent`, which takes its sequences from here."""
+        shift, rows = len(self) - top, donor.within(top)
+        parents = [*self.parents, parent, *(above + shift for above in donor.parents[top + 1 : donor.ends[top]])]
+        return self.ordered(parents, self.with_sequences(rows, donor.nodes[rows] + shift).nodes)
+
+
+def pre_order(parents: Sequence[int | None]) -> list[int]:
+    """The nodes that hang from node 0, each before its children, and those in the order of their numbers."""
+    children: list[list[int]] = [[] for _ in parents]
+    for node in range(len(parents) - 1, 0, -1):
+        if (parent := parents[node]) is not None:
+            children[parent].append(node)
+    order, waiting = [], [ROOT]
+    while waiting:
+        order.append(node := waiting.pop())
+        waiting += children[node]
+    return order

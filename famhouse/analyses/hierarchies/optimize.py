@@ -1,0 +1,69 @@
+"""The best assignment of sequences to a given tree (LLR_MAP), and the posterior mean of its LLR."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from famhouse.analyses.hierarchies.assign import best_nodes, by_nearest_profile
+from famhouse.analyses.hierarchies.hierarchy import Hierarchy
+from famhouse.analyses.hierarchies.limits import Limits
+from famhouse.analyses.hierarchies.profiles import Indices
+from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+
+# A given tree's nodes need no more than patterns that pay for themselves. But a handful of sequences can be fitted
+# by chance, whatever they are.
+GIVEN_TREE = Limits(members=5, nats_per_member=0, nats_per_weight=0)
+# The share of the LLR under which a gain is not worth another step.
+SETTLED = 1e-5
+MOST_STEPS = 100
+
+
+def climb(fit: Fit, propose: Callable[[Fit], tuple[Indices, Indices]], score: Callable[[Hierarchy], Fit]) -> Fit:
+    """Move sequences all at once for as long as the exact LLR rises. Where it does not, try a half, then a quarter.
+
+    `propose` gives the sequences to move and their nodes, the surest first.
+    """
+    for _ in range(MOST_STEPS):
+        rows, nodes = propose(fit)
+        trials = (
+            score(fit.hierarchy.with_sequences(rows[:some], nodes[:some]))
+            for some in (len(rows), len(rows) // 2, len(rows) // 4)
+            if some
+        )
+        before, fit = fit, next((trial for trial in trials if trial.llr > fit.llr), fit)
+        if fit.llr - before.llr <= SETTLED * abs(fit.llr):
+            break
+    return fit
+
+
+def optimize(scorer: Scorer, labelled: Hierarchy, limits: Limits = GIVEN_TREE) -> Fit:
+    """The best fit found, from the labels and from their nearest profiles. A node that fails has no patterns."""
+
+    def score(hierarchy: Hierarchy) -> Fit:
+        return _standing(scorer.fit(hierarchy), limits)
+
+    def propose(fit: Fit) -> tuple[Indices, Indices]:
+        rows, nodes, gains = best_nodes(scorer, fit)
+        order = np.argsort(-gains, kind="stable")
+        return rows[order], nodes[order]
+
+    starts = (labelled, by_nearest_profile(scorer, labelled))
+    return max((climb(score(start), propose, score) for start in starts), key=lambda fit: fit.llr)
+
+
+def sample(scorer: Scorer, fit: Fit, sweeps: int, rng: np.random.Generator, limits: Limits = GIVEN_TREE) -> tuple[float, Fit]:
+    """The mean LLR over sweeps that draw all nodes and then all patterns (the paper's Eq. 2), and the best fit met.
+
+    A further quarter as many sweeps come first, and are not counted.
+    """
+    best, llrs = fit, []
+    for _ in range(sweeps // 4 + sweeps):
+        rows, nodes, _ = best_nodes(scorer, fit, heat=1.0, rng=rng)
+        fit = _standing(scorer.fit(fit.hierarchy.with_sequences(rows, nodes), rng), limits)
+        best = max(best, fit, key=lambda each: each.llr)
+        llrs.append(fit.llr)
+    return float(np.mean(llrs[-sweeps:])), best
+
+
+def _standing(fit: Fit, limits: Limits) -> Fit:
+    return fit.without_patterns(limits.failing(fit))

@@ -1,0 +1,91 @@
+"""The priors of the model. The defaults are those of Neuwald's program, bpps 1.0.8."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from math import lgamma, log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from famhouse.analyses.common.residues import AMINO_ACIDS, BACKGROUND
+
+STANDARD_SETS = (
+    "A C D E F G H I K L M N P Q R S T V W Y "
+    "AC AE AG AP AS AT AV CS CV DE DG DN EK EQ FI FL FM FW FY GN GS HN HQ HR HY IL IM IT IV KN KQ KR LM LV LY MQ MV "
+    "NQ NS NT PQ PS QR ST TV WY "
+    "ACS ACV AGS AIV ALV APS AST ATV DEN DEQ DGN FHY FIL FIV FLM FLY FWY HNQ ILM ILV IMV ITV KQR LMV NST "
+    "AILV FILV ILMV FILMV"
+)
+ROOT_SETS = f"{STANDARD_SETS} ENQ FMY GNS KNQ NQS DENQ EKQR FHWY FILM DEKNQ DEKQR ACILMV FILMVY"
+
+
+@dataclass(frozen=True)
+class ContrastPrior:
+    """Beta(a0, b0) on alpha, and the residue sets that a pattern may be: each further residue costs about -ln rho."""
+
+    a0: float
+    b0: float
+    rho: float
+    sets: str = STANDARD_SETS
+
+
+@dataclass(frozen=True)
+class Priors:
+    """`root_share` is pi at the root. The other nodes divide `subgroup_share` between them."""
+
+    root: ContrastPrior = ContrastPrior(6.0, 4.0, 1e-3, ROOT_SETS)
+    internal: ContrastPrior = ContrastPrior(4.0, 1.0, 2e-4)
+    leaf: ContrastPrior = ContrastPrior(5.0, 1.0, 1e-4)
+    root_share: float = 0.25
+    subgroup_share: float = 0.05
+    max_patterns: int = 25
+
+    def foreground_odds(self, nodes: int) -> NDArray[np.float64]:
+        """ln(pi / (1 - pi)) for each node of a tree, where pi is the chance that a sequence is in the foreground."""
+        shares = np.full(nodes, self.subgroup_share / max(nodes - 1, 1))
+        shares[0] = self.root_share
+        return np.log(shares / (1 - shares))
+
+
+def tree_prior(nodes: int) -> float:
+    """-ln Catalan(nodes + 1)."""
+    return lgamma(nodes + 2) + lgamma(nodes + 3) - lgamma(2 * nodes + 3)
+
+
+@dataclass(frozen=True)
+class ResidueSets:
+    """The allowed sets, listed once for each residue as the consensus: those of r are `starts[r]:starts[r + 1]`."""
+
+    starts: NDArray[np.int64]
+    # The letters, the consensus first.
+    names: tuple[str, ...]
+    # Their codes, then -1.
+    residues: NDArray[np.int64]
+    # For each set and code: 0 if it matches, 1 if it does not, and 2 for a gap.
+    outcomes: NDArray[np.uint8]
+    # q(A): how often a random residue matches.
+    chances: NDArray[np.float64]
+    # ln(P(A) / P(empty)).
+    odds: NDArray[np.float64]
+
+
+@cache
+def residue_sets(prior: ContrastPrior) -> ResidueSets:
+    """P(A) = rho^|A| / (N_|A| Z), where N_s allowed sets of size s hold the consensus, and Z = 2 rho + sum rho^s."""
+    starts, names, odds, rho = [0], [], [], prior.rho
+    for consensus in AMINO_ACIDS:
+        allowed = [consensus + each.replace(consensus, "") for each in prior.sets.split() if consensus in each]
+        of_size = Counter(map(len, allowed))
+        total = 2 * rho + sum(rho**size for size in of_size)
+        chance = {size: rho**size / (number * total) for size, number in of_size.items()}
+        odds += [log(chance[len(name)] / (1 - sum(chance.values()))) for name in allowed]
+        names += allowed
+        starts.append(len(names))
+    residues = np.full((len(names), max(map(len, names)) + 1), -1)
+    outcomes = np.tile(np.array([1] * 20 + [2], np.uint8), (len(names), 1))
+    for row, name in enumerate(names):
+        codes = residues[row, : len(name)] = [AMINO_ACIDS.index(letter) for letter in name]
+        outcomes[row, codes] = 0
+    chances = (outcomes[:, :20] == 0) @ BACKGROUND
+    return ResidueSets(np.array(starts), tuple(names), residues, outcomes, chances, np.array(odds))

@@ -1,0 +1,119 @@
+"""Fits the contrasts of whole hierarchies over one alignment.
+
+    LLR = sum of subLLR(h) over the nodes - ln Catalan(nodes + 1)
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from famhouse.analyses.common.residues import BACKGROUND
+from famhouse.analyses.hierarchies.contrast import Contrast, fit_contrast
+from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
+from famhouse.analyses.hierarchies.priors import Priors, tree_prior
+from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Codes, Counts, Floats, Indices, count_residues
+from famhouse.analyses.hierarchies.weights import sequence_weights
+
+REMEMBERED_BYTES, REMEMBERED_CONTRASTS = 64 << 20, 5_000
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A hierarchy with a contrast for each node."""
+
+    hierarchy: Hierarchy
+    contrasts: list[Contrast]
+    # ln(pi / (1 - pi)) by node.
+    foreground_odds: Floats
+
+    @cached_property
+    def llrs(self) -> Floats:
+        """subLLR(h) by node."""
+        evidence = np.array([contrast.evidence for contrast in self.contrasts])
+        return evidence + self.weights * self.foreground_odds
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.array([contrast.foreground_weight for contrast in self.contrasts])
+
+    @cached_property
+    def llr(self) -> float:
+        return float(self.llrs.sum()) + tree_prior(len(self.contrasts))
+
+    @property
+    def nonroot_llr(self) -> float:
+        """The evidence for subgroups: what shuffling within columns takes away."""
+        return float(self.llrs[1:].sum())
+
+    def without_patterns(self, nodes: Iterable[int]) -> "Fit":
+        contrasts = self.contrasts.copy()
+        for node in nodes:
+            contrasts[node] = contrasts[node].without_patterns()
+        return replace(self, contrasts=contrasts)
+
+
+class Scorer:
+    """An alignment, its weights and the priors. It serves one thread at a time.
+
+    A set of sequences is known by the sum of its members' random keys. Counts and contrasts are remembered by
+    those, so that scoring an edit of a hierarchy costs only the contrasts that the edit changed.
+    """
+
+    def __init__(self, codes: Codes, weights: Floats | None = None, priors: Priors | None = None) -> None:
+        """`codes` are those of `encode_rows`. `weights` are rounded to hundredths; by default, the original's."""
+        self.codes = np.minimum(codes, BLANK, order="C")
+        self.priors = priors or Priors()
+        self.hundredths = np.rint(100 * (sequence_weights(codes) if weights is None else weights)).astype(np.int32)
+        self.weights = self.hundredths * HUNDREDTH
+        # The original draws this many random sequences. Their expected counts make the score deterministic.
+        self.random = np.rint(100 * (1 + len(codes) // 3) * np.append(BACKGROUND, 0))
+        self._keys = np.random.default_rng(0).integers(1 << 64, size=len(codes), dtype=np.uint64)
+        self._counts: dict[int, Counts] = {}
+        self._contrasts: dict[tuple[int, int, bool], Contrast] = {}
+
+    def count(self, rows: Indices) -> Counts:
+        """The weighted residue counts of some sequences."""
+        return count_residues(self.codes, rows, self.hundredths)
+
+    def fit(self, hierarchy: Hierarchy, rng: np.random.Generator | None = None) -> Fit:
+        """Every node's best patterns or, given `rng`, patterns drawn from their posterior."""
+        if len(self._counts) * self.codes[0].nbytes * 4 * (BLANK + 1) > REMEMBERED_BYTES:
+            self._counts.clear()
+        if len(self._contrasts) > REMEMBERED_CONTRASTS:
+            self._contrasts.clear()
+        own = np.zeros(len(hierarchy) + 1, np.uint64)
+        np.add.at(own, hierarchy.nodes, self._keys)
+        own_keys, keys = own.tolist(), hierarchy.over_subtrees(own[:-1]).tolist()
+
+        def own_counts(node: int) -> Counts:
+            if own_keys[node] not in self._counts:
+                self._counts[own_keys[node]] = self.count(hierarchy.own(node))
+            return self._counts[own_keys[node]]
+
+        def counts(top: int) -> Counts:
+            if keys[top] not in self._counts:
+                for node in reversed(range(top, hierarchy.ends[top])):
+                    if keys[node] not in self._counts:
+                        below = (self._counts[keys[child]] for child in hierarchy.children[node])
+                        self._counts[keys[node]] = sum(below, own_counts(node))
+            return self._counts[keys[top]]
+
+        def contrast(node: int, parent: int, is_leaf: bool) -> Contrast:
+            if node == ROOT:
+                background, prior = own_counts(REJECTED) + self.random.astype(np.int32), self.priors.root
+            else:
+                background = counts(parent) - counts(node)
+                prior = self.priors.leaf if is_leaf else self.priors.internal
+            most = self.priors.max_patterns
+            return fit_contrast(counts(node), background, prior, most, is_root=node == ROOT, rng=rng)
+
+        known, contrasts = {} if rng else self._contrasts, []
+        for node, parent in enumerate(hierarchy.parents):
+            is_leaf = node != ROOT and not hierarchy.children[node]
+            key = (keys[node], keys[parent] if node else -1, is_leaf)
+            if key not in known:
+                known[key] = contrast(node, parent, is_leaf)
+            contrasts.append(known[key])
+        return Fit(hierarchy, contrasts, self.priors.foreground_odds(len(hierarchy)))
