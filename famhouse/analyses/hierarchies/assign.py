@@ -62,7 +62,7 @@ def _node_scores(
     entry: Scores,
     scores: Scores,
 ) -> None:
-    """A sequence at a node is in the foreground of the nodes on its path, and the background of their other children."""
+    """A sequence is in the foreground of the nodes on its path, and in the background of their other children."""
     count = len(parents)
     for i in range(len(rows)):
         row, score = codes[rows[i]], scores[i]
@@ -83,13 +83,13 @@ def _node_scores(
 
 
 def by_nearest_profile(scorer: Scorer, hierarchy: Hierarchy, rounds: int = 3) -> Hierarchy:
-    """Each sequence at the node whose own sequences it is most like over all columns.
+    """Each sequence, rejects included, at the node whose own sequences it is most like over all columns.
 
     Patterns punish mismatches hard, so a node with many wrong labels has none to draw its true members back with.
     """
     for _ in range(rounds):
-        held, rows = np.flatnonzero(hierarchy.sizes), hierarchy.within(ROOT)
-        if len(held) < 2:
+        held, rows = np.flatnonzero(hierarchy.sizes), np.arange(len(hierarchy.nodes))
+        if not len(held):
             break
         counts = np.stack([scorer.count(hierarchy.own(node)) for node in held], axis=2)
         overall = counts.sum(axis=2, keepdims=True) + 1

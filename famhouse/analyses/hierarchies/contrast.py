@@ -17,9 +17,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from famhouse.analyses.hierarchies.likelihood import choose_sets, estimate_all, estimate_alpha
 from famhouse.analyses.hierarchies.priors import ContrastPrior, ResidueSets, residue_sets
 from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Counts, Floats, Indices
-from famhouse.analyses.hierarchies.likelihood import choose_sets, estimate_all, estimate_alpha
 
 MATCH, MISMATCH, GAP = range(3)
 FOREGROUND, BACKGROUND = range(2)
@@ -86,9 +86,9 @@ class Contrast:
         return np.asarray(scores, np.float32)
 
     def tally(self, counts: Counts) -> Floats:
-        """The weight in `counts` by pattern and outcome."""
+        """The weight of several groups' counts, by group, pattern and outcome."""
         by_outcome = self.outcomes[:, :, None] == np.arange(3)
-        return np.asarray((counts[self.columns, :, None] * by_outcome).sum(axis=1) * HUNDREDTH)
+        return np.asarray(np.einsum("gjc,jco->gjo", counts[:, self.columns], by_outcome) * HUNDREDTH)
 
     def losses(self, removed: Floats, weights: Floats, foreground_odds: float) -> Floats:
         """What subLLR(h) loses as each of some groups leaves the foreground, all estimates being made anew.

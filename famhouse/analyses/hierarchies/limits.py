@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from famhouse.analyses.hierarchies.hierarchy import Hierarchy
 from famhouse.analyses.hierarchies.profiles import Indices
 from famhouse.analyses.hierarchies.scorer import Fit
 
@@ -30,7 +31,10 @@ class Limits:
         fails |= fit.llrs <= np.maximum(self.nats_per_member * self.members, self.nats_per_weight * fit.weights)
         fails |= np.array([len(contrast.columns) < self.patterns for contrast in fit.contrasts])
         if self.phyla and self.phylum_of is not None:
-            fails |= np.count_nonzero(hierarchy.over_subtrees(phylum_table(fit, self.phylum_of))[:, :-1], 1) < self.phyla
+            fails |= (
+                np.count_nonzero(hierarchy.over_subtrees(phylum_table(hierarchy, self.phylum_of))[:, :-1], 1)
+                < self.phyla
+            )
         return [int(node) for node in np.flatnonzero(fails) if node]
 
     def needed(self, rows: Indices) -> int:
@@ -42,8 +46,8 @@ class Limits:
         return max(self.members, 1 + int(firsts[self.phyla - 1] if len(firsts) >= self.phyla else len(rows)))
 
 
-def phylum_table(fit: Fit, phylum_of: Indices) -> Indices:
+def phylum_table(hierarchy: Hierarchy, phylum_of: Indices) -> Indices:
     """The number of each node's own sequences in each phylum; the last column is for UNKNOWN_PHYLUM."""
-    table = np.zeros((len(fit.hierarchy) + 1, phylum_of.max() + 2), np.int64)
-    np.add.at(table, (fit.hierarchy.nodes, phylum_of), 1)
+    table = np.zeros((len(hierarchy) + 1, phylum_of.max() + 2), np.int64)
+    np.add.at(table, (hierarchy.nodes, phylum_of), 1)
     return table[:-1]

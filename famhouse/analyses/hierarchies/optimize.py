@@ -6,13 +6,9 @@ import numpy as np
 
 from famhouse.analyses.hierarchies.assign import best_nodes, by_nearest_profile
 from famhouse.analyses.hierarchies.hierarchy import Hierarchy
-from famhouse.analyses.hierarchies.limits import Limits
 from famhouse.analyses.hierarchies.profiles import Indices
 from famhouse.analyses.hierarchies.scorer import Fit, Scorer
 
-# A given tree's nodes need no more than patterns that pay for themselves. But a handful of sequences can be fitted
-# by chance, whatever they are.
-GIVEN_TREE = Limits(members=5, nats_per_member=0, nats_per_weight=0)
 # The share of the LLR under which a gain is not worth another step.
 SETTLED = 1e-5
 MOST_STEPS = 100
@@ -36,11 +32,11 @@ def climb(fit: Fit, propose: Callable[[Fit], tuple[Indices, Indices]], score: Ca
     return fit
 
 
-def optimize(scorer: Scorer, labelled: Hierarchy, limits: Limits = GIVEN_TREE) -> Fit:
-    """The best fit found, from the labels and from their nearest profiles. A node that fails has no patterns."""
+def optimize(scorer: Scorer, labelled: Hierarchy) -> Fit:
+    """The best fit found, from the labels and from their nearest profiles."""
 
     def score(hierarchy: Hierarchy) -> Fit:
-        return _standing(scorer.fit(hierarchy), limits)
+        return _paying(scorer.fit(hierarchy))
 
     def propose(fit: Fit) -> tuple[Indices, Indices]:
         rows, nodes, gains = best_nodes(scorer, fit)
@@ -51,7 +47,7 @@ def optimize(scorer: Scorer, labelled: Hierarchy, limits: Limits = GIVEN_TREE) -
     return max((climb(score(start), propose, score) for start in starts), key=lambda fit: fit.llr)
 
 
-def sample(scorer: Scorer, fit: Fit, sweeps: int, rng: np.random.Generator, limits: Limits = GIVEN_TREE) -> tuple[float, Fit]:
+def sample(scorer: Scorer, fit: Fit, sweeps: int, rng: np.random.Generator) -> tuple[float, Fit]:
     """The mean LLR over sweeps that draw all nodes and then all patterns (the paper's Eq. 2), and the best fit met.
 
     A further quarter as many sweeps come first, and are not counted.
@@ -59,11 +55,12 @@ def sample(scorer: Scorer, fit: Fit, sweeps: int, rng: np.random.Generator, limi
     best, llrs = fit, []
     for _ in range(sweeps // 4 + sweeps):
         rows, nodes, _ = best_nodes(scorer, fit, heat=1.0, rng=rng)
-        fit = _standing(scorer.fit(fit.hierarchy.with_sequences(rows, nodes), rng), limits)
+        fit = _paying(scorer.fit(fit.hierarchy.with_sequences(rows, nodes), rng))
         best = max(best, fit, key=lambda each: each.llr)
         llrs.append(fit.llr)
     return float(np.mean(llrs[-sweeps:])), best
 
 
-def _standing(fit: Fit, limits: Limits) -> Fit:
-    return fit.without_patterns(limits.failing(fit))
+def _paying(fit: Fit) -> Fit:
+    """A node whose patterns do not pay for its prior does best with none."""
+    return fit.without_patterns(node for node in range(1, len(fit.llrs)) if fit.llrs[node] < 0)

@@ -1,6 +1,6 @@
 """Fits the contrasts of whole hierarchies over one alignment.
 
-    LLR = sum of subLLR(h) over the nodes - ln Catalan(nodes + 1)
+LLR = sum of subLLR(h) over the nodes - ln Catalan(nodes + 1)
 """
 
 from collections.abc import Iterable

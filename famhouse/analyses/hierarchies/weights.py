@@ -12,20 +12,22 @@ from numpy.typing import NDArray
 
 from famhouse.analyses.hierarchies.profiles import BLANK, Codes, Floats, count_residues, in_blocks, profile_scores
 
-# The original anchors on every column, at a cost quadratic in their number. These span the occupancies.
-ANCHORS = 32
 LEAST_WEIGHT = 0.02
 LEAST_OCCUPANCY, LEAST_COLUMNS, NOISIEST_COLUMNS = 0.75, 21, 10
 
 
-def sequence_weights(codes: Codes) -> Floats:
-    """A weight for each row, in whole hundredths from 0.02 to 1."""
+def sequence_weights(codes: Codes, anchors: int = 64) -> Floats:
+    """A weight for each row, in whole hundredths from 0.02 to 1.
+
+    The original anchors on every column, at a cost quadratic in their number. Here `anchors` columns span the
+    range of occupancy. Where rows are whole, one is enough.
+    """
     codes = np.minimum(codes, BLANK)
     size, width = codes.shape
     rows, ones = np.arange(size), np.ones(size, np.int32)
     total = count_residues(codes, rows, ones)
     by_gaps = np.argsort(total[:, BLANK], kind="stable")
-    present = codes[:, by_gaps[np.unique((2 * np.arange(ANCHORS) + 1) * width // (2 * ANCHORS))]] < BLANK
+    present = codes[:, by_gaps[np.unique((2 * np.arange(anchors) + 1) * width // (2 * anchors))]] < BLANK
     present[~present.any(axis=1)] = True
     present = present[:, present.any(axis=0)]
 
@@ -44,7 +46,7 @@ def sequence_weights(codes: Codes) -> Floats:
     expected = (drawn * importance).sum(axis=1) / np.maximum(importance.sum(axis=1), 1e-30)
 
     weights = np.minimum(mean_shares / np.maximum(2 * expected, 1e-30), 1).sum(axis=1) / present.sum(axis=1)
-    return np.asarray(np.maximum(np.floor(100 * weights + 1e-3) / 100, LEAST_WEIGHT))
+    return np.asarray(np.maximum(np.floor(100 * weights.astype(float) + 1e-3) / 100, LEAST_WEIGHT))
 
 
 def _column_importance(counts: NDArray[np.int32], sequences: NDArray[np.int64], composition: Floats) -> Floats:
@@ -69,4 +71,4 @@ def _mean_shares(codes: Codes, shares: Floats, importance: Floats) -> Floats:
     profiles[:, :BLANK, :anchors] = (shares * importance[:, :, None]).transpose(1, 2, 0)
     profiles[:, :BLANK, anchors:] = importance.T[:, None]
     sums = (profile_scores(codes, rows, profiles) for rows in in_blocks(np.arange(len(codes))))
-    return np.concatenate([each[:, :anchors] / np.maximum(each[:, anchors:], 1e-30) for each in sums], dtype=float)
+    return np.concatenate([each[:, :anchors] / np.maximum(each[:, anchors:], 1e-30) for each in sums])
