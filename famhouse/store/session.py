@@ -122,6 +122,11 @@ class Session:
         text, bound = self._prepared(sql, parameters)
         return self.connection.sql(text, params=bound).to_arrow_table()
 
+    def batches(self, sql: str | Sql, /, **parameters: Any) -> "pa.RecordBatchReader":
+        """A query's rows a batch at a time. Read them all before the next statement."""
+        text, bound = self._prepared(sql, parameters)
+        return self.connection.sql(text, params=bound).to_arrow_reader()
+
     def frame(self, sql: str | Sql, /, **parameters: Any) -> "pd.DataFrame":
         return self.execute(sql, **parameters).df()
 
