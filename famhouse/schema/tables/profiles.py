@@ -1,12 +1,12 @@
 """Phylogenetic profiles.
 
-A profile is stored as one row, with a list entry for each reference genome in the order of their names: a row
-per genome would be twenty million for one focus against a thousand. The public views unnest the lists.
+A profile is stored as one row, with a list entry for each genome in which there is a hit: a row per genome
+would be twenty million for one focus against a thousand. The public views unnest the lists.
 """
 
 from typing import Any
 
-from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Double, Float, Integer, Text
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Double, Float, Integer, SmallInteger, Text
 
 from famhouse.schema.declare import column, key, table
 
@@ -24,7 +24,7 @@ table(
     "The genomes against which each focus was profiled.",
     *_focus(),
     key("reference_genome", Text, "The genome in which relatives were looked for."),
-    column("is_searched", Boolean, "Whether the hits cover this pair of genomes. If not, its profiles are unknown."),
+    column("place", Integer, "Its number among those that were searched, by name and from 0; else null."),
     column("factor", Double, "The factor r that evens out the genome's distance from the focus; 1 is typical."),
     column("distance", Double, "-ln(mean score / mean self score) over the conserved proteins."),
 )
@@ -41,21 +41,15 @@ table(
 )
 
 table(
-    "profile_vectors",
-    "The profiles, over the reference genomes that were searched.",
+    "profile_entries",
+    "Each item's best hits, or a cluster's members, in the genomes where it has any.",
     *_item(),
-    column("scores", ARRAY(Float), "The continuous profile."),
-    column("presence", ARRAY(Boolean), "The present/absent profile."),
-    row_group=2048,
-)
-
-table(
-    "profile_hits",
-    "The best hit in each reference genome that was searched; null where there is none.",
-    *_item(),
-    column("subjects", ARRAY(BigInteger), "The digests of the hits."),
-    column("bitscores", ARRAY(Float), "Their bit scores."),
-    column("evalues", ARRAY(Double), "Their E-values."),
+    column("places", ARRAY(Integer), "The genomes, by their numbers in `profile_references`."),
+    column("amounts", ARRAY(Float), "The bit scores of the hits, or the cluster's numbers of proteins."),
+    column("certainties", ARRAY(SmallInteger), "How sure it is that each is an orthologue, from 0 to 100."),
+    column("presence", ARRAY(Boolean), "Whether each counts as present."),
+    column("subjects", ARRAY(BigInteger), "The digests of the hits; null for a cluster."),
+    column("evalues", ARRAY(Double), "The E-values of the hits; null for a cluster."),
     row_group=2048,
 )
 
@@ -73,7 +67,8 @@ table(
     *_focus(),
     key("trait", Text, "The trait."),
     key("item", Integer, "The item's number in its focus."),
-    column("score", Double, "The association with the trait: positive if the genomes that have the trait have it."),
+    column("score", Double, "The log odds ratio of being present with the trait, allowing for shared ancestry."),
+    column("least_copies", Integer, "How many copies count as having it: 1, unless a cluster's extra copy fits best."),
     column("positives_with", Integer, "How many genomes with the trait have it. The focus is not counted."),
     column("positives", Integer, "How many genomes have the trait."),
     column("negatives_with", Integer, "How many genomes without the trait have it."),

@@ -1,21 +1,17 @@
--- One row per run, focus protein and reference genome in which it has a hit.
+-- One row per run, focus protein and other genome in which it has a hit.
 -- genome: The focus genome.
 -- reference_genome: The genome of the hit.
--- subject: The best hit; of several with one sequence, the first by name.
+-- subject: The best hit; of several proteins with its sequence, the first by name.
 -- bitscore: Its bit score.
 -- evalue: Its E-value.
-with hits as (
-    select run, genome, protein, unnest(searched) as reference_genome,
-        unnest(subjects) as digest, unnest(bitscores) as bitscore, unnest(evalues) as evalue
-    from store.profile_hits
-    join store.profiled using (run, genome, item)
-    join store.profile_columns using (run, genome)
-),
-
-subjects as (
-    select genome as reference_genome, digest, min(protein) as subject from store.proteins group by all
+-- certainty: How sure the method is that it is an orthologue, from 0 to 1.
+with subjects as (
+    select genome as reference_genome, digest as subject, min(protein) as name from store.proteins group by all
 )
 
-select run, genome, protein, reference_genome, subject, bitscore, evalue
-from hits
-join subjects using (reference_genome, digest)
+select run, genome, protein, reference_genome, name as subject, amount as bitscore, evalue, certainty / 100 as certainty
+from store.profile_cells
+join store.profiled using (run, genome, item)
+join store.profile_references using (run, genome, place)
+left join subjects using (reference_genome, subject)
+where genome <> ''

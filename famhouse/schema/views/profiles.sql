@@ -1,16 +1,15 @@
--- One row per run, focus protein and reference genome.
+-- One row per run, focus protein and other genome.
 -- genome: The focus genome; null in a run over clusters.
 -- protein: The focus protein, or in a run over clusters the cluster.
--- reference_genome: The genome in which a relative was looked for.
--- score: The continuous profile: 0 with no hit, null if the pair of genomes was never searched.
--- is_present: Whether the method finds it in that genome; null if the pair was never searched.
+-- score: The best hit's bit score times the genome's factor, or a cluster's number of proteins. Null if never searched.
+-- is_present: Whether the method finds it in that genome. Null if the pair of genomes was never searched.
 select
     run,
     nullif(genome, '') as genome,
     protein,
-    unnest(list_concat(searched, unsearched)) as reference_genome,
-    unnest(scores) as score,
-    unnest(presence) as is_present
-from store.profile_vectors
-join store.profiled using (run, genome, item)
-join store.profile_columns using (run, genome)
+    reference_genome,
+    coalesce(amount, 0) * factor as score,
+    case when place is not null then coalesce(is_present, false) end as is_present
+from store.profiled
+join store.profile_references using (run, genome)
+left join store.profile_cells using (run, genome, item, place)

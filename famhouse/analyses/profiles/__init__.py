@@ -1,0 +1,1 @@
+"""Phylogenetic profiles: the proteins that evolve together, and those that follow a trait."""

@@ -1,0 +1,118 @@
+"""Scores how well each profile follows a trait."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy import special, stats
+from threadpoolctl import threadpool_limits
+
+from famhouse.analyses.profiles.ancestry import Contrasts, Vector, profile_distances, shared_history
+from famhouse.analyses.profiles.profile import Matrix, Profiles
+
+Mask = NDArray[np.bool_]
+
+
+class TraitScorer:
+    """Scores traits against one set of profiles."""
+
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles = profiles
+
+    def has_both_sides(self, labels: Mapping[str, bool]) -> bool:
+        """Whether some profiled genome has the trait, and some other lacks it."""
+        return {labels.get(genome) for genome in self._profiles.genomes} >= {True, False}
+
+    def scores(self, labels: Mapping[str, bool]) -> pa.Table:
+        """A row of `store.trait_scores` for each item. Genomes with no label are left out."""
+        places = np.flatnonzero([genome in labels for genome in self._profiles.genomes])
+        has_trait = np.array([labels[self._profiles.genomes[place]] for place in places])
+        # On one thread, BLAS always adds in the same order.
+        with threadpool_limits(1):
+            contrasts = Contrasts.fit(self._history[np.ix_(places, places)], has_trait)
+            tests = [
+                _test(certainty[:, places], presence[:, places], has_trait, contrasts) | {"least_copies": copies}
+                for certainty, presence, copies in self._readings()
+            ]
+        items = np.arange(self._profiles.cells.shape[0])
+        varies = np.array([test.pop("varies") for test in tests])
+        best = np.where(varies, [test["score"] for test in tests], -np.inf).argmax(axis=0)
+        columns = {name: np.array([test[name] for test in tests])[best, items] for name in tests[0]}
+        # The better of two readings was taken, so each that could have won counts as a test (Bonferroni).
+        p_values = np.minimum(columns["p_value"] * np.maximum(varies.sum(axis=0), 1), 1)
+        # A profile that is the same in every labelled genome could show nothing, and is no test.
+        q_values, is_tested = np.ones(len(items)), varies.any(axis=0)
+        q_values[is_tested] = stats.false_discovery_control(p_values[is_tested])
+        return pa.table({"item": items, **columns, "p_value": p_values, "q_value": q_values})
+
+    @cached_property
+    def _history(self) -> NDArray[np.float64]:
+        return shared_history(profile_distances(self._profiles.scores()))
+
+    def _readings(self) -> Iterator[tuple[Matrix, Mask, NDArray[Any]]]:
+        """(certainty, presence, least copies) for each way of reading "has it".
+
+        A cluster may hold a gene and its close paralogue together, and then it is an extra copy that matters.
+        """
+        profiles, cells = self._profiles, self._profiles.cells
+        certainty = cells.table(profiles.certainties / np.float32(100))
+        yield certainty, cells.table(profiles.presence), np.ones(cells.shape[0])
+        if not profiles.focus:
+            copies = cells.table(profiles.amounts)
+            least = copies.min(axis=1, where=copies > 0, initial=copies.max()) + 1
+            has_extra = copies >= least[:, None]
+            yield has_extra.astype(np.float32), has_extra, least
+
+
+def _test(certainty: Matrix, presence: Mask, has_trait: Mask, contrasts: Contrasts) -> dict[str, NDArray[Any]]:
+    positives, negatives = int(has_trait.sum()), int((~has_trait).sum())
+    positives_with, negatives_with = presence[:, has_trait].sum(axis=1), presence[:, ~has_trait].sum(axis=1)
+    # The t test allows for ancestry, but overstates a match between a few genomes; the exact test does the reverse.
+    p_values = np.maximum(
+        _t_test(contrasts.correlations(certainty), len(has_trait)),
+        _exact_test(positives_with, positives, negatives_with, negatives),
+    )
+    return {
+        "score": log_odds_ratios(certainty, has_trait, contrasts.surprises).round(6) + 0.0,
+        "positives_with": positives_with,
+        "positives": np.full(len(presence), positives),
+        "negatives_with": negatives_with,
+        "negatives": np.full(len(presence), negatives),
+        "p_value": p_values,
+        "varies": presence.any(axis=1) & ~presence.all(axis=1),
+    }
+
+
+def log_odds_ratios(certainty: Matrix, has_trait: Mask, surprises: Vector) -> Vector:
+    """ln(odds of being present with the trait / odds without it), each genome weighing as much as it surprises.
+
+    A lineage that all has the trait then counts about once, and an exception within it counts in full. Each side
+    is worth (sum w)^2 / sum w^2 genomes. One more genome, shared between the sides by their worth, is added as
+    present and one as absent: that keeps the odds finite, and the score of a constant profile at 0.
+    """
+    sides = np.array([has_trait, ~has_trait]).T
+    weights = sides * np.maximum(np.where(has_trait, surprises, -surprises), 0)[:, None]
+    weights /= weights.sum(axis=0)
+    worth = 1 / (weights**2).sum(axis=0)
+    added = 1 / worth.sum()
+    log_odds = special.logit((certainty @ weights + added) / (1 + 2 * added))
+    ratios: Vector = log_odds[:, 0] - log_odds[:, 1]
+    return ratios
+
+
+def _t_test(correlations: Vector, genomes: int) -> Vector:
+    """The chance of a correlation at least as large: (1 - r) / 2 has a beta distribution."""
+    if genomes < 3:
+        return np.full(len(correlations), 0.5)
+    chances: Vector = special.betainc(genomes / 2 - 1, genomes / 2 - 1, (1 - correlations.round(9)) / 2)
+    return chances
+
+
+def _exact_test(positives_with: NDArray[Any], positives: int, negatives_with: NDArray[Any], negatives: int) -> Vector:
+    """Fisher's one-sided test, worked out once for each pair of counts."""
+    (hits, misses), each = np.unique([positives_with, negatives_with], axis=1, return_inverse=True)
+    chances: Vector = stats.hypergeom.sf(hits - 1, positives + negatives, positives, hits + misses)
+    return chances[each]

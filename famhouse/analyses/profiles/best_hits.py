@@ -1,0 +1,91 @@
+"""Boils a focus genome's hits down to the best in each other genome.
+
+This is NumPy rather than SQL because there is about one group to a row, where hashing takes three times as long.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from famhouse.analyses.profiles.profile import Cells
+
+# After so many new hits, those that can no longer matter are dropped.
+HITS_AT_ONCE = 8_000_000
+
+
+@dataclass(frozen=True)
+class Hits:
+    """Hits between a focus protein (`item`) and a sequence (`subject`) of another genome (`place`)."""
+
+    item: NDArray[np.int32]
+    place: NDArray[np.int32]
+    subject: NDArray[np.int64]
+    bitscore: NDArray[np.float32]
+    evalue: NDArray[np.float64]
+
+    @classmethod
+    def read(cls, batches: pa.RecordBatchReader, shape: tuple[int, int]) -> "Hits":
+        """The hits, or at least those that are the best of their cell or of their subject."""
+        held, new = [batches.schema.empty_table()], 0
+        for batch in batches:
+            held.append(pa.table(batch))
+            if (new := new + len(batch)) > HITS_AT_ONCE:
+                hits = cls._of(held)
+                matters = hits.reciprocity() == 1
+                matters[hits.best_of_cells(shape)] = True
+                held, new = [pa.concat_tables(held).filter(matters)], 0
+        return cls._of(held)
+
+    @classmethod
+    def _of(cls, tables: Iterable[pa.Table]) -> "Hits":
+        whole = pa.concat_tables(tables)
+        return cls(*(whole[field.name].to_numpy() for field in fields(cls)))
+
+    def take(self, rows: NDArray[Any]) -> "Hits":
+        return Hits(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def reciprocity(self) -> NDArray[np.float32]:
+        """Each hit's score as a share of the best that any focus protein has with its subject."""
+        order = np.argsort(self.subject)
+        subjects, scores, shares = self.subject[order], self.bitscore[order], np.empty_like(self.bitscore)
+        (starts,) = np.diff(subjects, prepend=-1).nonzero()
+        shares[order] = scores / np.maximum.reduceat(scores, starts).repeat(np.diff(starts, append=len(order)))
+        return shares
+
+    def best_of_cells(self, shape: tuple[int, int]) -> NDArray[np.int32]:
+        """The row of each cell's best hit, in reading order: by bit score, then E-value, then the subject's digest."""
+        cell = self.item * np.int64(shape[1]) + self.place
+        rows = np.arange(len(cell), dtype=np.int32)
+        winners = np.full(shape[0] * shape[1], -1, np.int32)
+        winners[cell] = rows
+        is_rivalled = np.zeros(len(winners), np.bool_)
+        is_rivalled[cell[winners[cell] != rows]] = True
+        rivals = rows[is_rivalled[cell]]
+        ranked = rivals[np.lexsort((self.subject[rivals], self.evalue[rivals], -self.bitscore[rivals], cell[rivals]))]
+        firsts = ranked[np.diff(cell[ranked], prepend=-1) != 0]
+        winners[cell[firsts]] = firsts
+        return winners[winners >= 0]
+
+
+@dataclass(frozen=True)
+class BestHits:
+    """The best hit in each cell. `reciprocity` is 1 where no other focus protein fits the subject better."""
+
+    cells: Cells
+    subjects: NDArray[np.int64]
+    bitscores: NDArray[np.float32]
+    evalues: NDArray[np.float64]
+    reciprocity: NDArray[np.float32]
+
+    @classmethod
+    def among(cls, hits: Hits, is_wanted: NDArray[np.bool_], items: int) -> "BestHits":
+        """The best hits in the wanted genomes, which are numbered afresh."""
+        rows = hits.best_of_cells((items, len(is_wanted)))
+        rows = rows[is_wanted[hits.place[rows]]]
+        best, places = hits.take(rows), is_wanted.cumsum(dtype=np.int32) - np.int32(1)
+        cells = Cells((items, int(is_wanted.sum())), best.item, places[best.place])
+        return cls(cells, best.subject, best.bitscore, best.evalue, hits.reciprocity()[rows])

@@ -1,0 +1,97 @@
+"""Reads a hit set one focus genome at a time, and tells which pairs of genomes it covers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from famhouse.analyses.profiles.best_hits import BestHits, Hits
+from famhouse.analyses.profiles.profile import check_size
+from famhouse.analyses.search.engines import LONGEST_SEQUENCE
+from famhouse.analyses.search.reads_hits import ReadsHits
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError
+from famhouse.store.session import Session
+
+# A protein's score against itself, where the hits do not give it: BLOSUM62 averages two bits a residue.
+BITS_PER_RESIDUE = 2.0
+
+
+@dataclass(frozen=True)
+class Focus:
+    """A focus genome's distinct sequences, and their best hits in the other `genomes` that were searched."""
+
+    name: str
+    digests: NDArray[np.int64]
+    self_scores: NDArray[np.float64]
+    genomes: list[str]
+    best: BestHits
+
+
+class HitReader:
+    """The hits of a step's hit set among its genomes."""
+
+    def __init__(self, session: Session, step: ReadsHits, genomes: list[str]) -> None:
+        self._session, self._step, self._genomes = session, step, genomes
+        session.register("places", {"genome": genomes, "place": np.arange(len(genomes), dtype=np.int32)})
+
+    def focus(self, name: str) -> Focus:
+        sequences = self._session.arrays(
+            "select distinct digest, length from store.proteins where genome = $name and length <= $longest order by 1",
+            name=name,
+            longest=2**31 if self._step.reads_imported_hits else LONGEST_SEQUENCE,
+        )
+        digests = sequences["digest"]
+        check_size(f"proteins of {name}", len(digests), len(self._genomes), self._session.resources.memory)
+        hits, is_other = self._hits(name, digests, reverse=False), np.array(self._genomes) != name
+        is_searched = is_other & self._is_covered(name, hits, reverse=False)
+        self_scores = np.zeros(len(digests))
+        is_self = hits.subject == digests[hits.item]
+        np.maximum.at(self_scores, hits.item[is_self], hits.bitscore[is_self])
+        self_scores = np.where(self_scores > 0, self_scores, BITS_PER_RESIDUE * sequences["length"])
+        genomes = [self._genomes[place] for place in np.flatnonzero(is_searched)]
+        return Focus(name, digests, self_scores, genomes, BestHits.among(hits, is_searched, len(digests)))
+
+    def is_reciprocal(self, focus: Focus) -> NDArray[np.bool_]:
+        """Whether each best hit's own best hit in the focus is the query.
+
+        Where a genome was not searched against the focus, the hits of the focus stand in for those.
+        """
+        back, best = self._hits(focus.name, focus.digests, reverse=True), focus.best
+        was_searched_back = self._is_covered(focus.name, back, reverse=True)[np.isin(self._genomes, focus.genomes)]
+        back = back.take(back.reciprocity() == 1)
+        _, subjects = np.unique(np.concatenate([best.subjects, back.subject]), return_inverse=True)
+        pairs = subjects * len(focus.digests) + np.concatenate([best.cells.items, back.item])
+        is_returned = np.isin(*np.split(pairs, [len(best.subjects)]))
+        return np.where(was_searched_back[best.cells.places], is_returned, best.reciprocity == 1)
+
+    def _hits(self, focus: str, digests: NDArray[np.int64], *, reverse: bool) -> Hits:
+        self._session.register("focus_items", {"digest": digests, "item": np.arange(len(digests), dtype=np.int32)})
+        file = "imported_hits" if self._step.reads_imported_hits else "searched_hits"
+        rows = self._session.batches(Sql.beside(__file__, file), hit_set=self._step.hits, focus=focus, reverse=reverse)
+        hits = Hits.read(rows, (len(digests), len(self._genomes)))
+        if not (hits.bitscore > 0).all():
+            raise DataError(
+                f"profiles need bit scores above 0, and the hit set {self._step.hits!r} has hits with none: "
+                "load it with a bitscore among its --columns"
+            )
+        return hits
+
+    def _is_covered(self, focus: str, hits: Hits, *, reverse: bool) -> NDArray[np.bool_]:
+        if not self._step.reads_imported_hits:
+            return np.ones(len(self._genomes), np.bool_)
+        if self._covered_pairs is None:
+            return np.bincount(hits.place, minlength=len(self._genomes)) > 0
+        pairs = [(genome, focus) if reverse else (focus, genome) for genome in self._genomes]
+        return np.array([pair in self._covered_pairs for pair in pairs])
+
+    @cached_property
+    def _covered_pairs(self) -> set[tuple[str, ...]] | None:
+        """None if no name in the set fits several proteins, for then any hit shows that its pair was searched."""
+        has_shared_names = self._session.value(
+            "select (select count(*) from store.links where source = $source) "
+            "> (select count(*) from store.mentions where source = $source)",
+            source=f"hits:{self._step.hits}",
+        )
+        return set(self._session.rows(self._step.covered_pairs())) if has_shared_names else None

@@ -1,0 +1,123 @@
+"""Computes a run of profiles, and writes its tables."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from threadpoolctl import threadpool_limits
+
+from famhouse.analyses.profiles.cluster_profiles import cluster_profiles
+from famhouse.analyses.profiles.hit_reader import HitReader
+from famhouse.analyses.profiles.methods import profile_focus
+from famhouse.analyses.profiles.partners import neighbour_shards, whitened
+from famhouse.analyses.profiles.profile import Matrix, Profiles, standardised
+from famhouse.analyses.profiles.run_profiles import RunProfiles
+from famhouse.analyses.work import Work, rows_in
+from famhouse.core.console import counted, log, progress
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError
+
+GROUP_DIGITS = 10
+
+
+def profile_genomes(work: Work, step: RunProfiles) -> None:
+    """Profile each focus genome against the others."""
+    genomes = work.session.column(step.scope().within("select distinct genome from {} order by genome"))
+    reader, foci, skipped = HitReader(work.session, step, genomes), step.focus or genomes, []
+    for name in progress(foci, "Profiling", len(foci)):
+        focus = reader.focus(name)
+        if not focus.genomes:
+            skipped.append(name)
+            if step.focus or skipped == genomes:
+                raise DataError(
+                    f"the hit set {step.hits!r} has no hits with {name} as the query against another genome. "
+                    "Choose another --focus, load hits that cover it, or run `famhouse run search`."
+                )
+            continue
+        if unsearched := sorted(set(genomes) - {name, *focus.genomes}):
+            log.warning(f"{step.hits!r} has no hits of {name} against {_some(unsearched)}: left as unknown")
+        profiled, best = profile_focus(step, reader, focus), focus.best
+        profiles, cells = profiled.profiles, best.cells
+        _write_references(work, profiles, unsearched, distance=pa.array(profiled.distances, from_pandas=True))
+        _write_items(work, profiles, digest=focus.digests, is_conserved=profiled.is_conserved)
+        evalues = pa.array(best.evalues, from_pandas=True)
+        _write_entries(work, profiles, subjects=cells.lists(best.subjects), evalues=cells.lists(evalues))
+        # A hit that another focus protein fits better is that one's, at least in part.
+        compared = best.bitscores * np.sqrt(best.reciprocity) if step.method == "auto" else profiles.presence
+        _write_partners(work, step, name, cells.table(compared))
+        _write_traits(work, step, profiles)
+    if skipped:
+        log.warning(f"{step.hits!r} has no queries from {_some(skipped)}: not profiled")
+
+
+def profile_clusters(work: Work, step: RunProfiles) -> None:
+    """Profile each cluster over the genomes that were clustered."""
+    profiles = cluster_profiles(work.session, step.copies())
+    genomes = work.session.column(step.scope().within("select distinct genome from {}"))
+    if unclustered := sorted(set(genomes) - set(profiles.genomes)):
+        log.warning(f"{step.clusters!r} has no proteins of {_some(unclustered)}: left as unknown")
+    _write_references(work, profiles, unclustered)
+    _write_items(work, profiles, cluster=work.session.column("select cluster from cluster_items order by item"))
+    _write_entries(work, profiles)
+    _write_partners(work, step, "", profiles.cells.table(np.log2(1 + profiles.amounts)))
+    _write_traits(work, step, profiles)
+
+
+def _some(genomes: list[str]) -> str:
+    return ", ".join(genomes[:3]) + (f" and {counted(len(genomes) - 3, 'other genome')}" if genomes[3:] else "")
+
+
+def _write(work: Work, table: str, focus: str, rows: Any) -> None:
+    work.session.register("of_focus", rows)
+    work.write(table, Sql("select $focus as genome, * from of_focus", focus=focus))
+
+
+def _write_references(work: Work, profiles: Profiles, unsearched: list[str], **more: Any) -> None:
+    known = {"reference_genome": profiles.genomes, "place": range(len(profiles.genomes)), "factor": profiles.factors}
+    parts = [pa.table(known | more), pa.table({"reference_genome": unsearched})]
+    _write(work, "profile_references", profiles.focus, pa.concat_tables(parts, promote_options="default"))
+
+
+def _write_items(work: Work, profiles: Profiles, **more: Any) -> None:
+    """A group is named by the sum of its genomes' hashes, so it keeps its name when others come and go."""
+    cells = profiles.cells
+    hashes = np.array([int(hashlib.sha256(name.encode()).hexdigest()[:GROUP_DIGITS], 16) for name in profiles.genomes])
+    sums = np.zeros(cells.shape[0], np.int64)
+    np.add.at(sums, cells.items, hashes[cells.places] * profiles.presence)
+    counts = cells.sums(profiles.presence)
+    groups = pa.array([f"P{total:0{GROUP_DIGITS}x}" for total in (sums % 16**GROUP_DIGITS).tolist()], mask=counts == 0)
+    columns = {"item": np.arange(len(counts)), "profile_group": groups, "present_in": counts}
+    _write(work, "profile_items", profiles.focus, columns | more)
+
+
+def _write_entries(work: Work, profiles: Profiles, **more: Any) -> None:
+    cells = profiles.cells
+    lists = {name: cells.lists(getattr(profiles, name)) for name in ("amounts", "certainties", "presence")}
+    columns = {"item": np.arange(cells.shape[0]), "places": cells.lists(cells.places)}
+    _write(work, "profile_entries", profiles.focus, columns | lists | more)
+
+
+def _write_partners(work: Work, step: RunProfiles, focus: str, compared: Matrix) -> None:
+    is_auto = step.method == "auto"
+    # On one thread, BLAS always adds in the same order.
+    with threadpool_limits(1):
+        directions = whitened(compared) if is_auto else standardised(compared)
+    if files := work.shards("Finding partners", neighbour_shards(directions, step.partners)):
+        partners = rows_in(files).within(Sql.beside(__file__, "partners").text, uncrowd=is_auto)
+        work.write("profile_partners", partners.within("select $focus as genome, * from {}", focus=focus))
+
+
+def _write_traits(work: Work, step: RunProfiles, profiles: Profiles) -> None:
+    traits = work.session.rows(step.traits().within("select trait, list((genome, has_trait)) from {} group by trait"))
+    if not traits:
+        return
+    from famhouse.analyses.profiles.association import TraitScorer
+
+    scorer, tables = TraitScorer(profiles), []
+    for trait, labels in traits:
+        if scorer.has_both_sides(dict(labels)):
+            scores = scorer.scores(dict(labels))
+            tables.append(scores.append_column("trait", pa.repeat(trait, len(scores))))
+    if tables:
+        _write(work, "trait_scores", profiles.focus, pa.concat_tables(tables))

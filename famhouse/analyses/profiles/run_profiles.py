@@ -1,0 +1,116 @@
+"""`famhouse run profiles`."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from famhouse.analyses.profiles.labels import NO, YES
+from famhouse.analyses.search.reads_hits import ReadsHits
+from famhouse.analyses.search.run_search import Search
+from famhouse.analyses.step import Step, check_genomes
+from famhouse.core.options import Between, options_of
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError, UsageError
+from famhouse.store.reports import current_run
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+TRAITS = "yes/no traits"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunProfiles(ReadsHits):
+    """Find which genomes have each protein of a focus genome, or each cluster, and which of them evolve together.
+
+    Every yes/no trait is scored too, as by `query trait`.
+    """
+
+    focus: Annotated[tuple[str, ...], "The genomes whose proteins to profile, or `all`. Default: all."] = ()
+    clusters: Annotated[str | None, "Profile the clusters of this run, or these imported orthogroups, instead."] = None
+    method: Annotated[
+        Literal["auto", "apace", "procom", "rbh"],
+        "auto weighs how likely each best hit is an orthologue. apace cuts each protein's normalised scores, "
+        "procom cuts at an E-value, and rbh takes reciprocal best hits.",
+    ] = "auto"
+    cut: Annotated[Literal["two-means", "inflection"], "apace's cut. inflection is the paper's own."] = "two-means"
+    iterate: Annotated[bool, "Work out apace's factors and conserved set in turn, as the paper does."] = False
+    epsilon: Annotated[int | None, "How many genomes may lack a conserved protein. Default: a tenth.", Between(0)] = (
+        None
+    )
+    evalue: Annotated[
+        float | None, "A hit needs a lower E-value to be present. Default: auto 1e-3, procom 1e-10.", Between(0)
+    ] = None
+    partners: Annotated[int, "How many partners to keep for each protein.", Between(1, 1000)] = 20
+
+    analysis = "profiles"
+    outputs = ("profile_references", "profile_items", "profile_entries", "profile_partners", "trait_scores")
+    target_fields = ("focus", "clusters")
+
+    def bind(self, session: Session) -> Self:
+        if self.clusters is not None:
+            self._refuse(
+                ["focus", "method", "cut", "iterate", "epsilon", "evalue", "hits"], "cannot go with --clusters"
+            )
+            # `clusters` is also the name of the default run, which need not have been done yet.
+            if self.clusters != "clusters":
+                current_run(session, "clusters", self.clusters)
+            return self
+        if self.method != "apace":
+            self._refuse(["cut", "iterate"], "needs --method apace")
+        step = replace(self, focus=() if self.focus == ("all",) else tuple(sorted(set(self.focus))))
+        check_genomes(session, step.focus)
+        if session.value(step.scope().within("select count(distinct genome) from {}")) < 2:
+            raise DataError("profiles need two genomes or more: use `famhouse load proteome`")
+        return super(RunProfiles, step).bind(session)
+
+    def _refuse(self, names: list[str], because: str) -> None:
+        for option in map(options_of(type(self)).__getitem__, names):
+            if getattr(self, option.name) != option.default:
+                raise UsageError(f"{option.flag} {because}")
+
+    def check_coverage(self, session: Session) -> None:
+        """A pair that an imported set lacks is stored as unknown, so it need not be refused."""
+
+    def search(self) -> Search:
+        return Search(genomes=self.genomes, focus=self.focus)
+
+    def scope(self) -> Sql:
+        """A focus is in scope whether or not --genomes names it."""
+        return Step(genomes=self.genomes and self.genomes + self.focus).scope()
+
+    def upstream(self, session: Session) -> list[Step | str]:
+        if self.clusters is None:
+            return super().upstream(session)
+        is_imported = session.value("select version is null from runs where run = $run", run=self.clusters)
+        if is_imported is None:
+            from famhouse.analyses.clusters.run_clusters import Clusters
+
+            return [Clusters()]
+        return [] if is_imported else [self.clusters]
+
+    def copies(self) -> Sql:
+        """(cluster, genome, copies) of the clusters."""
+        return Sql.beside(__file__, "cluster_copies", clusters=self.clusters, genomes=self.genomes)
+
+    def traits(self) -> Sql:
+        """(trait, genome, has_trait) of the yes/no traits."""
+        return self.scope().within(Sql.beside(__file__, "yes_no_traits").text, yes=YES, no=NO)
+
+    def inputs(self) -> dict[str, Sql]:
+        if self.clusters is not None:
+            return {"clusters": self.copies(), TRAITS: self.traits()}
+        # Digests are hashes already, so their sum stands for a genome, and spares hashing millions of rows.
+        summed = "select genome, count(*), sum(digest) from {} group by genome"
+        inputs = {"genomes' sequences": self.scope().within(summed), TRAITS: self.traits()}
+        if self.reads_imported_hits:
+            inputs["hits"] = self.scope().within(Sql.beside(__file__, "imported_state").text, hit_set=self.hits)
+        return inputs
+
+    def compute(self, work: "Work") -> None:
+        from famhouse.analyses.profiles.results import profile_clusters, profile_genomes
+
+        (profile_genomes if self.clusters is None else profile_clusters)(work, self)
+
+    def summary(self, run: str) -> Sql:
+        return Sql.beside(__file__, "summary", run=run)
