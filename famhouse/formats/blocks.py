@@ -1,15 +1,20 @@
 """Reads a large text file a block at a time, so that Arrow and SQL do the work on each line."""
 
 import codecs
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 
 from famhouse.formats.files import InputFile
 
+T = TypeVar("T")
 BLOCK = 1 << 23
+MOST_BLOCKS_AHEAD = 12
 LONGEST_RECORD = 1 << 28
 
 
@@ -20,10 +25,13 @@ class Block:
     line: int
     data: bytes
 
+    def line_ends(self) -> np.ndarray:
+        """The position of each newline."""
+        return np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
+
     def lines(self) -> pa.StringArray:
         """Each line with its newline. The text is not copied."""
-        ends = np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n")) + 1
-        return strings(self.data, np.concatenate([[0], ends]))
+        return strings(self.data, np.concatenate([[0], self.line_ends() + 1]))
 
 
 def strings(data: bytes | pa.Buffer, offsets: np.ndarray) -> pa.StringArray:
@@ -53,6 +61,23 @@ def read_blocks(file: InputFile, opening: bytes = b"") -> Iterator[Block]:
             elif len(rest := rest + chunk) > LONGEST_RECORD:
                 raise file.error(line, f"this record is longer than the limit of {LONGEST_RECORD >> 20} MB")
             chunk = following
+
+
+def read_chunks(file: InputFile) -> Iterator[str]:
+    """A file's text in pieces that may end anywhere, for formats that need have no lines."""
+    with file.text() as text:
+        yield from iter(lambda: text.read(BLOCK), "")
+
+
+def parsed_blocks(file: InputFile, opening: bytes, parse: Callable[[InputFile, Block], T], threads: int) -> Iterator[T]:
+    """`parse` of each block, in order. Only a few blocks are read ahead."""
+    with ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future[T]] = deque()
+        for block in read_blocks(file, opening):
+            pending.append(pool.submit(parse, file, block))
+            if len(pending) > min(threads, MOST_BLOCKS_AHEAD):
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 def numbered_lines(file: InputFile) -> Iterator[pa.Table]:

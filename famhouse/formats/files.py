@@ -27,10 +27,11 @@ _UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, ZstdError)
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file to read, and the name by which messages call it."""
+    """A file to read, and the name by which messages call it. `title` stands for a name that says nothing."""
 
     path: Path
     name: str
+    title: str | None = None
 
     @classmethod
     def of(cls, path: Path, scratch: Path | None = None) -> "InputFile":
@@ -51,7 +52,7 @@ class InputFile:
     def stem(self) -> str:
         """The file's name less its extensions: `E.coli_K12.v2.faa.gz` gives `E.coli_K12.v2`."""
         name = Path(self.name).name
-        return _EXTENSIONS.sub("", name, count=1) or name
+        return self.title or _EXTENSIONS.sub("", name, count=1) or name
 
     def error(self, line: int | None, cause: str) -> InputError:
         return InputError(self.name, line, cause)
@@ -70,6 +71,10 @@ class InputFile:
 
     def head(self, size: int = 1 << 16) -> str:
         """The start of the file, by which its format is told. An empty file or a web page is refused."""
+        with self.binary() as content:
+            start = content.read(262)
+        if start.startswith(b"PK\x03\x04") or start.endswith(b"\0ustar"):
+            raise self.error(None, "this is an archive or a workbook: unpack it, or save the sheet as CSV")
         with self.text() as file:
             head = file.read(size)
         if not head.strip():

@@ -16,7 +16,7 @@ csv.field_size_limit(1 << 28)
 
 def column_name(heading: str) -> str:
     """`Gene Name` gives `gene_name`."""
-    return re.sub(r"\s+", "_", heading.strip().lstrip("#").strip().lower())
+    return re.sub(r"\s+", "_", heading.strip().lstrip("#").strip().lower()).replace("_)", ")")
 
 
 def read_table(

@@ -1,11 +1,16 @@
 -- Proteins in upper case, with gaps and a terminal stop dropped and an inner stop as X.
-with trimmed as (
-    select * replace (rtrim(replace(upper(sequence), '-', ''), '*.') as sequence) from raw_proteins
+-- Nearly all are clean as they come, and those are only looked at once.
+with sorted as (
+    select *, regexp_full_match(sequence, '[A-Z]*') as is_clean from raw_proteins
+),
+
+trimmed as (
+    select * replace (if(is_clean, sequence, rtrim(replace(upper(sequence), '-', ''), '*.')) as sequence) from sorted
 ),
 
 unstopped as (
-    select * replace (replace(replace(sequence, '*', 'X'), '.', 'X') as sequence),
-        contains(sequence, '*') or contains(sequence, '.') as has_inner_stop
+    select * replace (if(is_clean, sequence, replace(replace(sequence, '*', 'X'), '.', 'X')) as sequence),
+        if(is_clean, false, contains(sequence, '*') or contains(sequence, '.')) as has_inner_stop
     from trimmed
 )
 
@@ -13,7 +18,10 @@ select
     *,
     strlen(sequence) as length,
     (('0x' || left(md5(sequence), 16))::ubigint >> 1)::bigint as digest,
-    regexp_extract(sequence, '[^A-Z]') as stray,
-    not regexp_matches(sequence, '[^ACGTUNRYKMSWX]')
-        and 10 * strlen(regexp_replace(sequence, '[ACGTUN]+', '', 'g')) <= strlen(sequence) as looks_like_dna
+    if(is_clean, '', regexp_extract(sequence, '[^A-Z]')) as stray,
+    if(
+        regexp_matches(sequence, '[^ACGTUNRYKMSWX]'),
+        false,
+        10 * strlen(regexp_replace(sequence, '[ACGTUN]+', '', 'g')) <= strlen(sequence)
+    ) as looks_like_dna
 from unstopped

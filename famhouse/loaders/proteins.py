@@ -1,42 +1,93 @@
-"""Cleans proteins from any format, and stores each distinct sequence once."""
+"""What the loaders of proteins share: where a file's proteins go, how they are cleaned, and their sequences."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from famhouse.core.sql import Sql
-from famhouse.errors import DataError, InputError
-from famhouse.loaders.loader import Load
+from famhouse.errors import DataError, InputError, UsageError
+from famhouse.formats.files import InputFile
+from famhouse.loaders.loader import Load, Loader
 from famhouse.store.manifest import scan
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from famhouse.store.staging import Staged
     from famhouse.store.transaction import Transaction
 
-# The columns of the view `raw_proteins`, which a loader spools for `write_proteins`.
-RAW_COLUMNS = {
-    "source": "string",
-    "file": "string",
-    "line": "int64",
-    "genome": "string",
-    "is_reference": "bool",
-    "protein": "string",
-    "accession": "string",
-    "gene": "string",
-    "description": "string",
-    "taxid": "int64",
-    "sequence": "string",
-}
+
+class Place(NamedTuple):
+    """Where a file's proteins go. `is_named` says whether the user chose the genome's name."""
+
+    source: str
+    file: str
+    genome: str
+    is_reference: bool
+    is_named: bool
 
 
-def write_proteins(load: Load) -> None:
-    """Stage the proteins of `raw_proteins`, their sequences, and what was odd about them."""
-    session = load.session
-    session.execute(Sql.beside(__file__, "clean_proteins").within("create or replace temp view cleaned as {}"))
-    session.keep("new_proteins", "select * exclude (sequence) from cleaned")
-    for file, line, cause in session.rows(Sql.beside(__file__, "refusals")):
-        raise InputError(file, line, cause)
-    load.write("proteins", Sql("select * from new_proteins where length > 0"))
-    load.write("problems", Sql.beside(__file__, "protein_problems"))
-    load.write("sequences", Sql("select distinct digest, sequence from cleaned where length > 0"), "")
+@dataclass(frozen=True, kw_only=True)
+class ProteinLoader(Loader):
+    """A loader whose files hold proteins."""
+
+    genome: Annotated[str | None, "Load all the files as this one genome."] = None
+    reference: Annotated[str | None, "Load them as this reference: proteins to learn from, not a genome."] = None
+    split: Annotated[bool, "Make a genome of each organism in the files."] = False
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, [self.genome, self.reference, self.split])) > 1:
+            raise UsageError("give only one of --genome, --reference and --split")
+
+    def tables(self, load: Load, file: InputFile) -> Iterable["pa.Table"]:
+        """A file's proteins, with at least the columns line, protein, accession, taxid, organism and sequence."""
+        raise NotImplementedError
+
+    def earlier_places(self) -> str:
+        """A query for the (genome, is_reference, is_named) that `$source` has now."""
+        raise NotImplementedError
+
+    def read_proteins(self, load: Load, files: list[InputFile]) -> None:
+        """Leave the cleaned proteins in `new_proteins`, and stage their sequences and what was odd about them."""
+        import pyarrow as pa
+
+        from famhouse.core.console import progress
+
+        places, session = list(self._places(load, files)), load.session
+        session.register("places", pa.Table.from_pylist([p._asdict() | {"place": i} for i, p in enumerate(places)]))
+        tables = (
+            table.append_column("place", pa.repeat(number, len(table)))
+            for number, file in enumerate(progress(files, "Reading proteins", len(files)))
+            for table in self._nonempty(load, file)
+        )
+        load.spool_tables("raw_proteins", tables)
+        session.keep("cleaned", Sql.beside(__file__, "clean_proteins"))
+        session.execute(Sql.beside(__file__, "split_proteins" if self.split else "placed_proteins"))
+        for file, line, cause in session.rows(Sql.beside(__file__, "refusals", is_split=self.split)):
+            raise InputError(file, line, cause)
+        load.write("problems", Sql.beside(__file__, "protein_problems"))
+        load.write("sequences", Sql.beside(__file__, "distinct_sequences"), "")
+
+    def _nonempty(self, load: Load, file: InputFile) -> Iterator["pa.Table"]:
+        count = 0
+        for table in self.tables(load, file):
+            count += len(table)
+            yield table
+        if not count:
+            raise file.error(1, "the file holds no proteins")
+
+    def _places(self, load: Load, files: list[InputFile]) -> Iterator[Place]:
+        name = self.genome or self.reference
+        for source, file in load.each_source(name, files):
+            if name:
+                yield Place(source, file.name, name, bool(self.reference), True)
+            elif self.source and len(earlier := load.session.rows(self.earlier_places(), source=source)) == 1:
+                # A later release goes where its source went, unless it is told otherwise.
+                yield Place(source, file.name, *earlier[0])
+            else:
+                yield Place(
+                    source, file.name, self.source if self.source and len(files) == 1 else file.stem, False, False
+                )
 
 
 def add_sequences(changes: "Transaction", staged: "list[Staged]") -> None:
@@ -50,3 +101,18 @@ def add_sequences(changes: "Transaction", staged: "list[Staged]") -> None:
         changes.append(changes.stage("sequences", Sql(f"{rows} using (digest, sequence)"), ""))
     if digest := changes.session.value("select digest from store.sequences group by 1 having count(*) > 1"):
         raise DataError(f"two different sequences have the digest {digest}, so both cannot be stored")
+
+
+def check_genomes(changes: "Transaction") -> None:
+    """A name is a genome or a reference, not both, and at most one proteome gives it proteins."""
+    if "proteins" not in changes.changed_tables():
+        return
+    for genome, kinds, sources in changes.session.rows(Sql.beside(__file__, "genome_conflicts")):
+        if kinds > 1:
+            raise UsageError(f"{genome} would be both a genome and a reference: give one of them another name")
+        before = changes.before.owners("proteins")
+        older = min(sources, key=lambda source: source not in before).partition(":")[2]
+        raise UsageError(
+            f"{genome} already has its proteins from the source {older}. To replace them, give "
+            f"--source {older} --release LABEL. To keep both, give these another name with --genome."
+        )

@@ -7,9 +7,9 @@ from famhouse.store.transaction import Transaction
 def refresh_links(changes: Transaction, sources: list[str]) -> None:
     """Resolve the mentions of `sources`, and everyone's if the proteins have changed."""
     session = changes.session
-    changes.drop("links", sources)
+    changes.drop("links", set(sources) - changes.manifest.owners("uniprot_entries"))
     mentioning = changes.manifest.owners("mentions")
-    if changes.changed_tables().isdisjoint({"proteins", "aliases"}):
+    if changes.changed_tables().isdisjoint({"proteins", "protein_aliases", "uniprot_entries"}):
         mentioning &= set(sources)
     if not mentioning:
         return

@@ -30,12 +30,50 @@ table(
 )
 
 table(
-    "aliases",
-    "Further names of proteins, such as secondary accessions and locus tags.",
+    "protein_aliases",
+    "Further names that a proteome's file gives its proteins, such as locus tags.",
     key("source", Text, "The source that gave the name."),
     key("alias", Text, "The name."),
     key("genome", Text, "The genome, or the reference."),
     key("protein", Text, "The protein's identifier."),
+)
+
+table(
+    "uniprot_entries",
+    "UniProt's entries. `links` joins them to proteins, and those that are no proteome's are added to `proteins`.",
+    key("source", Text, "The source."),
+    key("accession", Text, "The primary accession."),
+    column("genome", Text, "The genome or reference that the load gave it."),
+    column("is_reference", Boolean, "Whether that is a reference."),
+    column("is_named", Boolean, "Whether the user named it. If not, a loaded proteome of these entries stands for it."),
+    column("entry_name", Text, "The entry's name, such as `CSPA_ECOLI`."),
+    column("is_reviewed", Boolean, "Whether it is in Swiss-Prot rather than TrEMBL."),
+    column("secondary_accessions", ARRAY(Text), "Accessions that were merged into it."),
+    column("isoforms", ARRAY(Text), "The identifiers of its isoforms."),
+    column("other_names", ARRAY(Text), "Its locus tags, and its identifiers in RefSeq, SGD and PomBase."),
+    column("gene", Text, "Its gene symbol, or else its locus tag."),
+    column("description", Text, "Its recommended or submitted name."),
+    column("taxid", Integer, "The NCBI taxon."),
+    column("organism", Text, "The organism's scientific name."),
+    column("lineage", Text, "The organism's lineage from the top, joined by `; `."),
+    column("length", Integer, "Its number of residues; null if the file gave no sequence."),
+    column("digest", BigInteger, "The digest of its sequence."),
+    row_group=32_768,
+)
+
+table(
+    "taxa",
+    "NCBI's taxonomy, with what each taxon lies under.",
+    key("source", Text, "The source."),
+    key("taxid", Integer, "The taxon, or one that was merged into it."),
+    column("current_taxid", Integer, "The taxon itself, or the one that it was merged into."),
+    column("parent", Integer, "The taxon above it."),
+    column("rank", Text, "Its rank."),
+    column("name", Text, "Its scientific name."),
+    column("species", Text, "The species at or above it."),
+    column("genus", Text, "The genus at or above it."),
+    column("phylum", Text, "The phylum at or above it."),
+    column("domain", Text, "The domain of life, or `Viruses`."),
 )
 
 table(

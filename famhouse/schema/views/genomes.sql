@@ -1,21 +1,36 @@
--- One row per genome that has proteins or was described by `load genomes`.
+-- One row per genome that has proteins or was described by `load genomes`. What that table does not say of it
+-- comes from its proteins' commonest taxon, and from `load taxonomy`.
 -- proteins: How many proteins it has.
 -- release: The label of its proteome's release.
-with counted as (
-    select genome, count(*) as proteins, mode(taxid) as taxid, min(source) as source
+with by_taxon as (
+    -- A proteome's source sorts before the UniProt records that add to it.
+    select genome, is_reference, taxid, count(*) as proteins, min(source) as source
     from store.proteins
-    where not is_reference
-    group by genome
+    group by genome, is_reference, taxid
+),
+
+counted as (
+    select genome, is_reference, sum(proteins)::bigint as proteins, min(source) as source,
+        first(taxid order by taxid is null, by_taxon.proteins desc, taxid) as taxid
+    from by_taxon
+    group by genome, is_reference
+),
+
+described as (
+    select genome, coalesce(facts.taxid, counted.taxid) as taxid, species, domain, phylum, proteins, counted.source
+    from counted
+    full join store.genome_facts as facts using (genome)
+    where is_reference is not true
 )
 
 select
     genome,
-    coalesce(facts.taxid, counted.taxid) as taxid,
-    facts.species,
-    facts.domain,
-    facts.phylum,
-    coalesce(counted.proteins, 0) as proteins,
+    described.taxid,
+    coalesce(described.species, taxa.species) as species,
+    coalesce(described.domain, taxa.domain) as domain,
+    coalesce(described.phylum, taxa.phylum) as phylum,
+    coalesce(proteins, 0) as proteins,
     sources.release
-from counted
-full join store.genome_facts as facts using (genome)
-left join store.sources as sources on sources.source = counted.source
+from described
+left join store.taxa as taxa on taxa.taxid = described.taxid
+left join store.sources as sources on sources.source = described.source

@@ -13,12 +13,21 @@ stale as (
     from store.stale_terms
 ),
 
+bare as (
+    select source, null, null, 'entry has no sequence and no loaded protein', accession
+    from store.uniprot_entries as entries
+    anti join store.links as links on links.source = entries.source and links.name = accession
+    where entries.digest is null
+),
+
 everything as (
     select source, file, line, problem, detail from store.problems
     union all
     select * from unresolved
     union all
     select * from stale
+    union all
+    select * from bare
 )
 
 select sources.load, source, file, line, problem, detail
