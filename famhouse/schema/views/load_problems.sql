@@ -9,7 +9,7 @@ with unresolved as (
 
 stale as (
     select source, file, line,
-        if(term in (select term from store.terms), 'obsolete GO term, left out', 'unknown GO term, left out'), term
+        case when term in (select term from store.terms) then 'obsolete' else 'unknown' end || ' GO term, left out', term
     from store.stale_terms
 ),
 
