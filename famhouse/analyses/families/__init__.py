@@ -1,0 +1,1 @@
+"""Domains, and their superfamilies and families."""

@@ -1,0 +1,102 @@
+"""`--method auto`: the evidence for each child of a node, from a domain's scores against all its references."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from famhouse.analyses.common.residues import BACKGROUND, GAP
+from famhouse.analyses.families.pair_scores import packed, pair_odds
+from famhouse.analyses.families.superfamily import HIDDEN, Evidence, Flags, Floats, Fork, Indices, Superfamily, squashed
+
+# How many features a candidate has: those of `Neighbourhood._weigh`, and the two that every method has.
+FEATURES = 10
+RIDGE = 0.3
+# What a reference is taken to score against a family mate until it has one, on the squashed scale.
+USUAL_MATE = 1.5
+
+
+@dataclass(frozen=True)
+class Traits:
+    """Of each of some sequences: ln of its length, the square roots of its composition, and its score with itself."""
+
+    log_lengths: Floats
+    compositions: Floats
+    own_scores: Floats
+
+    @classmethod
+    def of(cls, sequences: Sequence[str]) -> "Traits":
+        codes, ends = packed(sequences)
+        lengths = np.diff(ends)
+        cells = np.repeat(np.arange(len(sequences)) * GAP, lengths) + codes
+        counts = np.bincount(cells, minlength=len(sequences) * GAP).reshape(-1, GAP)
+        shares = (counts[:, :20] + 20 * BACKGROUND) / (lengths[:, None] + 20)
+        own_scores = (counts * np.log(np.diag(pair_odds()))).sum(axis=1)
+        return cls(np.log(lengths), np.sqrt(shares), np.maximum(own_scores, 1))
+
+
+class Neighbourhood:
+    """The references under a fork, and how they resemble each other."""
+
+    def __init__(self, superfamily: Superfamily, fork: Fork) -> None:
+        self.fork, self.traits = fork, Traits.of(superfamily.sequences[fork.span])
+        self.scores = superfamily.scores[fork.span, fork.span].astype(np.float64)
+        self.mates = (fork.labels[:, None] == fork.labels) & ~np.eye(len(fork.labels), dtype=np.bool_)
+        self.mate_scores = squashed(self.scores) * self.mates
+        self.gram = self._kernel(self.scores, self.traits) + RIDGE * np.eye(len(fork.labels))
+
+    def _kernel(self, scores: Floats, queries: Traits) -> Floats:
+        own = (queries.own_scores[:, None] * self.traits.own_scores) ** 0.25
+        return np.sqrt(3 * np.logaddexp(0, scores / 3)) / own
+
+    def evidence(self, scores: Floats, queries: Sequence[str]) -> Evidence:
+        """For new domains, given their scores against the fork's references."""
+        traits = Traits.of(queries)
+        votes = self._kernel(scores, traits) @ np.linalg.solve(
+            self.gram, np.eye(len(self.fork.children))[self.fork.labels]
+        )
+        nothing = np.zeros(scores.shape, np.bool_)
+        return self._weigh(scores, traits, nothing, votes, self.mate_scores.sum(axis=0), self.mates.sum(axis=0))
+
+    def evidence_without(self, withheld: Indices, hidden: Flags) -> Evidence:
+        """For references, each as if those that its row of `hidden` marks had never been in the library."""
+        inverse = np.linalg.inv(self.gram)
+        weights = np.empty(hidden.shape)
+        for row, (query, gone) in enumerate(zip(withheld, hidden, strict=True)):
+            # The regression on the rest follows from the inverse for all, by the formula for a block inverse.
+            block = np.linalg.solve(inverse[np.ix_(gone, gone)], inverse[gone])
+            weights[row] = -block[gone[:query].sum()]
+        traits = Traits(*(values[withheld] for values in vars(self.traits).values()))
+        mate_totals = self.mate_scores.sum(axis=0) - self.mate_scores[withheld]
+        mates = self.mates.sum(axis=0) - self.mates[withheld]
+        return self._weigh(
+            self.scores[withheld], traits, hidden, self.fork.total(weights * ~hidden), mate_totals, mates
+        )
+
+    def _weigh(
+        self, scores: Floats, queries: Traits, hidden: Flags, votes: Floats, mate_totals: Floats, mates: Indices
+    ) -> Evidence:
+        fork, references, rows = self.fork, self.traits, np.arange(len(scores))[:, None]
+        scores = np.where(hidden, HIDDEN, scores)
+        strengths, closest, sizes = fork.best(scores), fork.closest(scores), fork.total(~hidden)
+
+        def mean(values: Floats) -> Floats:
+            return fork.total(values * ~hidden) / np.maximum(sizes, 1)
+
+        runners_up = scores.copy()
+        runners_up[rows, closest] = HIDDEN
+        usual = np.broadcast_to((mate_totals + USUAL_MATE) / (mates + 1), scores.shape)
+        shares = scores / np.sqrt(queries.own_scores[:, None] * references.own_scores)
+        length_gaps = np.sqrt(np.abs(queries.log_lengths[:, None] - references.log_lengths))
+        composition_gaps = np.sqrt(np.maximum(2 - 2 * queries.compositions @ references.compositions.T, 0))
+        features = [
+            squashed(np.where(sizes > 1, fork.best(runners_up), strengths)),
+            mean(squashed(scores)),
+            np.arcsinh(10 * fork.best(shares)),
+            usual[rows, closest],
+            3 * np.clip(votes, -0.5, 1.5),
+            np.log(np.maximum(sizes, 1)),
+            3 * fork.best(np.where(hidden, -9, -length_gaps)),
+            10 * mean(composition_gaps),
+        ]
+        return Evidence.of(strengths, features)

@@ -1,0 +1,118 @@
+"""Turns evidence into calls with probabilities, by weights that a library's own leave-one-out test supplies.
+
+    P(child) = P(not new) softmax(features . choice weights)        P(new) = logistic(summary . novelty weights)
+
+Both are fitted by maximum likelihood, with a pull towards plain defaults that a small library falls back on.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from famhouse.analyses.families import hybrid
+from famhouse.analyses.families.superfamily import Evidence, Flags, Floats, Indices
+
+# By default the best score decides, and a family is new if that score is near what chance gives.
+DEFAULT_CHOICE, DEFAULT_NOVELTY = (2.0, 1.0), (1.0, 0.0, 0.0, -2.5)
+PULL = 1.0
+
+
+@dataclass(frozen=True)
+class Calls:
+    """For each query: the child chosen, the probabilities that it is right and that none is, and the E-value.
+
+    `score` and `novelty` order the calls as the method itself does.
+    """
+
+    child: Indices
+    confidence: Floats
+    evalue: Floats
+    score: Floats
+    novelty: Floats
+    is_novel: Flags
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """`curve` is the hybrid method's K and tau, and is empty for `auto`."""
+
+    choice: Floats
+    novelty: Floats
+    curve: Floats
+
+    def calls(self, evidence: Evidence) -> Calls:
+        place, shares, summary = _choose(evidence, self.choice, by_strength=len(self.curve) > 0)
+        child = evidence.children[np.arange(len(place)), place]
+        new = np.exp(-np.logaddexp(0, -summary @ self.novelty))
+        confidence = shares * (1 - new)
+        if not len(self.curve):
+            return Calls(child, confidence, 1 - confidence, confidence, new, new > 0.5)
+        margin = hybrid.margins(evidence)
+        evalue = hybrid.family_evalues(margin, *self.curve)
+        return Calls(child, confidence, evalue, margin, -margin, evalue > hybrid.NEW_FAMILY_EVALUE)
+
+
+def calibrate(
+    evidence: Evidence, truth: Indices, is_new: Flags, is_natural: Flags, weights: Floats, *, is_hybrid: bool
+) -> Calibration:
+    """Fit a method to withheld members. `truth` is each one's child, which `is_new` if nothing else is under it.
+
+    Those that are not `is_natural` had their family mates withheld too, which the paper's test does not do.
+    """
+    is_true = evidence.children == truth[:, None]
+    known = is_true.any(axis=1)
+    choice = fit_softmax(
+        evidence.features[known], evidence.children[known] >= 0, is_true[known], weights[known], DEFAULT_CHOICE
+    )
+    summary = _choose(evidence, choice, by_strength=is_hybrid)[2]
+    options, outcomes = np.stack([summary, 0 * summary], axis=1), np.stack([is_new, ~is_new], axis=1)
+    novelty = fit_softmax(options, np.ones_like(outcomes), outcomes, weights, DEFAULT_NOVELTY)
+    curve = hybrid.fit_evalues(hybrid.margins(evidence)[is_natural], ~is_true[is_natural, 0]) if is_hybrid else ()
+    return Calibration(choice, novelty, np.array(curve))
+
+
+def _choose(evidence: Evidence, weights: Floats, *, by_strength: bool) -> tuple[Indices, Floats, Floats]:
+    """The place of the chosen candidate, its probability if one is right, and what novelty is judged by."""
+    rows, is_real = np.arange(len(evidence.children)), evidence.children >= 0
+    shares = _softmax(evidence.features @ weights, is_real)
+    place = 0 * rows if by_strength else shares.argmax(axis=1)
+    chosen, has_rival = shares[rows, place], is_real[:, 1]
+    lead = np.log((chosen + 1e-4) / (1 - chosen + 1e-4)) / 3
+    return (
+        place,
+        chosen,
+        np.column_stack([np.ones(len(rows)), has_rival, lead * has_rival, evidence.features[rows, place]]),
+    )
+
+
+def _softmax(logits: Floats, is_real: Flags) -> Floats:
+    logits = np.where(is_real, logits, -np.inf)
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    shares: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return shares
+
+
+def fit_softmax(
+    features: Floats, is_real: Flags, is_true: Flags, weights: Floats, default: tuple[float, ...]
+) -> Floats:
+    """The coefficients of a conditional logit, over features by case and option, by Newton's method."""
+    prior = np.pad(default, (0, features.shape[2] - len(default)))
+
+    def loss(coefficients: Floats) -> tuple[float, Floats]:
+        shares = _softmax(features @ coefficients, is_real)
+        surprise = -weights @ np.log(shares[is_true] + 1e-300)
+        return surprise + PULL / 2 * ((coefficients - prior) ** 2).sum(), shares
+
+    coefficients = prior
+    current, shares = loss(coefficients)
+    for _ in range(50):
+        centred = (features - np.einsum("co,cof->cf", shares, features)[:, None]).reshape(-1, len(prior))
+        gradient = PULL * (coefficients - prior) - (weights[:, None] * is_true).ravel() @ centred
+        curvature = (centred.T * (weights[:, None] * shares).ravel()) @ centred + PULL * np.eye(len(prior))
+        step = np.linalg.solve(curvature, gradient)
+        if gradient @ step < 1e-8:
+            break
+        while (tried := loss(coefficients - step))[0] > current:
+            step /= 2
+        coefficients, (current, shares) = coefficients - step, tried
+    return coefficients

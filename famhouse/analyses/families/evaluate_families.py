@@ -1,0 +1,48 @@
+"""`famhouse evaluate families`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from famhouse.analyses.families.run_family_library import FamilyLibrary
+from famhouse.analyses.families.uses_hierarchy import UsesHierarchy, Weighting
+from famhouse.analyses.step import Step
+from famhouse.core.options import Between
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateFamilies(UsesHierarchy):
+    """Withhold each member of a hierarchy in turn, and see whether each method finds its family."""
+
+    methods: Annotated[
+        tuple[Literal["auto", "hybrid", "best-hmm", "best-hit"], ...], "The methods and baselines to test."
+    ] = ("auto", "hybrid", "best-hmm", "best-hit")
+    weighting: Weighting = 0.0
+    sample: Annotated[int, "Withhold only about so many members, if there are more.", Between(1)] = 20_000
+
+    analysis = "evaluate-families"
+    outputs = ("family_tests",)
+
+    def upstream(self, session: Session) -> list[Step | str]:
+        return [FamilyLibrary(**self.hierarchy_options)]
+
+    def compute(self, work: "Work") -> None:
+        from famhouse.analyses.families.trials import Trials, run_trials
+
+        methods = sorted(set(self.methods))
+        rows = run_trials(work, str(self.hierarchy), methods, self.weighting, self.sample)
+        if not len(rows):
+            raise DataError(
+                f"there is nothing to test: no member tried has a superfamily in {self.hierarchy} with another "
+                "member in a family. See --superfamily-depth and --sample."
+            )
+        for method in methods:
+            work.write("family_tests", Trials(rows, method).tested(self.seed))
+
+    def summary(self, run: str) -> Sql:
+        return Sql.beside(__file__, "test_summary", run=run)

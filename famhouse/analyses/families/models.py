@@ -1,0 +1,144 @@
+"""Builds the models of one superfamily, and aligns its members to them."""
+
+import hashlib
+import math
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from pyhmmer.plan7 import HMM, Background
+
+from famhouse.analyses.common.hmms import AMINO, build_hmm, from_bytes, to_bytes
+from famhouse.analyses.families.pair_scores import mutual_scores
+from famhouse.analyses.families.paths import path_of, paths_through, projected, row_of
+from famhouse.analyses.families.screen import profile_of
+
+MOST_SEEDS, MOST_PARTS = 64, 48
+# A member needs no model of its own if it scores this share of its own score against a seed: 70% identity or so.
+COVERED = 0.6
+# A member's alignment to a seed is sound enough to build on if their score, in nats, is at least this.
+SOUND = 10.0
+# HMMER simulates chance scores for E-values and for its filters, which need fewer. Aligning needs none.
+CALIBRATED = {"EmN": 50, "EvN": 50}
+UNCALIBRATED = {"EmN": 4, "EvN": 4, "EfN": 4, "EmL": 25, "EvL": 25, "EfL": 25}
+
+_FLANKS = re.compile(r"^[^A-Z]+|[^A-Z]+$")
+_TEXT = pa.string()
+MODEL = pa.struct(
+    {
+        **{"name": _TEXT, "model": pa.int64(), "seed": _TEXT, "family": _TEXT, "length": pa.int32()},
+        **dict.fromkeys(["tau", "slope", "sequence_cutoff", "domain_cutoff"], pa.float64()),
+        **dict.fromkeys(["profile", "hmm"], pa.binary()),
+    }
+)
+REFERENCE = pa.struct(
+    {"member": _TEXT, "ordinal": pa.int32(), "lineage": pa.list_(_TEXT), "sequence": _TEXT, "scores": pa.binary()}
+)
+ALIGNMENT = pa.struct({"name": _TEXT, "member": _TEXT, "path": _TEXT, "is_part": pa.bool_()})
+SCHEMA = pa.schema(
+    {"superfamily": _TEXT, "models": pa.list_(MODEL), "members": pa.list_(REFERENCE), "alignments": pa.list_(ALIGNMENT)}
+)
+
+
+def build_superfamilies(superfamilies: pa.Table) -> pa.Table:
+    """The library's rows for some rows of `references.sql`."""
+    return pa.Table.from_pylist([_build(**each) for each in superfamilies.to_pylist()], SCHEMA)
+
+
+def describe_loaded(models: pa.Table) -> pa.Table:
+    """The library's rows for the models (name, hmm) of a plain library."""
+    rows = [describe(each["name"], from_bytes(each["hmm"])) for each in models.to_pylist()]
+    return pa.Table.from_pylist([{"models": rows}], SCHEMA)
+
+
+def describe(name: str, hmm: HMM) -> dict[str, Any]:
+    """What the scan needs to know of a model. Its digest covers what its scores depend on, and not its name."""
+    parameters = (hmm.match_emissions, hmm.transition_probabilities, hmm.evalue_parameters.as_vector())
+    digest = hashlib.md5(b"".join(np.asarray(each).tobytes() for each in parameters), usedforsecurity=False).digest()
+    return {
+        "name": name,
+        "model": int.from_bytes(digest[:8]) >> 1,
+        "length": hmm.M,
+        "tau": hmm.evalue_parameters.f_tau,
+        "slope": hmm.evalue_parameters.f_lambda,
+        "sequence_cutoff": hmm.cutoffs.gathering1,
+        "domain_cutoff": hmm.cutoffs.gathering2,
+        "profile": profile_of(hmm).tobytes(),
+    }
+
+
+def _build(
+    superfamily: str, is_aligned: bool, members: list[dict[str, Any]], loaded: list[dict[str, Any]] | None
+) -> dict[str, Any]:
+    names = [each["member"] for each in members]
+    families = [next(iter(each["lineage"]), None) for each in members]
+    # What an alignment leaves unaligned at a row's ends is no part of the domain.
+    rows = [_FLANKS.sub(lambda flank: "-" * flank[0].count("-"), each["row"]) for each in members]
+    sequences, given = [row.replace("-", "").upper() for row in rows], [path_of(row) for row in rows]
+    scores = mutual_scores(sequences)
+    models, alignments = [], []
+
+    def add(seed: int, model: dict[str, Any], paths: list[str], parts: list[int]) -> None:
+        models.append(model | {"seed": names[seed], "family": families[seed]})
+        alignments.extend(
+            {"name": model["name"], "member": names[i], "path": path, "is_part": i in parts}
+            for i, path in enumerate(paths)
+        )
+
+    for each in loaded or ():
+        hmm = from_bytes(each["hmm"])
+        add(names.index(each["seed"]), describe(each["name"], hmm), paths_through(hmm, sequences), [])
+    for seed in () if loaded else choose_seeds(scores, families):
+        # Members are aligned to the seed alone, so that none has a part in how another is aligned.
+        paths = projected(given, given[seed]) if is_aligned else _paths_along(seed, sequences)
+        parts = _choose_parts(seed, scores[seed])
+        hmm = model_of(names[seed], [row_of(paths[part], sequences[part]) for part in parts], CALIBRATED)
+        add(seed, describe(names[seed], hmm) | {"hmm": to_bytes(hmm)}, paths, parts)
+    references = [
+        each | {"ordinal": i, "sequence": sequences[i], "scores": scores[i].tobytes()} for i, each in enumerate(members)
+    ]
+    return {"superfamily": superfamily, "models": models, "members": references, "alignments": alignments}
+
+
+def model_of(name: str, rows: list[str], calibration: dict[str, int]) -> HMM:
+    """A model with about the relative entropy that hmmbuild aims for.
+
+    HMMER's search for the effective number of sequences costs ten times the rest. One trial comes near enough,
+    since relative entropy grows about as a power of that number.
+    """
+    if len(rows) == 1:
+        return build_hmm(name, rows, **calibration)
+    trial = build_hmm(name, rows, effective_number=1.0, **UNCALIBRATED)
+    target = max(0.59, (45 + math.log2(trial.M * (trial.M + 1) / 2)) / trial.M)
+    effective = (target / trial.mean_match_relative_entropy(Background(AMINO))) ** 1.4
+    return build_hmm(name, rows, effective_number=float(min(effective, len(rows))), **calibration)
+
+
+def _paths_along(seed: int, sequences: list[str]) -> list[str]:
+    others = sequences[:seed] + sequences[seed + 1 :]
+    paths = paths_through(model_of("seed", [sequences[seed]], UNCALIBRATED), others) if others else []
+    return [*paths[:seed], "M" * len(sequences[seed]), *paths[seed:]]
+
+
+def choose_seeds(scores: NDArray[np.float32], families: list[str | None]) -> list[int]:
+    """Members that together resemble all the rest, chosen greedily. Each family gives one before any gives two."""
+    own = np.maximum(np.diag(scores), 1)
+    likeness = np.clip(scores / np.maximum(own, own[:, None]), 0, COVERED)
+    np.fill_diagonal(likeness, COVERED)
+    labels = np.array(families, object)
+    covered, is_due = np.zeros(len(scores), np.float32), np.array([each is not None for each in families])
+    seeds: list[int] = []
+    while len(seeds) < MOST_SEEDS and (is_due.any() or covered.min() < likeness[0, 0]):
+        gains = np.maximum(likeness - covered, 0).sum(axis=1)
+        seeds.append(int(np.where(is_due | ~is_due.any(), gains, -1).argmax()))
+        covered = np.maximum(covered, likeness[seeds[-1]])
+        is_due &= labels != labels[seeds[-1]]
+    return seeds
+
+
+def _choose_parts(seed: int, scores: NDArray[np.float32]) -> list[int]:
+    """The seed, and members from near to far among those that align soundly to it."""
+    sound = [int(each) for each in np.argsort(-scores, kind="stable") if each != seed and scores[each] >= SOUND]
+    return [seed, *sound[:: max(1, -(-len(sound) // MOST_PARTS))]]

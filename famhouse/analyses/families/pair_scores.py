@@ -1,0 +1,126 @@
+"""The score of two domains as a sum over all their alignments, where Smith-Waterman takes only the best.
+
+    score = ln of the sum, over alignments, of (the pairs' odds) (the gaps' weights) (the loose ends' weights)
+
+This is the local alignment kernel of Saigo and others (2004), with a mild cost for each residue left unaligned
+at either end, since both sequences are meant to be whole domains. Sixteen references share a pass.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from famhouse.analyses.common.residues import AMINO_ACIDS, BACKGROUND, GAP, encode
+from famhouse.analyses.families.vectors import FLOAT_LANES as LANES
+from famhouse.analyses.families.vectors import load, plus, spread, store, times, times_plus
+from famhouse.core.jit import kernel
+
+GAP_OPEN, GAP_EXTEND = 0.008, 0.8
+# Each of an end's first LONGEST_END loose residues has this weight. The rest are free, so a fragment can score.
+LOOSE_END, LONGEST_END = 0.95, 150
+# The mean odds of a pair of random residues. Below 1, so that chance alignments stay short.
+CHANCE_ODDS = 0.95
+# Sums are scaled down once they pass this. They cannot grow by as much again in RESCALE_EVERY rows.
+_CEILING, _RESCALE_EVERY = 1e150, 32
+
+
+@cache
+def pair_odds() -> NDArray[np.float64]:
+    """The odds of each pair of residue codes: the geometric mean of two matrices that suit remote homologues.
+
+    Gonnet's (1992) is in tenths of a decimal logarithm. Johnson and Overington's (1993), from superposed
+    structures, is in whole ones.
+    """
+    from Bio.Align import substitution_matrices
+
+    gonnet, johnson = map(substitution_matrices.load, ("GONNET1992", "JOHNSON"))
+    known = np.sqrt([[10 ** (gonnet[a][b] / 10 + johnson[a][b]) for b in AMINO_ACIDS] for a in AMINO_ACIDS])
+    odds = np.full((GAP, GAP), 0.9)
+    odds[:20, :20] = known / (BACKGROUND @ known @ BACKGROUND) * BACKGROUND.sum() ** 2
+    return odds * CHANCE_ODDS
+
+
+def pair_scores(queries: Sequence[str], references: Sequence[str]) -> NDArray[np.float32]:
+    """Scores in nats, a row per query and a column per reference."""
+    return _by_panel(queries, references, is_square=False)
+
+
+def mutual_scores(references: Sequence[str]) -> NDArray[np.float32]:
+    """The scores of references against each other. They are symmetric, so half are computed."""
+    return _by_panel(references, references, is_square=True)
+
+
+def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: bool) -> NDArray[np.float32]:
+    lengths = np.array([len(each) for each in references])
+    order = np.argsort(lengths, kind="stable")
+    rows = order if is_square else np.arange(len(queries))
+    codes, ends = packed([queries[row] for row in rows])
+    loose = LOOSE_END ** np.minimum(np.arange(max(lengths.max(), np.diff(ends).max())), LONGEST_END)
+    scores = np.empty((len(queries), len(references)), np.float32)
+    for first in range(0, len(order), LANES):
+        panel = order[first : first + LANES]
+        count = first + len(panel) if is_square else len(queries)
+        sums = np.empty((count, LANES))
+        _sum_alignments(codes, ends, *packed([references[each] for each in panel]), pair_odds(), loose, sums)
+        scores[rows[:count, None], panel] = sums[:, : len(panel)]
+        if is_square:
+            scores[panel[:, None], rows[:count]] = sums[:, : len(panel)].T
+    return scores
+
+
+def packed(sequences: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """The codes of sequences end to end, and where each starts; the last entry is where they all end."""
+    return encode("".join(sequences)), np.cumsum([0, *map(len, sequences)])
+
+
+@kernel
+def _sum_alignments(
+    codes: NDArray[np.uint8],
+    ends: NDArray[np.int64],
+    panel: NDArray[np.uint8],
+    panel_ends: NDArray[np.int64],
+    odds: NDArray[np.float64],
+    loose: NDArray[np.float64],
+    scores: NDArray[np.float64],
+) -> None:
+    """Fill `scores[query, lane]` for a panel of references, the longest of which is last."""
+    size = (panel_ends[-1] - panel_ends[-2]) * LANES
+    profile, closing = np.zeros(GAP * size), np.zeros(size)
+    for lane in range(len(panel_ends) - 1):
+        length = panel_ends[lane + 1] - panel_ends[lane]
+        for j in range(length):
+            closing[j * LANES + lane] = loose[length - 1 - j]
+            for residue in range(GAP):
+                profile[residue * size + j * LANES + lane] = odds[residue, panel[panel_ends[lane] + j]]
+
+    opening, extending, zero = spread(GAP_OPEN), spread(GAP_EXTEND), spread(0.0)
+    for query in range(len(scores)):
+        length = ends[query + 1] - ends[query]
+        above, inserted, totals, units = np.zeros(size), np.zeros(size), np.zeros(LANES), np.zeros(LANES)
+        for lane in range(LANES):
+            units[lane], scores[query, lane] = 1.0, 0.0
+        for i in range(length):
+            row = codes[ends[query] + i] * size
+            starting = times(load(units, 0), spread(loose[i]))
+            diagonal = deleted = ending = zero
+            for j in range(size // LANES):
+                at = j * LANES
+                matched = times(times_plus(starting, spread(loose[j]), diagonal), load(profile, row + at))
+                diagonal, insertion, opened = load(above, at), load(inserted, at), times(matched, opening)
+                store(above, at, plus(plus(matched, insertion), deleted))
+                store(inserted, at, times_plus(insertion, extending, opened))
+                deleted = times_plus(deleted, extending, opened)
+                ending = times_plus(matched, load(closing, at), ending)
+            store(totals, 0, times_plus(ending, spread(loose[length - 1 - i]), load(totals, 0)))
+            for lane in range(LANES if i % _RESCALE_EVERY == 0 else 0):
+                if totals[lane] > _CEILING:
+                    for at in range(lane, size, LANES):
+                        above[at] /= _CEILING
+                        inserted[at] /= _CEILING
+                    totals[lane] /= _CEILING
+                    units[lane] /= _CEILING
+                    scores[query, lane] += np.log(_CEILING)
+        for lane in range(LANES):
+            scores[query, lane] += np.log(totals[lane])

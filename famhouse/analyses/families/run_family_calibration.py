@@ -1,0 +1,40 @@
+"""`famhouse run family-calibration`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from famhouse.analyses.families.run_family_library import FamilyLibrary
+from famhouse.analyses.families.uses_hierarchy import Method, UsesHierarchy, Weighting
+from famhouse.analyses.step import Step
+from famhouse.core.sql import Sql
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+# About so many members are withheld in turn. The hybrid method rebuilds models for each, and has less to learn.
+SAMPLE = {"auto": 20_000, "hybrid": 2_500}
+
+
+@dataclass(frozen=True, kw_only=True)
+class FamilyCalibration(UsesHierarchy):
+    """Fit a method's confidence to a library's leave-one-out test. `run families` does this when it must."""
+
+    method: Method = "auto"
+    weighting: Weighting = 0.0
+
+    analysis = "family-calibration"
+    outputs = ("family_calibrations",)
+
+    def upstream(self, session: Session) -> list[Step | str]:
+        return [FamilyLibrary(**self.hierarchy_options)]
+
+    def compute(self, work: "Work") -> None:
+        from famhouse.analyses.families.trials import Trials, run_trials
+
+        rows = run_trials(work, str(self.hierarchy), (self.method,), self.weighting, SAMPLE[self.method])
+        learned = vars(Trials(rows, self.method).calibration())
+        work.write("family_calibrations", {"parameter": list(learned), "numbers": list(learned.values())})
+
+    def summary(self, run: str) -> Sql:
+        return Sql("select parameter, numbers from store.family_calibrations where run = $run order by 1", run=run)

@@ -1,0 +1,101 @@
+"""A superfamily's references and models in memory, and the choices on the way down from it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats, Indices, Flags = NDArray[np.float64], NDArray[np.intp], NDArray[np.bool_]
+
+# No more children than this are weighed against each other: those with the best scores.
+CANDIDATES = 8
+HIDDEN = -1e6
+
+
+@dataclass(frozen=True)
+class Fork:
+    """The choice among a node's children.
+
+    `span` is where the references under those children lie. Within it, `labels` gives each reference's child, and
+    `starts` each child's first reference.
+    """
+
+    lineage: tuple[str, ...]
+    children: list[str]
+    span: slice
+    starts: Indices
+    labels: Indices
+
+    def best(self, values: Floats) -> Floats:
+        """For each row of values by reference, the largest under each child."""
+        return np.maximum.reduceat(values, self.starts, axis=1)
+
+    def total(self, values: NDArray[Any]) -> Floats:
+        sums: Floats = np.add.reduceat(values, self.starts, axis=1, dtype=np.float64)
+        return sums
+
+    def closest(self, values: Floats) -> Indices:
+        """The reference with the largest value under each child."""
+        places = np.where(values == self.best(values)[:, self.labels], np.arange(len(self.labels)), len(self.labels))
+        return np.minimum.reduceat(places, self.starts, axis=1)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """For each query, its CANDIDATES likeliest children at a fork, best first. `children` is padded with -1.
+
+    `strengths` is each child's best score, and `features` what the calibration weighs.
+    """
+
+    children: Indices
+    strengths: Floats
+    features: Floats
+
+    @classmethod
+    def of(cls, strengths: Floats, features: list[Floats]) -> "Evidence":
+        """From arrays with a column per child. The first two features follow from the strengths."""
+        rows = np.arange(len(strengths))[:, None]
+        order = np.zeros((len(strengths), CANDIDATES), np.intp)
+        order[:, : strengths.shape[1]] = np.argsort(-strengths, axis=1, kind="stable")[:, :CANDIDATES]
+        is_real = (np.arange(CANDIDATES) < strengths.shape[1]) & (strengths[rows, order] > HIDDEN)
+        deficit = np.arcsinh((strengths - strengths.max(axis=1, keepdims=True)) / 3)
+        stacked = np.stack([squashed(strengths), deficit, *features], axis=2)
+        return cls(np.where(is_real, order, -1), strengths[rows, order], stacked[rows, order] * is_real[:, :, None])
+
+
+def squashed(scores: Floats) -> Floats:
+    """Scores in nats on a scale that is linear around chance and logarithmic far above it."""
+    return np.arcsinh(scores / 5)
+
+
+class Superfamily:
+    """A row of `superfamilies.sql`. A model is a dict of its name, seed, profile, paths and parts."""
+
+    def __init__(self, row: dict[str, Any]) -> None:
+        self.name: str = row["superfamily"]
+        self.members: list[str] = row["members"]
+        self.lineages = [tuple(lineage) for lineage in row["lineages"]]
+        self.sequences: list[str] = row["sequences"]
+        self.scores = np.frombuffer(b"".join(row["scores"]), np.float32).reshape(len(self.members), -1)
+        self.models: dict[str, dict[str, Any]] = {model["name"]: model for model in row["models"] or ()}
+
+    @cached_property
+    def forks(self) -> dict[tuple[str, ...], Fork]:
+        """The fork at each node that has references below it, by the node's lineage."""
+        return {fork.lineage: fork for fork in self._forks()}
+
+    def _forks(self) -> Iterator[Fork]:
+        waiting: list[tuple[tuple[str, ...], int, int]] = [((), 0, len(self.members))]
+        while waiting:
+            lineage, first, stop = waiting.pop()
+            # Members of the node itself come first, and say nothing about its children.
+            below = [each[len(lineage)] for each in self.lineages[first:stop] if len(each) > len(lineage)]
+            if below:
+                first = stop - len(below)
+                children, starts, labels = np.unique(np.array(below, object), return_index=True, return_inverse=True)
+                yield Fork(lineage, children.tolist(), slice(first, stop), starts, labels)
+                stops = [*(first + starts[1:]), stop]
+                waiting += [((*lineage, c), first + a, b) for c, a, b in zip(children, starts, stops, strict=True)]
