@@ -1,0 +1,1 @@
+"""GO terms for unannotated proteins, learned from annotated ones."""

@@ -1,0 +1,88 @@
+"""A small neural network that corrects a first guess at a probability, fitted by log loss and so calibrated."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+HIDDEN = (48, 24)
+BATCH, MOST_STEPS, MOST_EPOCHS = 512, 700, 40
+RATE, DECAY = 0.01, 0.1
+# With this many proteins to learn from, the correction counts by half.
+HALF_TRUST = 10
+
+
+@dataclass(frozen=True)
+class Network:
+    """Rectified layers. A layer has a row per unit: its weights, and last its bias."""
+
+    layers: tuple[Floats, ...]
+
+    def __call__(self, features: Floats) -> Floats:
+        """The correction to the log odds, for features with a column per case."""
+        return _forward(self.layers, features)[-1][0]
+
+
+def probability(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+
+
+def _forward(layers: tuple[Floats, ...], features: Floats) -> list[Floats]:
+    values = [features]
+    for depth, layer in enumerate(layers, 1):
+        sums = layer[:, :-1] @ values[-1]
+        sums += layer[:, -1:]
+        values.append(sums if depth == len(layers) else np.maximum(sums, 0, out=sums))
+    return values
+
+
+def gradient(layers: tuple[Floats, ...], features: Floats, guess: Floats, truth: Floats) -> list[Floats]:
+    """The gradient of the mean log loss of `guess` plus the correction, layer by layer."""
+    values = _forward(layers, features)
+    error = (probability(values.pop() + guess) - truth) / len(truth)
+    slopes = []
+    for layer in reversed(layers):
+        below = values.pop()
+        slopes.append(np.column_stack([error @ below.T, error.sum(1)]))
+        if values:
+            error = np.dot(layer[:, :-1].T, error)
+            error *= below > 0
+    return slopes[::-1]
+
+
+def fit_network(features: Floats, guess: Floats, truth: NDArray[np.bool_], proteins: int, seed: int) -> Network:
+    """Fit by AdamW (Loshchilov and Hutter, 2019). `guess` is in log odds, and the cases come from `proteins`."""
+    random = np.random.default_rng(seed)
+    shapes = [(units, inputs + 1) for inputs, units in pairwise([len(features), *HIDDEN, 1])]
+    ends = np.cumsum([units * inputs for units, inputs in shapes])
+    weights = np.zeros(ends[-1], np.float32)
+    layers = tuple(part.reshape(shape) for part, shape in zip(np.split(weights, ends[:-1]), shapes, strict=True))
+    if not len(truth):
+        return Network(layers)
+    for layer in layers[:-1]:
+        layer[:, :-1] = random.standard_normal(layer[:, :-1].shape) / np.sqrt(layer.shape[1])
+
+    # A feature that never varies here gets no weight, whatever it does in use.
+    centre, spread = features.mean(1, keepdims=True), features.std(1, keepdims=True)
+    scale = (spread > 1e-4) / (spread + np.float32(0.1))
+    cases = np.empty((len(truth), len(features) + 2), np.float32)
+    cases[:, :-2], cases[:, -2], cases[:, -1] = ((features - centre) * scale).T, guess, truth
+
+    steps = min(MOST_STEPS, max(100, MOST_EPOCHS * len(truth) // BATCH))
+    speed, power = np.zeros_like(weights), np.zeros_like(weights)
+    for step, drawn in enumerate(random.integers(len(truth), size=(steps, BATCH)), 1):
+        batch = cases.take(drawn, 0).T
+        slope = np.concatenate(gradient(layers, batch[:-2], batch[-2], batch[-1]), axis=None)
+        speed += 0.1 * (slope - speed)
+        power += 0.01 * (slope * slope - power)
+        rate = RATE * min(step / 20, 1 - (step - 1) / steps)
+        weights -= rate * (speed / (np.sqrt(power / (1 - 0.99**step)) + 1e-7) + DECAY * weights)
+
+    first = layers[0]
+    first[:, :-1] *= scale.T
+    first[:, -1:] -= first[:, :-1] @ centre
+    layers[-1][:] *= proteins / (proteins + HALF_TRUST)
+    return Network(layers)

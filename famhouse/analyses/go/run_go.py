@@ -1,0 +1,49 @@
+"""`famhouse run go`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from famhouse.analyses.go.learns_go import LearnsGo
+from famhouse.analyses.go.reads_go import ReadsGo
+from famhouse.analyses.step import Step
+from famhouse.core.options import Between
+from famhouse.core.sql import Sql
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+
+@dataclass(frozen=True, kw_only=True)
+class Go(LearnsGo):
+    """Predict GO terms for the proteins that have none, learning from the annotated proteins and references."""
+
+    min_score: Annotated[float, "auto: terms that score less are not stored.", Between(0.01, 1)] = 0.1
+
+    analysis = "go"
+    outputs = ("go_scores", "go_genomes", "go_training", "go_weights", "go_clusters", "go_cluster_terms")
+
+    def selections(self) -> dict[str, Sql]:
+        return super().selections() | {"go_denied": Sql.beside(__file__, "denied")}
+
+    def facts(self) -> str:
+        return super().facts() + "union all select 'denied', go_denied::varchar from go_denied"
+
+    def upstream(self, session: Session) -> list[Step | str]:
+        # As published, consensus clusters the queries with each other too.
+        among_queries = super(ReadsGo, self).upstream(session) if self.method == "consensus" else []
+        return [*among_queries, *super().upstream(session)]
+
+    def needed_pairs(self) -> Sql:
+        pairs = super().needed_pairs()
+        if self.method == "auto":
+            return pairs
+        return super(ReadsGo, self).needed_pairs().within(f"from {{}} union from ({pairs.text})", **pairs.parameters)
+
+    def compute(self, work: "Work") -> None:
+        from famhouse.analyses.go.predict import predict
+
+        predict(self, work)
+
+    def summary(self, run: str) -> Sql:
+        return Sql.beside(__file__, "summary", run=run)

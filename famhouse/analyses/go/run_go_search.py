@@ -1,0 +1,46 @@
+"""`famhouse run go-search`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from famhouse.analyses.go.reads_go import ReadsGo
+from famhouse.analyses.search.reads_hits import OURS
+from famhouse.analyses.step import Step
+from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+
+@dataclass(frozen=True, kw_only=True)
+class GoSearch(ReadsGo):
+    """Search the genomes' sequences against the annotated ones. `run go` does this itself.
+
+    It extends the same hit set as `run search`, so no pair of sequences is searched twice.
+    """
+
+    analysis = "go-search"
+
+    def bind(self, session: Session) -> Self:
+        step = super().bind(session)
+        if step.reads_imported_hits:
+            raise UsageError(f"{step.hits!r} was loaded and cannot be extended: give --hits search:diamond")
+        return step
+
+    def upstream(self, session: Session) -> list[Step | str]:
+        return []
+
+    def inputs(self) -> dict[str, Sql]:
+        return {"sequences": self.selected("from go_sequences")}
+
+    def compute(self, work: "Work") -> None:
+        from famhouse.analyses.search.extend import extend_hit_set
+
+        extend_hit_set(work, str(self.hits).removeprefix(OURS), self.selected("from go_sequences"))
+
+    def summary(self, run: str) -> Sql:
+        return self.selected(
+            "select count(*) filter (is_query) as queries, count(*) filter (is_subject) as annotated from go_sequences"
+        )

@@ -1,0 +1,48 @@
+-- Each genome's lineage, and whether it is a eukaryote, given the sequences in `go_teachers`.
+--
+-- An organism is a genome's lineage if they are one, or of one taxon, or if the genome has close homologues of
+-- half of the organism's annotated sequences and these are no small part of the genome.
+--
+-- Where no table says, a genome is a prokaryote if it has far fewer homologues of the proteins of the eukaryotic
+-- cell's own machinery (the markers) than of other annotated proteins.
+with sized as (
+    select genome, count(distinct digest) as sequences from store.proteins semi join go_taxa using (genome) group by genome
+),
+
+taught as (
+    select * from go_organisms semi join go_teachers using (digest)
+),
+
+organisms as (
+    select organism, any_value(taxid) as taxid, count(*) as annotated
+    from taught
+    group by organism
+    having annotated >= $least_annotated
+),
+
+shared as (
+    select genome, organism, count(*) as close from go_reach join taught using (digest) where is_close group by all
+),
+
+lineages as (
+    select genome, first(organism order by organism = genome desc, is_same desc, close desc, annotated desc, organism) as lineage
+    from (select genome, organism, annotated, (go_taxa.taxid = organisms.taxid) is true as is_same from go_taxa, organisms)
+    join sized using (genome)
+    left join shared using (genome, organism)
+    where organism = genome or is_same or (close >= 0.5 * annotated and close >= 0.1 * sequences)
+    group by genome
+),
+
+markers as (
+    select genome, count(*) filter (is_marker) as found,
+        count(*) * (select avg(is_marker::int) from go_teachers) as expected
+    from go_reach
+    join go_teachers using (digest)
+    group by genome
+)
+
+select genome, lineage, coalesce(is_eukaryote, if(expected >= 10, found > 0.6 * expected, null)) as is_eukaryote, found, expected
+from go_taxa
+left join lineages using (genome)
+left join markers using (genome)
+order by genome

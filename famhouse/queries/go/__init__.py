@@ -1,0 +1,1 @@
+"""Queries, figures and exports of GO predictions and their evaluation."""

@@ -1,0 +1,28 @@
+"""`famhouse export gaf`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from famhouse.core.options import Between, build
+from famhouse.core.sql import Sql
+from famhouse.queries.go.lines import write_lines
+from famhouse.queries.named import query_class
+from famhouse.store.reports import Export, current_run
+from famhouse.store.session import Session
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportGaf(Export):
+    """Write each protein's most specific predicted GO terms as GAF 2.2, with the evidence code IEA."""
+
+    genome: Annotated[str | None, "Only this genome's proteins."] = None
+    min_score: Annotated[float, "The least score. GAF has no column for scores.", Between(0, 1)] = 0.5
+    run: Annotated[str | None, "The GO run. Default: the current one."] = None
+
+    def write(self, session: Session, path: Path) -> None:
+        specific = build(query_class("go-terms"), vars(self)).rows(session)
+        run = current_run(session, "go", self.run)
+        date = session.value("select strftime(finished_at, '%Y-%m-%d') from runs where run = $run", run=run)
+        header = ["!gaf-version: 2.2", "!generated-by: famhouse", f"!date-generated: {date}"]
+        write_lines(session, path, header, specific.within(Sql.beside(__file__, "gaf").text))
