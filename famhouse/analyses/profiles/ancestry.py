@@ -7,16 +7,25 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import squareform
 
-from famhouse.analyses.profiles.profile import Matrix, standardised
+from famhouse.analyses.profiles.profile import Matrix, Profiles, standardised
 
 Vector = NDArray[np.float64]
 
 
-def profile_distances(scores: Matrix) -> NDArray[np.float64]:
-    """1 - r between each two genomes, over the standardised profiles of all items."""
-    columns = standardised(standardised(scores).T).astype(np.float64)
-    distances: NDArray[np.float64] = np.maximum(1 - columns @ columns.T, 0).round(6)
-    np.fill_diagonal(distances, 0)
+def profile_distances(profiles: Profiles) -> NDArray[np.float64]:
+    """The Bray-Curtis distance between each two genomes, with each item's scores spread over five levels.
+
+    Spreading lets the small differences between strains' core proteins count as much as gene content does.
+    With levels, the sums of minima are products of 0/1 matrices, which are quick and exact.
+    """
+    scores = profiles.scores() if profiles.focus else profiles.cells.table(profiles.presence).astype(np.float32)
+    scores -= scores.min(axis=1, keepdims=True)
+    highest, shared = scores.max(axis=1, keepdims=True), np.zeros((len(profiles.genomes),) * 2)
+    for step in (1 / 8, 3 / 8, 5 / 8, 7 / 8) if profiles.focus else (1 / 2,):
+        reaches = (scores > step * highest).astype(np.float32)
+        shared += reaches.T @ reaches
+    totals = np.add.outer(shared.diagonal(), shared.diagonal())
+    distances: NDArray[np.float64] = (totals - 2 * shared) / np.maximum(totals, 1)
     return distances
 
 

@@ -30,9 +30,10 @@ class TraitScorer:
         """A row of `store.trait_scores` for each item. Genomes with no label are left out."""
         places = np.flatnonzero([genome in labels for genome in self._profiles.genomes])
         has_trait = np.array([labels[self._profiles.genomes[place]] for place in places])
+        history = self._history[np.ix_(places, places)]
         # On one thread, BLAS always adds in the same order.
         with threadpool_limits(1):
-            contrasts = Contrasts.fit(self._history[np.ix_(places, places)], has_trait)
+            contrasts = Contrasts.fit(history, has_trait)
             tests = [
                 _test(certainty[:, places], presence[:, places], has_trait, contrasts) | {"least_copies": copies}
                 for certainty, presence, copies in self._readings()
@@ -50,7 +51,7 @@ class TraitScorer:
 
     @cached_property
     def _history(self) -> NDArray[np.float64]:
-        return shared_history(profile_distances(self._profiles.scores()))
+        return shared_history(profile_distances(self._profiles))
 
     def _readings(self) -> Iterator[tuple[Matrix, Mask, NDArray[Any]]]:
         """(certainty, presence, least copies) for each way of reading "has it".

@@ -40,8 +40,7 @@ def profile_focus(step: "RunProfiles", reader: HitReader, focus: Focus) -> Profi
     # Written so that a hit with no E-value passes.
     passes = ~(best.evalues >= (CUT_OFFS[step.method] if step.evalue is None else step.evalue))
     if step.method == "auto":
-        scores, scatter = best.bitscores * factors[cells.places], normalisation.scatter(conserved * factors)
-        certainty = orthology.certainties(cells, scores, best.reciprocity, passes, scatter)
+        certainty = orthology.certainties(best, passes, factors, normalisation.scatter(conserved * factors))
     elif step.method == "apace":
         certainty = passes & cells.read(CUTS[step.cut](bitscores * factors))
     elif step.method == "rbh":

@@ -1,5 +1,6 @@
 """Finds the run that a query or a figure means, and reads its profiles back."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +8,8 @@ from famhouse.analyses.profiles.run_profiles import TRAITS
 from famhouse.analyses.step import check_genomes
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
-from famhouse.errors import UsageError
+from famhouse.errors import DataError, UsageError
+from famhouse.store.lookup import find_protein
 from famhouse.store.reports import NotRunError, current_run
 from famhouse.store.session import Session
 
@@ -76,3 +78,37 @@ class OfRun:
 
     clusters: Annotated[str | None, "Use the profiles of this clusters run, or of these imported orthogroups."] = None
     run: Annotated[str | None, "The profiles run. Default: the newest current one that fits."] = None
+
+    def is_over_clusters(self, session: Session) -> bool:
+        its_clusters = "select parameters ->> 'clusters' from runs where run = $run"
+        return self.clusters is not None or session.value(its_clusters, run=self.run) is not None
+
+    def find(self, session: Session, name: str, genome: str | None) -> tuple[Source, int, str]:
+        """The source, number and name of a protein's item. Over clusters, `name` is a cluster or one of its members."""
+        if self.is_over_clusters(session):
+            source = find_source(session, self.run, None, self.clusters)
+            known = "select count(*) from store.profile_items where run = $run and cluster = $name"
+            if not session.value(known, run=source.run, name=name):
+                genome, protein = find_protein(session, name, genome)
+                its_cluster = Sql.beside(__file__, "cluster_of", run=source.run, genome=genome, protein=protein)
+                name = session.value(its_cluster) or protein
+        else:
+            genome, name = _in_a_focus(session, name, genome)
+            source = find_source(session, self.run, genome, None)
+        item = session.value(
+            "select item from store.profiled where run = $run and genome = $focus and protein = $name",
+            name=name,
+            **vars(source),
+        )
+        if item is None:
+            raise DataError(f"{name} has no profile in {source.run}")
+        return source, item, name
+
+
+def _in_a_focus(session: Session, name: str, genome: str | None) -> tuple[str, str]:
+    """A gene symbol fits many genomes, so the focus is tried first if there is just one."""
+    foci = session.column("select distinct genome from store.profile_references where genome <> ''")
+    if genome is None and len(foci) == 1:
+        with suppress(UsageError):
+            return find_protein(session, name, foci[0])
+    return find_protein(session, name, genome)

@@ -1,0 +1,67 @@
+"""The tree of the genomes, by balanced minimum evolution (Desper and Gascuel's FastME, in scikit-bio)."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from skbio import DistanceMatrix
+from skbio.tree import bme, nni
+
+from famhouse.analyses.profiles.ancestry import profile_distances
+from famhouse.analyses.profiles.profile import Profiles
+from famhouse.formats.newick import Tree
+from famhouse.store.session import Session
+
+
+def normalised_distances(session: Session, run: str) -> tuple[list[str], NDArray[np.float64]] | None:
+    """A run's genomes and the distances between them, each the mean of its two directions.
+
+    None if some pair has neither. A pair that was searched and shares no conserved protein is as far as the farthest.
+    """
+    rows = session.arrays(
+        "select genome, reference_genome, coalesce(distance, max(distance) over (), 1) as distance "
+        "from store.profile_references where run = $run and genome <> '' and place is not null",
+        run=run,
+    )
+    genomes, numbers = np.unique(np.concatenate([rows["genome"], rows["reference_genome"]]), return_inverse=True)
+    sums, counts = np.zeros((len(genomes), len(genomes))), np.eye(len(genomes))
+    pairs = tuple(numbers.reshape(2, -1))
+    sums[pairs], counts[pairs] = rows["distance"], 1
+    if not len(genomes) or not (counts + counts.T).all():
+        return None
+    return genomes.tolist(), (sums + sums.T) / (counts + counts.T)
+
+
+def current_distances(session: Session) -> Iterator[tuple[list[str], NDArray[np.float64]]]:
+    """The genomes and distances of each current run that has them all, newest first."""
+    runs = session.column("select run from runs where analysis = 'profiles' and is_current order by snapshot desc")
+    return filter(None, (normalised_distances(session, run) for run in runs))
+
+
+def tree_for(session: Session, profiles: Profiles) -> Tree:
+    """The tree of the profiles' genomes: the species tree if there is one that has them, else one from the profiles."""
+    covering = (found for found in current_distances(session) if set(profiles.genomes) <= set(found[0]))
+    tree = minimum_evolution(*next(covering, None) or (profiles.genomes, profile_distances(profiles)))
+    return tree.pruned([tip for tip in tree.tips() if tree.labels[tip] in profiles.genomes])
+
+
+def minimum_evolution(genomes: list[str], distances: NDArray[np.float64]) -> Tree:
+    """The tree, rooted at the middle of its longest path."""
+    tree = Tree()
+    if len(genomes) < 3 or not distances.any():
+        root = tree.add(None)
+        for genome in genomes:
+            tree.add(root)
+            tree.labels[-1], tree.lengths[-1] = genome, float(distances.max() / 2)
+        return tree
+    matrix = DistanceMatrix(distances, genomes)
+    top = nni(bme(matrix), matrix).root_at_midpoint()
+    waiting: list[tuple[Any, int | None]] = [(top, None)]
+    while waiting:
+        node, parent = waiting.pop()
+        number = tree.add(parent)
+        tree.labels[number] = node.name if node.is_tip() else None
+        tree.lengths[number] = None if parent is None else round(float(node.length), 6)
+        waiting += [(child, number) for child in reversed(node.children)]
+    return tree

@@ -1,0 +1,1 @@
+"""Queries of phylogenetic profiles that SQL alone can answer."""
