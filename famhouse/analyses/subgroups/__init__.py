@@ -1,0 +1,1 @@
+"""Splits a protein family into functional subgroups."""

@@ -1,0 +1,132 @@
+"""`--method auto`: cuts an average-linkage tree clade by clade, wherever function probably changed.
+
+Each fork gets the probability that its two clades differ in function. The subgroups are the clades that get
+the most pairs of rows right in expectation, which one pass up the tree finds exactly.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+
+from famhouse.analyses.subgroups.divergence import conserved_shifts
+from famhouse.analyses.subgroups.sample import Sample, draw_sample
+from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices
+from famhouse.analyses.subgroups.trees import Phylogeny
+
+# The log-odds of a change of function are these times a fork's `evidence`. See docs/subgroups.md for the fit.
+COEFFICIENTS = np.array([0.5, 3.6, 1.7, 2.1, 2.0])
+# Distances, as 1 - identity. Rows this close are one observation; clades this close are variants of one
+# protein; rows this close share a weight in a profile; and an aligner brings unrelated sequences this close.
+REDUNDANT, VARIANTS, CLOSE, UNRELATED = 0.05, 0.1, 0.2, 0.85
+
+
+@dataclass(frozen=True)
+class Forks:
+    """The inner nodes of a binary tree, in pre-order, with their two children and the pairs that they part."""
+
+    node: Indices
+    left: Indices
+    right: Indices
+    pairs: Indices
+
+    @classmethod
+    def of(cls, tree: Phylogeny) -> "Forks":
+        node, size = np.flatnonzero(tree.row < 0), tree.stop - tree.start
+        left, right = node + 1, node + 2 * size[node + 1]
+        return cls(node, left, right, size[left] * size[right])
+
+
+def find_subgroups(codes: Codes, seed: int = 0) -> Indices:
+    """A label from 0 for each row of an alignment. The grouping does not depend on the rows' order."""
+    sample = draw_sample(codes, seed)
+    return cut(codes, sample, dendrogram(sample))[0]
+
+
+def dendrogram(sample: Sample) -> Phylogeny:
+    """The average-linkage tree. Its tips are numbered by their place in the sample."""
+    count = len(sample.rows)
+    merges = linkage(squareform(sample.distances, checks=False), "average") if count > 1 else np.zeros((0, 4))
+    return Phylogeny.of_linkage(merges, np.arange(count))
+
+
+def cut(codes: Codes, sample: Sample, tree: Phylogeny) -> tuple[Indices, NDArray[np.bool_]]:
+    """Each row's label, and whether it is a dropout.
+
+    A dropout is a lone sequence beside other subgroups. Rows outside the sample that resemble nothing in it are
+    dropouts too, and share a label.
+    """
+    labels = np.zeros(len(sample.rows), np.int64)
+    if len(labels) > 1:
+        measures = evidence(codes, sample, tree)
+        distance = measures[:, 3]
+        is_certain = (distance > UNRELATED) | (distance >= top_of_clear_gap(distance))
+        labels[tree.tips] = best_clades(tree, np.where(is_certain, 1, 1 / (1 + np.exp(-measures @ COEFFICIENTS))))
+    is_stray, hosted = 1 - sample.identity > UNRELATED, labels[sample.host]
+    has_company = (np.bincount(labels) > 1) | (labels.max() == 0)
+    has_company[hosted[(sample.identity < 1) & ~is_stray]] = True
+    return np.where(is_stray, labels.max() + 1, hosted), is_stray | ~has_company[hosted]
+
+
+def evidence(codes: Codes, sample: Sample, tree: Phylogeny) -> Floats:
+    """For each fork: 1, log shift, log size, distance, and gap.
+
+    The shift is `conserved_shifts`. The size is ab / (a + b) for clades of a and b observations, as in a
+    t-test. The distance is the mean between the clades. The gap is how far that exceeds the mean within them,
+    as a share of the distance at the root; a lone row leaves none.
+    """
+    forks, size = Forks.of(tree), tree.stop - tree.start
+    shares, weights = (1 / (sample.distances < radius).sum(axis=1)[tree.tips] for radius in (REDUNDANT, CLOSE))
+    cumulative = np.concatenate([[0], shares.cumsum()])
+    observations = cumulative[tree.stop] - cumulative[tree.start]
+    shift = conserved_shifts(codes[sample.rows[tree.tips]], weights, tree)[forks.node]
+
+    below_root = tree.summed_down(tree.length)
+    distance = 2 * (below_root.max() - below_root[forks.node])
+    parted = np.zeros(len(size))
+    parted[forks.node] = distance * forks.pairs
+    within = tree.summed_up(parted) / np.maximum(size * (size - 1) / 2, 1)
+    gap = (distance - (within[forks.left] + within[forks.right]) / 2) / max(distance[0], VARIANTS)
+    return np.column_stack(
+        [
+            np.ones(len(shift)),
+            np.log(shift + 1e-3),
+            -np.log(1 / observations[forks.left] + 1 / observations[forks.right]),
+            distance,
+            gap * (np.minimum(size[forks.left], size[forks.right]) > 1),
+        ]
+    )
+
+
+def top_of_clear_gap(distances: Floats) -> float:
+    """The lowest fork with a wide stretch below it in which no lineage of the family branches; else infinity.
+
+    Tight groups far apart are subgroups even if they are too young to show which columns they conserve. Few
+    rows leave wide stretches by chance, so the share of the fork's distance that is needed falls with their
+    number. Most rows must have merged below the stretch.
+    """
+    heights = np.sort(distances)[max(0, (len(distances) - 1) // 2) :]
+    below, above = heights[:-1], heights[1:]
+    is_clear = (above > VARIANTS) & (above - below > above * (0.25 + 0.7 / np.sqrt(len(distances) + 1)))
+    return float(above[is_clear].min(initial=np.inf))
+
+
+def best_clades(tree: Phylogeny, probability: Floats) -> Indices:
+    """A label for each tip in the tree's order, given for each fork the probability that its clades differ.
+
+    Joining a fork's clades gains pairs x (1/2 - probability). The chosen clades have the greatest total gain.
+    """
+    forks = Forks.of(tree)
+    gains = np.zeros(len(tree.row))
+    gains[forks.node] = forks.pairs * (0.5 - probability)
+    whole = tree.summed_up(gains).tolist()
+    best, begins_clade = list(whole), np.zeros(len(tree.tips), np.int64)
+    is_split = np.zeros(len(whole), np.bool_)
+    for node, left, right in np.column_stack([forks.node, forks.left, forks.right])[::-1].tolist():
+        is_split[node] = best[left] + best[right] > whole[node]
+        best[node] = max(whole[node], best[left] + best[right])
+    is_reached = tree.summed_down((~is_split).astype(np.float64))[forks.node] == 0
+    begins_clade[tree.start[forks.right[is_reached]]] = 1
+    return begins_clade.cumsum()

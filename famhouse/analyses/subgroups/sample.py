@@ -1,0 +1,55 @@
+"""Chooses the rows that are compared pair by pair, and places every other row beside its nearest one."""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from famhouse.analyses.common.residues import UNKNOWN
+from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices, identities, nearest, pack
+
+MOST_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Distinct `rows` with their `distances`, and for every row of the alignment its `host` among them.
+
+    A distance is 1 - identity. `host` indexes `rows`, and `identity` is each row's to its host.
+    """
+
+    rows: Indices
+    distances: Floats
+    host: Indices
+    identity: Floats
+
+
+def draw_sample(codes: Codes, seed: int = 0, most: int = MOST_ROWS) -> Sample:
+    """At most `most` rows: three quarters at random, then those that these resemble least.
+
+    The second draw brings in rare subgroups. Rows are drawn by a hash of their residues, so their order
+    makes no difference and a few new rows change little. Fragments, of under half the median length, are
+    never drawn, since two of them may share no column.
+    """
+    first_of: dict[bytes, int] = {}
+    twin = np.array([first_of.setdefault(row.tobytes(), number) for number, row in enumerate(codes)])
+    shuffled = sorted(first_of, key=lambda row: (zlib.crc32(row, seed % 2**32), row))
+    distinct = np.array([first_of[row] for row in shuffled])
+
+    has_residue = codes < UNKNOWN
+    # What one row alone has, such as an insertion or a fused domain, says nothing about its relatives.
+    shared = has_residue[distinct].sum(axis=0) > min(1, len(distinct) - 1)
+    packed, lengths = pack(codes[:, shared]), has_residue.sum(axis=1)[distinct]
+    rows = distinct[lengths >= np.median(lengths) / 2]
+    if len(rows) > most:
+        drawn, rest = np.split(rows, [most * 3 // 4])
+        remotest = np.argsort(nearest(packed[rest], packed[drawn])[1], kind="stable")
+        rows = np.concatenate([drawn, rest[remotest[: most - len(drawn)]]])
+
+    host, identity = np.zeros(len(codes), np.int64), np.ones(len(codes))
+    host[rows] = np.arange(len(rows))
+    guests = np.setdiff1d(distinct, rows)
+    host[guests], identity[guests] = nearest(packed[guests], packed[rows])
+    distances = 1 - identities(packed[rows], packed[rows])
+    np.fill_diagonal(distances, 0)
+    return Sample(rows, distances, host[twin], identity[twin])

@@ -1,0 +1,97 @@
+"""Compares the rows of an alignment, 64 columns at a time.
+
+A row is packed into six bit planes: where it has a residue, and the five bits of that residue's code.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from famhouse.analyses.common.residues import GAP, UNKNOWN, encode
+from famhouse.core.jit import intrinsic, kernel
+
+Codes = NDArray[np.uint8]
+Packed = NDArray[np.uint64]
+Indices = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+# The residues that Seo et al. (2014) count as similar.
+CLASSES = ("GAVLI", "FYW", "CM", "ST", "KRH", "DENQ", "P")
+_CLASS_OF = np.full(GAP + 1, GAP, np.uint8)
+for _number, _residues in enumerate(CLASSES):
+    _CLASS_OF[encode(_residues)] = _number
+
+
+def pack(codes: Codes) -> Packed:
+    """Rows as (row, word, plane). An unknown residue counts as a gap."""
+    rows, columns = codes.shape
+    planes = np.zeros((rows, 6, -(-columns // 64) * 8), np.uint8)
+    for plane in range(6):
+        bits = codes & (1 << plane - 1) if plane else codes < UNKNOWN
+        planes[:, plane, : -(-columns // 8)] = np.packbits(bits, axis=1)
+    return np.ascontiguousarray(planes.view(np.uint64).transpose(0, 2, 1))
+
+
+def pack_classes(codes: Codes) -> Packed:
+    """Rows packed so that similar residues are equal."""
+    return pack(_CLASS_OF[codes])
+
+
+@intrinsic
+def _bits_set(context: Any, word: Any) -> Any:
+    from numba import int64
+
+    return int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+@kernel
+def _compare(left: Packed, i: int, right: Packed, j: int) -> tuple[int, int, int]:
+    """How many columns match, how many the shorter row fills, and how many either does."""
+    matches = first = second = either = 0
+    for word in range(left.shape[1]):
+        a, b = left[i, word, 0], right[j, word, 0]
+        same = a & b
+        for plane in range(1, 6):
+            same &= ~(left[i, word, plane] ^ right[j, word, plane])
+        matches += _bits_set(same)
+        first += _bits_set(a)
+        second += _bits_set(b)
+        either += _bits_set(a | b)
+    return matches, max(1, min(first, second)), max(1, either)
+
+
+@kernel
+def identities(left: Packed, right: Packed) -> Floats:
+    """For each pair, the share of the shorter row's residues that the other has too."""
+    shares = np.empty((len(left), len(right)))
+    for i in range(len(left)):
+        for j in range(len(right)):
+            matches, shorter, _ = _compare(left, i, right, j)
+            shares[i, j] = matches / shorter
+    return shares
+
+
+def nearest(rows: Packed, candidates: Packed) -> tuple[Indices, Floats]:
+    """The candidate that is most identical to each row, the first among equals, and that identity."""
+    best, identity = np.empty(len(rows), np.int64), np.empty(len(rows))
+    step = max(1, (1 << 20) // len(candidates))
+    for start in range(0, len(rows), step):
+        block = identities(rows[start : start + step], candidates)
+        best[start : start + step], identity[start : start + step] = block.argmax(axis=1), block.max(axis=1)
+    return best, identity
+
+
+@kernel
+def similarity_sums(left: Packed, right: Packed, is_same: bool) -> tuple[float, float]:
+    """The sums of SS and of its square over all pairs; with `is_same`, over the pairs within one set of rows.
+
+    SS is the share of matching columns among those where either row has a residue.
+    """
+    total = squares = 0.0
+    for i in range(len(left)):
+        for j in range(i if is_same else len(right)):
+            matches, _, either = _compare(left, i, right, j)
+            total += matches / either
+            squares += (matches / either) ** 2
+    return total, squares
