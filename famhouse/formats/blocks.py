@@ -1,6 +1,5 @@
 """Reads a large text file a block at a time, so that Arrow and SQL do the work on each line."""
 
-import codecs
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,10 +9,11 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
+from famhouse.formats.columns import strings
 from famhouse.formats.files import InputFile
 
 T = TypeVar("T")
-BLOCK = 1 << 23
+BLOCK = 1 << 22
 MOST_BLOCKS_AHEAD = 12
 LONGEST_RECORD = 1 << 28
 
@@ -23,44 +23,45 @@ class Block:
     """Whole records of valid UTF-8, in which every line ends with a newline. `line` is the first one's number."""
 
     line: int
-    data: bytes
+    data: bytearray
+    line_ends: np.ndarray
 
-    def line_ends(self) -> np.ndarray:
-        """The position of each newline."""
-        return np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
+    @classmethod
+    def of(cls, line: int, data: bytearray) -> "Block":
+        if not data.isascii():
+            # Files that were joined with `cat` have a byte-order mark each.
+            data = bytearray(data.decode("utf-8-sig").replace("\n\ufeff", "\n"), "utf-8")
+        if not data.endswith(b"\n"):
+            data += b"\n"
+        return cls(line, data, np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
-    def lines(self) -> pa.StringArray:
+    def lines(self) -> pa.Array:
         """Each line with its newline. The text is not copied."""
-        return strings(self.data, np.concatenate([[0], self.line_ends() + 1]))
-
-
-def strings(data: bytes | pa.Buffer, offsets: np.ndarray) -> pa.StringArray:
-    """The pieces of `data` between consecutive offsets."""
-    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(data))
+        return strings(self.data, np.concatenate([[0], self.line_ends + 1]))
 
 
 def read_blocks(file: InputFile, opening: bytes = b"") -> Iterator[Block]:
     """A file's blocks. Each but the first starts at a line that starts with `opening`."""
-    line, rest = 1, b""
+    line, rest, is_last = 1, bytearray(), False
     with file.binary() as stream:
-        chunk = stream.read(BLOCK).removeprefix(codecs.BOM_UTF8)
-        while chunk:
-            following = stream.read(max(BLOCK, len(rest)))
-            if following and chunk.endswith(b"\r"):
-                chunk, following = chunk[:-1], b"\r" + following
-            if b"\r" in chunk:
-                chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            cut = chunk.rfind(b"\n" + opening) + 1 if following else len(chunk)
-            if cut:
-                data, rest = b"".join([rest, memoryview(chunk)[:cut]]), chunk[cut:]
-                if not data.isascii():
-                    # Files that were joined with `cat` have a byte-order mark each.
-                    data = data.decode().replace("\n\ufeff", "\n").encode()
-                yield Block(line, data if data.endswith(b"\n") else data + b"\n")
-                line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
-            elif len(rest := rest + chunk) > LONGEST_RECORD:
+        while not is_last:
+            data = bytearray(len(rest) + max(BLOCK, len(rest)))
+            data[: len(rest)] = rest
+            size = len(rest) + stream.readinto(memoryview(data)[len(rest) :])
+            is_last = size == len(rest)
+            del data[size:]
+            if b"\r" in data:
+                data += stream.read(data.endswith(b"\r"))
+                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            cut = len(data) if is_last else data.rfind(b"\n" + opening) + 1
+            rest = data[cut:]
+            del data[cut:]
+            if len(rest) > LONGEST_RECORD:
                 raise file.error(line, f"this record is longer than the limit of {LONGEST_RECORD >> 20} MB")
-            chunk = following
+            if data:
+                block = Block.of(line, data)
+                line += len(block.line_ends)
+                yield block
 
 
 def read_chunks(file: InputFile) -> Iterator[str]:

@@ -8,6 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 
+def strings(data: bytearray | np.ndarray, offsets: np.ndarray) -> pa.Array:
+    """The pieces of `data` between consecutive offsets. The text is not copied."""
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(data))
+
+
 def nonempty(texts: pa.Array) -> pa.Array:
     """The texts, with null for an empty one."""
     return pc.if_else(pc.equal(texts, ""), None, texts)
@@ -73,6 +78,14 @@ class Items:
     def lists(self) -> pa.Array:
         """Each record's texts."""
         return pa.ListArray.from_arrays(self._offsets(), self.values)
+
+    def squeezed(self) -> pa.Array:
+        """Each record's texts joined, with no white space."""
+        joined = pc.binary_join(self.lists(), "")
+        _, offsets, data = (np.frombuffer(buffer or b"", np.uint8) for buffer in joined.buffers())
+        bounds = offsets.view(np.int32)[: len(joined) + 1]
+        is_kept = data[: bounds[-1]] > ord(" ")
+        return strings(data[: bounds[-1]][is_kept], bounds - np.searchsorted(np.flatnonzero(~is_kept), bounds))
 
     def first(self) -> pa.Array:
         """Each record's first text, or null."""

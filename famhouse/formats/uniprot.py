@@ -11,8 +11,30 @@ import pyarrow as pa
 NAMING_DATABASES = ("RefSeq", "SGD", "PomBase")
 EC_NUMBER = r"\d\.(?:\d+|-)\.(?:\d+|-)\.(?:n?\d+|-)"
 
+# The flat file's key for each name that XML or JSON gives a feature, where it is not that name in capitals.
+_FEATURE_KEYS = {
+    name: key
+    for key, names in {
+        "INIT_MET": "initiator methionine", "SIGNAL": "signal peptide", "PROPEP": "propeptide",
+        "TRANSIT": "transit peptide", "TOPO_DOM": "topological domain", "CA_BIND": "calcium-binding region",
+        "TRANSMEM": "transmembrane region, transmembrane", "INTRAMEM": "intramembrane region, intramembrane",
+        "ZN_FING": "zinc finger region, zinc finger", "DNA_BIND": "dna-binding region, dna binding",
+        "NP_BIND": "nucleotide phosphate-binding region", "REGION": "region of interest",
+        "COILED": "coiled-coil region, coiled coil", "MOTIF": "short sequence motif",
+        "COMPBIAS": "compositionally biased region, compositional bias", "ACT_SITE": "active site",
+        "METAL": "metal ion-binding site", "BINDING": "binding site", "MOD_RES": "modified residue",
+        "NON_STD": "non-standard amino acid, non-standard residue", "CROSSLNK": "cross-link",
+        "LIPID": "lipid moiety-binding region, lipidation", "CARBOHYD": "glycosylation site, glycosylation",
+        "DISULFID": "disulfide bond", "VAR_SEQ": "splice variant, alternative sequence",
+        "VARIANT": "sequence variant, natural variant", "MUTAGEN": "mutagenesis site, mutagenesis",
+        "UNSURE": "unsure residue, sequence uncertainty", "CONFLICT": "sequence conflict", "STRAND": "beta strand",
+        "NON_CONS": "non-consecutive residues, non-adjacent residues", "NON_TER": "non-terminal residue",
+    }.items()
+    for name in names.split(", ")
+}  # fmt: skip
+
 _TEXTS = ["accession", "entry_name", "description", "gene", "organism", "lineage", "sequence"]
-_LISTS = ["secondary_accessions", "isoforms", "other_names", "go", "go_evidence", "interpro", "keyword", "ec"]
+_LISTS = ["secondary_accessions", "isoforms", "other_names", "go", "go_evidence", "interpro", "keyword", "ec", "features"]
 SCHEMA = pa.schema(
     [("line", pa.int64()), ("taxid", pa.int64()), ("is_reviewed", pa.bool_())]
     + [(name, pa.string()) for name in _TEXTS]
@@ -26,6 +48,7 @@ class Entry:
 
     `gene` is the first gene's name, or else its locus tag, as in UniProt's FASTA. `other_names` are locus tags and
     identifiers in `NAMING_DATABASES`. `lineage` is joined by `; `, and `go_evidence` runs parallel to `go`.
+    A feature is its key and location, as in `DOMAIN <1..30` or `MOD_RES P12345-2:5`.
     """
 
     line: int | None
@@ -46,6 +69,12 @@ class Entry:
     interpro: list[str] = field(default_factory=list)
     keyword: list[str] = field(default_factory=list)
     ec: list[str] = field(default_factory=list)
+    features: list[str] = field(default_factory=list)
+
+    def add_feature(self, name: str, isoform: str | None, start: object, stop: object) -> None:
+        """Keep a feature as the flat file writes it. A position that is not known is None."""
+        key = _FEATURE_KEYS.get(name.lower()) or name.upper().replace(" ", "_")
+        self.features.append(f"{key} {isoform + ':' if isoform else ''}{start or '?'}..{stop or '?'}")
 
     def refer(self, database: str, id: str, evidence: str | None = None) -> None:
         """Keep a cross-reference, if it is of a kind that is kept."""

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from famhouse.formats.blocks import Block, strings
-from famhouse.formats.columns import Items, captured, nonempty
+from famhouse.formats.blocks import Block
+from famhouse.formats.columns import Items, captured, nonempty, strings
 from famhouse.formats.files import InputFile
 from famhouse.formats.uniprot import EC_NUMBER, NAMING_DATABASES, SCHEMA
 
@@ -23,37 +23,36 @@ class _Lines:
     """The lines of a block. A selection of them is an array of their indices, in order."""
 
     def __init__(self, block: Block) -> None:
-        self.data = block.data
-        self.ends = block.line_ends()
+        self.data, self.bytes = block.data, np.frombuffer(block.data, np.uint8)
+        self.ends = block.line_ends
         self.starts = np.concatenate([[0], self.ends[:-1] + 1])
-        self.codes = self._bytes_at(self.starts, 2)
+        self.codes = self.byte(0).astype(np.uint16) << 8 | self.byte(1)
         self.openings = self.coded(b"ID")
+        self.entries = np.cumsum(self.codes == int.from_bytes(b"ID"), dtype=np.int32) - 1
 
-    def _bytes_at(self, positions: np.ndarray, width: int) -> np.ndarray:
-        windows = np.ndarray(max(len(self.data) - width + 1, 0), f"<u{width}", self.data, strides=(1,))
-        return windows[np.minimum(positions, len(windows) - 1)] if len(windows) else np.zeros_like(positions)
+    def byte(self, column: int, lines: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return self.bytes.take(self.starts[lines] + column, mode="clip")
 
     def coded(self, code: bytes) -> np.ndarray:
-        return np.flatnonzero(self.codes == int.from_bytes(code, "little"))
+        return np.flatnonzero(self.codes == int.from_bytes(code))
 
     def having(self, lines: np.ndarray, column: int, text: bytes) -> np.ndarray:
         """Those of `lines` with `text` at `column`."""
-        for at in range(0, len(text), 4):
-            part = text[at : at + 4]
-            found = self._bytes_at(self.starts[lines] + column + at, 4) & (1 << 8 * len(part)) - 1
-            lines = lines[found == int.from_bytes(part, "little")]
+        for at, byte in enumerate(text, column):
+            lines = lines[self.byte(at, lines) == byte]
         return lines
 
-    def items(self, lines: np.ndarray, column: int = 5) -> Items:
+    def items(self, lines: np.ndarray, column: int = 5, width: int | None = None) -> Items:
         """Each line's text from `column` on, with its entry."""
-        spans = np.column_stack([np.minimum(self.starts[lines] + column, self.ends[lines]), self.ends[lines]])
+        starts, ends = self.starts[lines] + column, self.ends[lines]
+        spans = np.column_stack([np.minimum(starts, ends), np.minimum(starts + width, ends) if width else ends])
         pieces = strings(self.data, np.append(spans, len(self.data)))
-        owners = np.searchsorted(self.openings, lines, "right") - 1
-        return Items(pieces.take(np.arange(0, len(pieces), 2)), owners, len(self.openings))
+        texts = pc.take(pieces, np.arange(0, len(pieces), 2), boundscheck=False)
+        return Items(texts, self.entries[lines], len(self.openings))
 
-    def text(self, code: bytes, glue: str = " ") -> pa.Array:
+    def text(self, code: bytes) -> pa.Array:
         """Each entry's lines of one code, joined."""
-        return pc.binary_join(self.items(self.coded(code)).trimmed().lists(), glue)
+        return pc.binary_join(self.items(self.coded(code)).trimmed().lists(), " ")
 
 
 def parse_block(file: InputFile, block: Block) -> pa.Table:
@@ -62,10 +61,11 @@ def parse_block(file: InputFile, block: Block) -> pa.Table:
     _check_structure(file, block, lines)
     numbers, opening = lines.openings + block.line, lines.items(lines.openings).values
     accessions = lines.items(lines.coded(b"AC")).split(";").trimmed()
-    sequences = pc.replace_substring(lines.text(b"  ", ""), " ", "")
+    sequences = lines.items(lines.coded(b"  ")).squeezed()
     _check_entries(file, numbers, opening, accessions.first(), sequences)
     isoforms = lines.items(lines.having(lines.coded(b"CC"), 11, b"IsoId="), 17)
     keywords = Items.of(pc.replace_substring_regex(lines.text(b"KW"), _EVIDENCE, ""))
+    features = lines.coded(b"FT")
     columns = {
         "line": numbers,
         "accession": accessions.first(),
@@ -78,6 +78,7 @@ def parse_block(file: InputFile, block: Block) -> pa.Table:
         "lineage": nonempty(pc.utf8_rtrim(lines.text(b"OC"), ".")),
         "keyword": keywords.split(";").trimmed(" .").lists(),
         "sequence": sequences,
+        "features": lines.items(features[lines.byte(5, features) > ord(" ")], width=40).lists(),
     }
     return pa.table(columns | _names(lines) | _genes_and_references(lines), SCHEMA)
 
@@ -101,16 +102,15 @@ def _genes_and_references(lines: _Lines) -> dict[str, pa.Array]:
     gene = fields.field("=", 1).field(", ", 0).trimmed().first()
     references = lines.coded(b"DR")
 
-    def of(database: str) -> Items:
-        return lines.items(lines.having(references, 5, f"{database};".encode()), 7 + len(database))
+    def of(database: str, width: int | None = None) -> Items:
+        return lines.items(lines.having(references, 5, f"{database};".encode()), 7 + len(database), width)
 
-    go = of("GO")
     return {
         "gene": gene,
         "other_names": loci.merged(of(database).field(";", 0) for database in NAMING_DATABASES).lists(),
-        "go": go.field(";", 0).lists(),
-        "go_evidence": go.field("; ", -1).field(":", 0).field(".", 0).lists(),
-        "interpro": of("InterPro").field(";", 0).lists(),
+        "go": of("GO", len("GO:0000000")).lists(),
+        "go_evidence": of("GO").field(";", -1).field(":", 0).field(".", 0).trimmed().lists(),
+        "interpro": of("InterPro", len("IPR000000")).lists(),
     }
 
 

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from famhouse.formats.blocks import BLOCK, read_chunks
+from famhouse.formats.blocks import read_chunks
 from famhouse.formats.files import InputFile
 from famhouse.formats.uniprot import Entry
 
 # What may stand between two entries.
 _WRAPPING = re.compile(r'(?:[\s,\[\]}\ufeff]|\{\s*"results"\s*:|"(?:failedIds|suggestedIds|warnings)"\s*:)*')
-LONGEST_ENTRY = 8 * BLOCK
+LONGEST_ENTRY = 1 << 26
 
 
 def read_json(file: InputFile) -> Iterator[Entry]:
@@ -94,4 +94,8 @@ def _entry(line: int, fields: dict[str, Any]) -> Entry:
     for reference in fields.get("uniProtKBCrossReferences", []):
         given = (each["value"] for each in reference.get("properties", []) if each["key"] == "GoEvidenceType")
         entry.refer(reference["database"], reference["id"], next(given, "").partition(":")[0] or None)
+    for feature in fields.get("features", []):
+        location = feature["location"]
+        ends = location["start"].get("value"), location["end"].get("value")
+        entry.add_feature(feature["type"], location.get("sequence"), *ends)
     return entry

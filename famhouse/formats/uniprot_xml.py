@@ -85,4 +85,8 @@ def _entry(line: int, element: Element) -> Entry:
         elif database == "EC":
             entry.ec.append(id)
         entry.refer(database, id, evidence or None)
+    for feature in element.findall("feature"):
+        if (location := feature.find("location")) is not None and len(location):
+            ends = location[0].get("position"), location[-1].get("position")
+            entry.add_feature(feature.get("type", ""), location.get("sequence"), *ends)
     return entry

@@ -1,6 +1,6 @@
 -- Few sequences come twice, so only those are compared with each other.
 with repeated as (
-    select digest from cleaned group by digest having count(*) > 1
+    select digest from examined group by digest having count(*) > 1
 )
 
 select digest, sequence from cleaned anti join repeated using (digest) where length > 0

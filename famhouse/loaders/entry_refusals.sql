@@ -3,7 +3,7 @@ select file, line, format('`{}` is not a UniProt accession', accession) as cause
 from new_proteins
 where not regexp_full_match(accession, '[A-Z][0-9][A-Z0-9]{4,}(-[0-9]+)?')
 union all
-select arg_max(file, (place, line)), arg_max(line, (place, line)), format('the entry {} is given twice', accession)
+select arg_max(file, serial), arg_max(line, serial), format('the entry {} is given twice', accession)
 from new_proteins
 semi join (select source, accession from new_proteins group by all having count(*) > 1) using (source, accession)
 group by source, accession

@@ -36,8 +36,11 @@ class LoadUniprot(ProteinLoader):
         write_term_mentions(load, Sql("select source, unnest(go) as term, file, line from new_proteins"))
 
     def tables(self, load: Load, file: InputFile) -> Iterator["pa.Table"]:
+        import pyarrow.compute as pc
+
         for table in _entries(file, load.session.resources.threads):
-            yield table.append_column("protein", table["accession"])
+            features = pc.binary_join(table["features"], "\n")
+            yield table.drop_columns("features").append_column("features", features).append_column("protein", table["accession"])
 
     def earlier_places(self) -> str:
         return "select distinct genome, is_reference, is_named from store.uniprot_entries where source = $source"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from famhouse.store.staging import Staged
 
-BATCH_ROWS = 50_000
+BATCH_ROWS, ROW_GROUP_BYTES = 50_000, 8 << 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,14 +123,21 @@ class Load:
 
     def spool_tables(self, view: str, tables: Iterable["pa.Table"]) -> int:
         """Like `spool`, for one or more Arrow tables of the same columns."""
+        import pyarrow as pa
         import pyarrow.parquet as pq
 
-        path, count, tables = self.scratch / f"{uuid.uuid4().hex}.parquet", 0, iter(tables)
-        first = next(tables)
+        path, tables = self.scratch / f"{uuid.uuid4().hex}.parquet", iter(tables)
+        held = [next(tables)]
+        count, size = len(held[0]), 0
         plain = {"compression": "none", "use_dictionary": False, "write_statistics": False}
-        with pq.ParquetWriter(path, first.schema, **plain) as writer:
-            for table in chain([first], tables):
-                writer.write_table(table)
-                count += len(table)
+        with pq.ParquetWriter(path, held[0].schema, **plain) as writer:
+            for table in tables:
+                # DuckDB reads many small row groups slowly.
+                if size >= ROW_GROUP_BYTES:
+                    writer.write_table(pa.concat_tables(held))
+                    held, size = [], 0
+                held.append(table)
+                count, size = count + len(table), size + table.get_total_buffer_size()
+            writer.write_table(pa.concat_tables(held))
         self.session.execute(f"create or replace temp view {view} as select * from {scan([path])}")
         return count

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
+from famhouse.core.console import progress
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, InputError, UsageError
 from famhouse.formats.files import InputFile
@@ -51,30 +52,29 @@ class ProteinLoader(Loader):
         """Leave the cleaned proteins in `new_proteins`, and stage their sequences and what was odd about them."""
         import pyarrow as pa
 
-        from famhouse.core.console import progress
-
         places, session = list(self._places(load, files)), load.session
         session.register("places", pa.Table.from_pylist([p._asdict() | {"place": i} for i, p in enumerate(places)]))
-        tables = (
-            table.append_column("place", pa.repeat(number, len(table)))
-            for number, file in enumerate(progress(files, "Reading proteins", len(files)))
-            for table in self._nonempty(load, file)
-        )
-        load.spool_tables("raw_proteins", tables)
-        session.keep("cleaned", Sql.beside(__file__, "clean_proteins"))
+        load.spool_tables("raw_proteins", self._numbered(load, files))
+        session.keep("examined", Sql.beside(__file__, "examine_proteins"))
+        session.execute(Sql.beside(__file__, "clean_proteins"))
         session.execute(Sql.beside(__file__, "split_proteins" if self.split else "placed_proteins"))
         for file, line, cause in session.rows(Sql.beside(__file__, "refusals", is_split=self.split)):
             raise InputError(file, line, cause)
         load.write("problems", Sql.beside(__file__, "protein_problems"))
         load.write("sequences", Sql.beside(__file__, "distinct_sequences"), "")
 
-    def _nonempty(self, load: Load, file: InputFile) -> Iterator["pa.Table"]:
+    def _numbered(self, load: Load, files: list[InputFile]) -> Iterator["pa.Table"]:
+        """The files' proteins, each with the number of its file as `place` and its own as `serial`."""
+        import numpy as np
+
         count = 0
-        for table in self.tables(load, file):
-            count += len(table)
-            yield table
-        if not count:
-            raise file.error(1, "the file holds no proteins")
+        for place, file in enumerate(progress(files, "Reading proteins", len(files))):
+            before = count
+            for table in self.tables(load, file):
+                serials = np.arange(count, count := count + len(table))
+                yield table.append_column("serial", [serials]).append_column("place", [np.full(len(table), place)])
+            if count == before:
+                raise file.error(1, "the file holds no proteins")
 
     def _places(self, load: Load, files: list[InputFile]) -> Iterator[Place]:
         name = self.genome or self.reference

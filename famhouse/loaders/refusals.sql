@@ -10,8 +10,8 @@ twice as (
         format('{} is the name of two proteins of {}: the other is at line {}', protein, genome, earlier.line)
             || if(earlier.file = later.file, '', ' of ' || earlier.file)
     from (
-        select genome, protein, min({'place': place, 'line': line, 'file': file}) as earlier,
-            max({'place': place, 'line': line, 'file': file}) as later
+        select genome, protein, min({'serial': serial, 'line': line, 'file': file}) as earlier,
+            max({'serial': serial, 'line': line, 'file': file}) as later
         from new_proteins
         semi join (select genome, protein from new_proteins group by all having count(*) > 1) using (genome, protein)
         group by genome, protein

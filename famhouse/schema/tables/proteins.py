@@ -56,6 +56,7 @@ table(
     column("taxid", Integer, "The NCBI taxon."),
     column("organism", Text, "The organism's scientific name."),
     column("lineage", Text, "The organism's lineage from the top, joined by `; `."),
+    column("features", Text, "A line for each feature: its key and location, as the flat file writes them."),
     column("length", Integer, "Its number of residues; null if the file gave no sequence."),
     column("digest", BigInteger, "The digest of its sequence."),
     row_group=32_768,
