@@ -21,7 +21,9 @@ def write_flat_file(path, size):
     for name in ("synechocystis_UP000001425.dat.gz", "ecoli_iML1515_2017.dat.xz"):
         with xopen(DATA / "uniprot" / name) as file:
             texts = file.read().split("\n//\n")[:-1]
-        entries += [re.fullmatch(r"(.*?\nAC   )\w+(.*\nSQ   .*?\n     ).{5}(.*)", text, re.S).groups() for text in texts]
+        entries += [
+            re.fullmatch(r"(.*?\nAC   )\w+(.*\nSQ   .*?\n     ).{5}(.*)", text, re.S).groups() for text in texts
+        ]
     with path.open("w") as file:
         for number in count():
             start, middle, end = entries[number % len(entries)]

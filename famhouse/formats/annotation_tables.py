@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from famhouse.formats.files import InputFile
-from famhouse.formats.tables import column_name, read_table
+from famhouse.formats.tables import column_name, find_header, read_table
 
 _SYNONYMS = (
-    dict.fromkeys(["protein_id", "accession", "entry", "gene", "gene_id", "query", "id"], "protein")
-    | dict.fromkeys(["go", "go_id", "go_term", "go_terms", "term_id", "entry_id"], "term")
+    dict.fromkeys(["protein_id", "accession", "entry", "query", "gene_id", "gene", "id"], "protein")
+    | dict.fromkeys(["term_id", "go_id", "go", "go_term", "go_terms"], "term")
     | {"evidence_code": "evidence", "type": "kind"}
 )
 _FORMS = {
@@ -59,15 +59,19 @@ def annotation_format(file: InputFile) -> Literal["gaf", "interproscan", "eggnog
         return "interproscan"
     if re.search(r"^\W*query(_name)?\W+seed_(eggnog_)?ortholog", head, re.M | re.I):
         return "eggnog"
-    return "plain"
+    if find_header(file, ["protein", "term"], _SYNONYMS):
+        return "plain"
+    raise file.error(
+        1, "this is not GAF, InterProScan's TSV, eggNOG-mapper's table, or a table with the columns protein and term"
+    )
 
 
 def read_eggnog(file: InputFile) -> Iterator[Annotation]:
-    for line, row in read_table(file, ["query"], {"query_name": "query"}):
+    for line, row in read_table(file, ["query"], {"query_name": "query"}, by_program=True):
         if row["query"].startswith("#"):
             continue
         for heading, kind in _EGGNOG_KINDS.items():
-            if (cell := row.get(heading, "")).lower() not in _NOTHING:
+            if (cell := row.get(heading, "").strip('"')).lower() not in _NOTHING:
                 for term in cell if kind == "cog_category" else cell.split(","):
                     term, evidence = term.strip().removeprefix("ko:"), "IEA" if kind == "go" else None
                     yield Annotation(line, row["query"], None, kind, term, evidence, False)

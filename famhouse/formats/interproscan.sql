@@ -10,6 +10,7 @@ fields as (
         line,
         len(cells) as width,
         trim(cells[1]) as name,
+        (try_cast('0x' || left(cells[2], 16) as ubigint) >> 1)::bigint as digest,
         cells[4] as library,
         cells[5] as signature,
         try_cast(cells[7] as integer) as start,

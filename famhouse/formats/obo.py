@@ -21,16 +21,18 @@ def is_obo(head: str) -> bool:
 
 def read_obo(file: InputFile) -> Vocabulary:
     terms: list[Term] = []
-    term, default_aspect = None, None
+    term, default_aspect, has_typedef, has_relations = None, None, False, False
     with file.text() as text:
         for line, content in enumerate(text, 1):
             tag, colon, value = content.strip().partition(":")
             if tag.startswith("[") and "]" in tag:
+                has_typedef |= tag.startswith("[Typedef]")
                 if term := Term("", line, aspect=default_aspect) if tag.startswith("[Term]") else None:
                     terms.append(term)
-            elif tag and not colon and not tag.startswith(("!", "#")):
+            elif terms and tag and not colon and not tag.startswith(("!", "#")):
                 raise file.error(line, "this is not a line of `tag: value`: the file may be cut short")
             elif tag in _KEPT and (words := value.split()):
+                has_relations |= tag == "relationship"
                 if term:
                     _set(term, tag, value, words)
                 elif tag == "default-namespace":
@@ -42,6 +44,9 @@ def read_obo(file: InputFile) -> Vocabulary:
         if not term.id:
             raise file.error(term.line, "this [Term] has no id: the file may be cut short")
         vocabulary.add(term)
+    # A whole file ends by defining the relations that it used.
+    if has_relations and not has_typedef and (missing := next(vocabulary.missing_parents(), None)):
+        raise file.error(line, f"the file ends here without defining {missing[1]}: it is cut short, so fetch it again")
     return vocabulary
 
 

@@ -20,15 +20,18 @@ def column_name(heading: str) -> str:
 
 
 def read_table(
-    file: InputFile, required: Sequence[str], synonyms: Mapping[str, str] | None = None
+    file: InputFile, required: Sequence[str], synonyms: Mapping[str, str] | None = None, *, by_program: bool = False
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line, and its cells by column name. The header is the first line with the required columns."""
-    file.head()
+    """Each row's line, and its cells by column name. The header is the first line with the required columns.
+
+    `by_program` says that, between tabs, a quotation mark is only text.
+    """
+    if not (header := find_header(file, required, synonyms or {})):
+        raise file.error(1, f"found no header with the columns {', '.join(required)}")
+    at, delimiter, names = header
     with file.text() as text:
-        top = list(islice(text, MOST_TITLE_LINES))
-    at, delimiter, names = _find_header(file, top, required, synonyms or {})
-    with file.text() as text:
-        reader = csv.reader(islice(text, at, None), delimiter=delimiter, strict=delimiter != "\t")
+        quote = None if by_program and delimiter == "\t" else '"'
+        reader = csv.reader(islice(text, at, None), delimiter=delimiter, quotechar=quote, strict=delimiter != "\t")
         try:
             last = at
             for cells in reader:
@@ -46,15 +49,22 @@ def read_table(
             raise file.error(last + 1, f"the quotation marks do not pair up ({error})") from None
 
 
-def _find_header(
-    file: InputFile, top: list[str], required: Sequence[str], synonyms: Mapping[str, str]
-) -> tuple[int, str, list[str]]:
+def find_header(
+    file: InputFile, required: Sequence[str], synonyms: Mapping[str, str]
+) -> tuple[int, str, list[str]] | None:
+    """The header's line, the delimiter and the columns' names. A synonym counts where its name is not taken."""
+    file.head()
+    with file.text() as text:
+        top = list(islice(text, MOST_TITLE_LINES))
     for number, line in enumerate(top, 1):
         splits = {mark: [column_name(cell) for cell in next(csv.reader([line], delimiter=mark))] for mark in "\t,;"}
         for delimiter, headings in sorted(splits.items(), key=lambda split: -len(split[1])):
-            names = [name if synonyms.get(name) in headings else synonyms.get(name, name) for name in headings]
+            names = headings
+            for synonym, name in synonyms.items():
+                if synonym in names and name not in names:
+                    names = [name if each == synonym else each for each in names]
             if set(required) <= set(names):
                 if twice := next((name for name in names if name and names.count(name) > 1), None):
                     raise file.error(number, f"the header has two columns called {twice!r}")
                 return number, delimiter, names
-    raise file.error(1, f"found no header with the columns {', '.join(required)}")
+    return None

@@ -34,7 +34,17 @@ _FEATURE_KEYS = {
 }  # fmt: skip
 
 _TEXTS = ["accession", "entry_name", "description", "gene", "organism", "lineage", "sequence"]
-_LISTS = ["secondary_accessions", "isoforms", "other_names", "go", "go_evidence", "interpro", "keyword", "ec", "features"]
+_LISTS = [
+    "secondary_accessions",
+    "isoforms",
+    "other_names",
+    "go",
+    "go_evidence",
+    "interpro",
+    "keyword",
+    "ec",
+    "features",
+]
 SCHEMA = pa.schema(
     [("line", pa.int64()), ("taxid", pa.int64()), ("is_reviewed", pa.bool_())]
     + [(name, pa.string()) for name in _TEXTS]

@@ -35,6 +35,11 @@ class Vocabulary:
         if (other := self.terms.setdefault(term.id, term)) is not term:
             raise self.file.error(term.line, f"{term.id} is defined twice: it is also at line {other.line}")
 
+    def missing_parents(self) -> Iterator[tuple[Term, str]]:
+        """Each term and parent of it that the file does not define."""
+        known = self.terms.keys() | {other for term in self.terms.values() for other in term.other_ids}
+        return ((term, parent) for term in self.terms.values() for parent in term.parents if parent not in known)
+
     def replacements(self) -> dict[str, set[str]]:
         """The terms in use that each alternative identifier and obsolete term leads to, by any chain."""
         successors = {term.id: list(term.replaced_by) for term in self.terms.values() if term.is_obsolete}

@@ -24,6 +24,10 @@ symbols as (
     having count(*) = 1
 ),
 
+genome_taxa as (
+    select distinct taxid from store.proteins where taxid is not null and not is_reference
+),
+
 matched as (
     select source, name, scope, taxid, genome, protein, asked.rank + known.rank as rank
     from asked
@@ -38,4 +42,8 @@ select matched.source, name, scope, genome, protein, digest, is_reference, rank,
     matched.taxid = proteins.taxid as is_same_taxon
 from matched
 join store.proteins as proteins using (genome, protein)
-where scope in ('', genome) and (rank < 1000000 or is_same_taxon is not false)
+-- Many species use one symbol, so a genome of unknown taxon is tried only if none has the taxon that is given.
+where scope = genome or scope = '' and (
+    rank < 1000000
+    or coalesce(is_same_taxon, matched.taxid is null or matched.taxid not in (from genome_taxa))
+)

@@ -89,7 +89,7 @@ def apply(load: Load, checksums: dict[Path, str], changes: Transaction) -> Loade
 
     rows: Counter[str] = Counter()
     for staged in load.staged:
-        if staged.table not in INCIDENTAL:
+        if staged.table not in INCIDENTAL | {"organisms"}:
             rows[staged.table] += sum(staged.owners.get(id, 0) for id in ids)
     problems = "select problem, count(*) from load_problems where source in (select unnest($ids)) group by 1"
     return Loaded(ids, unchanged, dict(+rows), dict(sorted(session.rows(problems, ids=ids))))

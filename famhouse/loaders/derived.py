@@ -4,6 +4,7 @@ They are brought up to date inside each load and removal, so the order of loadin
 """
 
 from famhouse.loaders.entries import refresh_entries
+from famhouse.loaders.load_ontology import warn_of_stale_terms
 from famhouse.loaders.members import refresh_members
 from famhouse.loaders.named import check_names
 from famhouse.loaders.proteins import check_genomes
@@ -26,3 +27,4 @@ def refresh_derived(changes: Transaction, sources: list[str]) -> None:
     check_genomes(changes)
     refresh_links(changes, sources)
     refresh_members(changes, sources)
+    warn_of_stale_terms(changes)

@@ -55,7 +55,7 @@ class LoadAnnotations(Loader):
         if format == "gaf":
             return Sql.beside(formats.__file__, "gaf")
         load.session.keep("matches", Sql.beside(formats.__file__, "interproscan"))
-        matches = "select $source, name, $scope, library, signature, start, stop, evalue from matches"
+        matches = "select $source, name, $scope, library, signature, start, stop, evalue, digest from matches"
         load.session.execute(f"insert into new_matches {matches}", source=source, scope=self.genome or "")
         return Sql.beside(__file__, "interproscan_annotations")
 

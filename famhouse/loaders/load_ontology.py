@@ -2,11 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
 from famhouse.formats.term_lists import read_vocabulary
 from famhouse.formats.vocabulary import Vocabulary
 from famhouse.loaders.loader import Load, Loader
+
+if TYPE_CHECKING:
+    from famhouse.store.transaction import Transaction
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +46,20 @@ def _write(load: Load, source: str, vocabulary: Vocabulary) -> None:
     load.spool("new_rows", columns, ((term.id, term.name, term.aspect, term.is_obsolete) for term in terms))
     load.write("terms", Sql("from new_rows"), source)
 
-    replacements = vocabulary.replacements()
-    load.spool("new_rows", {"old_term": "string", "terms": "string[]"}, replacements.items())
+    load.spool("new_rows", {"old_term": "string", "terms": "string[]"}, vocabulary.replacements().items())
     load.write("term_replacements", Sql("select old_term, unnest(terms) as term from new_rows"), source)
 
     load.spool("new_rows", {"term": "string", "parents": "string[]", "above": "string[]"}, vocabulary.ancestors())
     pairs = "select term, parents, unnest(above) as ancestor from new_rows"
     load.write("term_ancestors", Sql(f"select *, list_contains(parents, ancestor) as is_parent from ({pairs})"), source)
-    for term in terms:
-        for parent in term.parents:
-            if parent not in vocabulary.terms and parent not in replacements:
-                load.problem(source, vocabulary.file, term.line, "parent is not in the file", parent)
+    for term, parent in vocabulary.missing_parents():
+        load.problem(source, vocabulary.file, term.line, "parent is not in the file", parent)
+
+
+def warn_of_stale_terms(changes: "Transaction") -> None:
+    """Say so if a change of ontology leaves out annotations that were loaded before it."""
+    if "terms" in changes.changed_tables():
+        for source, count in changes.session.rows(
+            "select source, count(*) from store.stale_terms group by 1 order by 1"
+        ):
+            log.warning(f"{source} uses {counted(count, 'GO term')} that the ontology does not: see load_problems")

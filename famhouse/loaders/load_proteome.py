@@ -37,5 +37,7 @@ class LoadProteome(ProteinLoader):
         # Related strains share sequences and WP_ accessions, so those count only if this is called a release.
         if self.release:
             return Sql("select source, digest as key from store.proteins")
-        unversioned = "select source, split_part(accession, '.', 1) as key from store.proteins"
-        return Sql(f"{unversioned} where not starts_with(accession, 'WP_')")
+        return Sql(
+            "select source, coalesce(split_part(accession, '.', 1), protein || digest) as key "
+            "from store.proteins where not starts_with(key, 'WP_')"
+        )

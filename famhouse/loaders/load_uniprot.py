@@ -40,7 +40,11 @@ class LoadUniprot(ProteinLoader):
 
         for table in _entries(file, load.session.resources.threads):
             features = pc.binary_join(table["features"], "\n")
-            yield table.drop_columns("features").append_column("features", features).append_column("protein", table["accession"])
+            yield (
+                table.drop_columns("features")
+                .append_column("features", features)
+                .append_column("protein", table["accession"])
+            )
 
     def earlier_places(self) -> str:
         return "select distinct genome, is_reference, is_named from store.uniprot_entries where source = $source"

@@ -61,6 +61,7 @@ class ProteinLoader(Loader):
         for file, line, cause in session.rows(Sql.beside(__file__, "refusals", is_split=self.split)):
             raise InputError(file, line, cause)
         load.write("problems", Sql.beside(__file__, "protein_problems"))
+        load.write("organisms", Sql.beside(__file__, "organisms"))
         load.write("sequences", Sql.beside(__file__, "distinct_sequences"), "")
 
     def _numbered(self, load: Load, files: list[InputFile]) -> Iterator["pa.Table"]:

@@ -27,6 +27,7 @@ table(
     column("start", Integer, "The first residue, from 1."),
     column("stop", Integer, "The last residue."),
     column("evalue", Double, "The match's E-value."),
+    column("digest", BigInteger, "The digest of the sequence that was scanned."),
 )
 
 table(

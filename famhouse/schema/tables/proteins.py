@@ -63,6 +63,14 @@ table(
 )
 
 table(
+    "organisms",
+    "The organism that a genome's own files name.",
+    key("source", Text, "The source."),
+    key("genome", Text, "The genome."),
+    column("name", Text, "The organism's name."),
+)
+
+table(
     "taxa",
     "NCBI's taxonomy, with what each taxon lies under.",
     key("source", Text, "The source."),

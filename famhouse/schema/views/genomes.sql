@@ -1,5 +1,5 @@
 -- One row per genome that has proteins or was described by `load genomes`. What that table does not say of it
--- comes from its proteins' commonest taxon, and from `load taxonomy`.
+-- comes from its proteins' commonest taxon and `load taxonomy`, or else from its own files.
 -- proteins: How many proteins it has.
 -- release: The label of its proteome's release.
 with by_taxon as (
@@ -24,13 +24,14 @@ described as (
 )
 
 select
-    genome,
+    described.genome,
     described.taxid,
-    coalesce(described.species, taxa.species) as species,
+    coalesce(described.species, taxa.species, organisms.name) as species,
     coalesce(described.domain, taxa.domain) as domain,
     coalesce(described.phylum, taxa.phylum) as phylum,
     coalesce(proteins, 0) as proteins,
     sources.release
 from described
 left join store.taxa as taxa on taxa.taxid = described.taxid
+left join store.organisms as organisms on organisms.source = described.source and organisms.genome = described.genome
 left join store.sources as sources on sources.source = described.source

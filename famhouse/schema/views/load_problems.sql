@@ -20,6 +20,14 @@ bare as (
     where entries.digest is null
 ),
 
+rescanned as (
+    select distinct source, file, line, 'sequence differs from the one that InterProScan read', name
+    from (select distinct source, name, scope, digest from store.domain_matches) as matches
+    join store.current_links as links using (source, name, scope)
+    join store.mentions as mentions using (source, name, scope)
+    where matches.digest <> links.digest
+),
+
 everything as (
     select source, file, line, problem, detail from store.problems
     union all
@@ -28,6 +36,8 @@ everything as (
     select * from stale
     union all
     select * from bare
+    union all
+    select * from rescanned
 )
 
 select sources.load, source, file, line, problem, detail
