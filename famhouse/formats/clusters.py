@@ -12,6 +12,7 @@ mcl            a line of names per cluster; the clusters are numbered from 1
 import csv
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from famhouse.formats.files import InputFile
@@ -69,15 +70,20 @@ def _table(file: InputFile) -> Iterator[Membership]:
 
 def _wide(file: InputFile, header_line: int, delimiter: str, first_genome: int) -> Iterator[Membership]:
     with file.text() as text:
-        reader = csv.reader(text, delimiter=delimiter)
-        header = next(cells for cells in reader if reader.line_num >= header_line)
+        lines = islice(enumerate(text, 1), header_line - 1, None)
+        rows = ((number, line, next(csv.reader([line], delimiter=delimiter), [])) for number, line in lines)
+        *_, header = next(rows)
         genomes = [name.strip() for name in header[first_genome:]]
-        for cells in filter(any, reader):
-            if any(cells[len(header) :]) or not cells[0].strip():
-                raise file.error(reader.line_num, "this row does not fit the header")
+        for number, line, cells in rows:
+            if not "".join(cells).strip():
+                continue
+            if len(cells) < len(header) and not line.endswith("\n"):
+                raise file.error(number, "this row ends early: the file may be cut short")
+            if any(map(str.strip, cells[len(header) :])) or not cells[0].strip():
+                raise file.error(number, "this row does not fit the header")
             for genome, cell in zip(genomes, cells[first_genome:], strict=False):
                 for name in re.findall(r"[^\s,;]+", cell):
-                    yield Membership(reader.line_num, cells[0].strip(), name, genome)
+                    yield Membership(number, cells[0].strip(), name, genome)
 
 
 def _cd_hit(file: InputFile) -> Iterator[Membership]:

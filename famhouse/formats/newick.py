@@ -1,7 +1,8 @@
 """Newick trees, as arrays in pre-order: node 0 is the root, and a parent precedes its children.
 
 Labels may be quoted, with `''` for a quotation mark. Underscores stay underscores, against the standard, so that
-tips join to the names of sequences. Nothing here recurses, so nesting may be of any depth. Support is read from
+tips join to the names of sequences. A line may break anywhere. Nothing here recurses, so nesting may be of any
+depth. Support is read from
 
     (a,b)95:0.1   (a,b)88.5/97:0.1   (a,b)'96.0:g__Alpha':0.1     an inner label: RAxML, IQ-TREE, GTDB
     (a,b):0.1[95]                                                 a comment: RAxML's branch labels
@@ -18,9 +19,10 @@ from dataclasses import dataclass, field
 from famhouse.formats.files import InputFile
 
 _QUOTED, _COMMENT = r"'[^']*(?:''[^']*)*'", r"\[[^\]]*\]"
-_TOKEN = re.compile(rf"""[(),;]|:\s*[^\s(),;:\[]*|{_QUOTED}|"[^"]*"|{_COMMENT}|[^\s(),;:\['][^(),;:\[\n]*|\S""")
+_BARE = r"[^(),;:\[]*"
+_TOKEN = re.compile(rf"""[(),;]|:(?:{_COMMENT})?{_BARE}|{_QUOTED}|"[^"]*"|{_COMMENT}|[^\s\[']{_BARE}|\S""")
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_SUPPORT = re.compile(rf"\[?/?({_NUMBER}(?:/{_NUMBER})*)%?(?:\]|:.*)?")
+_SUPPORT = re.compile(rf"(?:\[|(?:Node\d+)?/)?({_NUMBER}(?:/{_NUMBER})*)%?(?:\]|:.*)?")
 _ATTRIBUTE = re.compile(rf"""[\[&:,;](?:B|bootstrap|support|posterior|prob|label|pp1)="?({_NUMBER}(?:/{_NUMBER})*)""")
 _NOTHING_MORE = re.compile(rf"(?:[\s;]|{_COMMENT})*\Z")
 _NEXUS_TREE = re.compile(rf"^\s*u?tree\s(?:[^=\[]|{_COMMENT})*=", re.I | re.M)
@@ -141,7 +143,8 @@ def _parse(file: InputFile, text: str, start: int) -> tuple[Tree, int]:
 
 def _number(text: str) -> float:
     try:
-        return float(text)
+        # BEAST puts attributes between the colon and the length.
+        return float(text.rpartition("]")[2].replace("\n", ""))
     except ValueError:
         return math.nan
 
@@ -149,7 +152,7 @@ def _number(text: str) -> float:
 def _unquoted(token: str) -> str:
     if token[0] in "'\"" and token[-1] == token[0]:
         return token[1:-1].replace("''", "'").replace("\n", "")
-    return token.rstrip()
+    return token.rstrip().replace("\n", "")
 
 
 def _support(text: str) -> list[float] | None:

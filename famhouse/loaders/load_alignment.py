@@ -67,7 +67,7 @@ def _nodes(
         load.problem(source, file, None, "several trees, the first is used", f"{counted(more, 'tree')} left out")
     tips = {tip: tree.labels[tip] or "" for tip in tree.tips()}
     names = {number: row.name for number, row in enumerate(rows)}
-    headers = {number: f"{row.name} {row.description}" for number, row in enumerate(as_written)}
+    headers = {number: f"{row.name} {row.description}".strip() for number, row in enumerate(as_written)}
     row_of = match_tips(tips, names, headers)
     spare_tips = [label for tip, label in tips.items() if tip not in row_of]
     spare_rows = [rows[number] for number in sorted(names.keys() - row_of.values())]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 Names = Mapping[int, str]
 
@@ -18,8 +19,8 @@ def match_tips(tips: Names, names: Names, headers: Names) -> dict[int, int]:
         (_equal, names, _plain),
         (_equal, headers, _plain),
         (_equal, names, _accession),
-        (_cut_short, headers, _plain),
-        (_extending, names, _plain),
+        (partial(_cut_short, max(map(len, tips.values()))), headers, _plain),
+        (partial(_extending, max(map(len, names.values()))), names, _plain),
     ]
     matched: dict[int, int] = {}
     for pairs, rows, spelling in rules:
@@ -37,7 +38,7 @@ def match_tips(tips: Names, names: Names, headers: Names) -> dict[int, int]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "_", name).rstrip("_")
+    return re.sub(r"[\W_]", "_", name)
 
 
 def _accession(name: str) -> str:
@@ -52,17 +53,18 @@ def _equal(tips: Names, rows: Names) -> Iterator[tuple[int, int]]:
     return ((tip, row) for tip, label in tips.items() for row in by_name.get(label, [])[:2])
 
 
-def _cut_short(short: Names, full: Names) -> Iterator[tuple[int, int]]:
+def _cut_short(longest: int, short: Names, full: Names) -> Iterator[tuple[int, int]]:
     """Pairs in which the first name is the start of the second.
 
-    A program cuts at a mark, or at a fixed width of eight or more; `seq1` is not `seq12` cut short.
+    A program cuts at a mark, or at a fixed width, which the `longest` of its names then have: `seq1` is not
+    `seq12` cut short.
     """
     ordered = sorted((name, number) for number, name in full.items())
     for number, name in short.items():
-        start = name if len(name) >= 8 else f"{name}_"
+        start = name if len(name) >= max(8, longest) else f"{name}_"
         at = bisect_left(ordered, (start, -1))
         yield from ((number, other) for longer, other in ordered[at : at + 2] if longer.startswith(start))
 
 
-def _extending(tips: Names, rows: Names) -> Iterator[tuple[int, int]]:
-    return ((tip, row) for row, tip in _cut_short(rows, tips))
+def _extending(longest: int, tips: Names, rows: Names) -> Iterator[tuple[int, int]]:
+    return ((tip, row) for row, tip in _cut_short(longest, rows, tips))

@@ -67,4 +67,9 @@ def _joined(file: InputFile, pieces: Iterable[tuple[int, list[str]]], descriptio
         name = words[0]
         in_block[name] = occurrence = in_block.get(name, 0) + 1
         rows.setdefault((name, occurrence), (number, []))[1].extend(words[1:])
-    return [Record(at, name, descriptions.get(name, ""), "".join(parts)) for (name, _), (at, parts) in rows.items()]
+    records = [Record(at, name, descriptions.get(name, ""), "".join(parts)) for (name, _), (at, parts) in rows.items()]
+    for record in records:
+        if (width := len(record.sequence)) != (usual := len(records[0].sequence)):
+            cause = f"the row {record.name} has {width:,} columns where the first has {usual:,}"
+            raise file.error(record.line, f"{cause}: the file may be cut short")
+    return records

@@ -1,11 +1,14 @@
 """PHYLIP: a line with the numbers of rows and of columns, then the rows.
 
 A name is the first ten characters (strict) or the first word (relaxed), and rows are interleaved or sequential.
-The file does not say which, so the reading that gives every row its stated length is taken.
+The file does not say which, so the reading that gives every row its stated length is taken; of two such, the
+one whose rows agree more.
 """
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
+from operator import eq
 
 from famhouse.formats.fasta import Record
 from famhouse.formats.files import InputFile
@@ -19,19 +22,31 @@ def read_phylip(file: InputFile) -> list[Record]:
     with file.text() as text:
         (first, header), *lines = [(number, line) for number, line in enumerate(text, 1) if not line.isspace()]
     count, width = map(int, header.split()[:2])
-    closest: list[Record] = []
+    fitting: list[list[Record]] = []
+    faults: list[tuple[int, int, str]] = []
     for layout in (_interleaved, _sequential):
         for split in (_relaxed, _strict):
-            rows = list(layout(lines, split, count, width))
-            fitting = [row for row in rows if len(row.sequence) == width]
-            if len(rows) == len(fitting) == count:
-                return _checked(file, rows)
-            if not closest or len(fitting) > sum(len(row.sequence) == width for row in closest):
-                closest = rows
-    promise = f"the first line promises {count:,} rows of {width:,} columns"
-    if odd := next((row for row in closest if len(row.sequence) != width), None):
-        raise file.error(odd.line, f"{promise}, but {odd.name} has {len(odd.sequence):,}: the file may be cut short")
-    raise file.error(first, f"{promise}, but there are {len(closest):,} rows")
+            rows: list[Record] = []
+            for row in layout(lines, split, count, width):
+                if len(row.sequence) != width:
+                    faults.append((len(rows), row.line, f"{row.name} has {len(row.sequence):,}"))
+                    break
+                rows.append(row)
+            else:
+                if len(rows) == count:
+                    fitting.append(rows)
+                    break
+                faults.append((len(rows), first, f"there are {len(rows):,} rows"))
+    if not fitting:
+        _, line, fault = max(faults, key=lambda fault: fault[0])
+        promise = f"the first line promises {count:,} rows of {width:,} columns"
+        raise file.error(line, f"{promise}, but {fault}: the file may be cut short")
+    return _checked(file, max(fitting, key=_agreement))
+
+
+def _agreement(rows: list[Record]) -> int:
+    """How many columns some rows share with the next. Lines dealt to the wrong rows share few."""
+    return sum(sum(map(eq, one.sequence, other.sequence)) for one, other in pairwise(rows[:50]))
 
 
 def _checked(file: InputFile, rows: list[Record]) -> list[Record]:
