@@ -13,7 +13,7 @@ from famhouse.core.sql import Sql
 from famhouse.errors import DataError, FamhouseError, UsageError, unknown
 from famhouse.store import releases
 from famhouse.store.folder import Folder
-from famhouse.store.result import Result, last_statement, replacing
+from famhouse.store.result import Result, replacing
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class Warehouse:
     def sql(self, query: str, /, *, at: At = None, **parameters: Any) -> Result:
         """Run SQL over the public views. Keywords are bound to the query's `$name` parameters."""
         session = self.session(at)
-        return Result(session, Sql(last_statement(session, query), **parameters))
+        return Result.of_statements(session, query, parameters)
 
     def query(self, name: str, /, *, at: At = None, **options: Any) -> Result:
         """Run a named query: `query("core-clusters", share=0.95)`."""

@@ -67,6 +67,17 @@ class Result:
             rows = Sql("select * from result_rows")
         self._session, self._query = session, rows
 
+    @classmethod
+    def of_statements(cls, session: Session, text: str, parameters: dict[str, Any]) -> "Result":
+        """The rows of a user's SQL. A last statement that is no query, such as COPY or EXPLAIN, runs now."""
+        last = Sql(last_statement(session, text), **parameters)
+        if session.connection.extract_statements(last.text)[0].type == duckdb.StatementType.SELECT:
+            return cls(session, last)
+        with sql_errors():
+            cursor = session.execute(last)
+            names, rows = [column[0] for column in cursor.description or [("done",)]], cursor.fetchall()
+        return cls(session, {name: [row[i] for row in rows] for i, name in enumerate(names)})
+
     def df(self) -> "pd.DataFrame":
         """The rows as a pandas data frame."""
         with sql_errors():

@@ -43,7 +43,9 @@ class Session:
                 "python_enable_replacements": False,
             }
         )
-        self.connection.execute("create schema store; set enable_progress_bar = false")
+        self.connection.execute(
+            "create schema store; set enable_progress_bar = false; set parquet_metadata_cache = true"
+        )
 
     def __enter__(self) -> Self:
         return self

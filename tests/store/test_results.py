@@ -31,6 +31,13 @@ def test_sql_as_people_type_it(clustered, tmp_path, query):
     assert (tmp_path / "out.tsv").read_text().split("\n")[1] == "12"
 
 
+def test_statements_that_are_not_plain_queries(clustered, tmp_path):
+    clustered.sql("copy (from genomes) to $file", file=str(tmp_path / "genomes.csv"))
+    assert len((tmp_path / "genomes.csv").read_text().splitlines()) == 13
+    assert clustered.sql("pivot (select value from traits) on value").df().to_dict("records") == [{"no": 6, "yes": 6}]
+    assert "parquet" in clustered.sql("explain from traits").table().lower()
+
+
 def test_a_mistyped_view_gets_a_suggestion(clustered):
     with pytest.raises(UsageError, match='Did you mean "(main.)?proteins"'):
         clustered.sql("select * from protiens").rows()

@@ -10,7 +10,7 @@ table(
     column("pool", Text, "Always empty: sequences belong to no one source."),
     key("digest", BigInteger, "The first 63 bits of the sequence's MD5."),
     column("sequence", Text, "The residues, in upper case."),
-    row_group=2048,
+    row_group=8192,
 )
 
 table(
