@@ -1,0 +1,81 @@
+"""`famhouse evaluate subgroups`."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from famhouse.analyses.step import Step, digest_of
+from famhouse.analyses.subgroups.run_subgroups import Subgroups
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError, UsageError, unknown
+from famhouse.store.reports import current_run
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateSubgroups(Step):
+    """Compare subgroups with known functions: ARI, purity, V-measure, and each subgroup's members by function."""
+
+    labels: Annotated[Path | None, "A table of member and label."] = None
+    column: Annotated[str | None, "Its column of labels. Default: label, function, path, or the first other."] = None
+    label_set: Annotated[str | None, "Instead of --labels, a table from `load labels`."] = None
+    run: Annotated[str | None, "The subgroups run. Default: the current one."] = None
+    alignment: Annotated[str | None, "Instead of --run, the alignment whose subgroups to judge."] = None
+    method: Annotated[Literal["auto", "automata"] | None, "With --alignment, the method. Default: the current."] = None
+
+    analysis = "evaluate-subgroups"
+    outputs = ("subgroup_labels", "subgroup_scores")
+    target_fields = ("run", "alignment", "label_set")
+
+    def loads(self) -> tuple[Self, list[tuple[str, dict[str, Any]]]]:
+        from famhouse.formats.files import InputFile
+
+        if (self.labels is None) == (self.label_set is None):
+            raise UsageError("name one table of labels: --labels FILE or --label-set NAME")
+        if (self.run and self.alignment) or (self.method and not self.alignment) or self.genomes:
+            raise UsageError("choose the subgroups with --run, or with --alignment and perhaps --method")
+        if self.labels is None:
+            return self, []
+        # Named by content, since many families' tables are called `labels.tsv`. A pipe can be read only once.
+        content = self.labels.read_bytes() if self.labels.is_file() else None
+        name = f"{InputFile(self.labels, self.labels.name).stem}-{digest_of(content, self.column)[:6]}".lstrip("-")
+        load = {"files": [self.labels], "name": name, "column": self.column, "release": None if content else "piped"}
+        return replace(self, labels=None, column=None, label_set=name), [("labels", load)]
+
+    def bind(self, session: Session) -> Self:
+        known = session.column("select name from store.sources where kind = 'labels'")
+        if self.label_set not in known:
+            raise unknown("label set", str(self.label_set), known, "Use `famhouse load labels`.")
+        targets = session.column("select target from store.runs where analysis = 'subgroups'")
+        if self.alignment and (self.method or self.alignment not in targets):
+            return replace(self, method=self.method or "auto")
+        return replace(self, run=current_run(session, "subgroups", self.run, self.alignment))
+
+    def upstream(self, session: Session) -> "list[Step | str]":
+        return [self.run or Subgroups(alignment=self.alignment, method=self.method or "auto", seed=self.seed)]
+
+    def inputs(self) -> dict[str, Sql]:
+        labels = "select member, label from store.member_labels where source = 'labels:' || $label_set"
+        return {"the labels": Sql(labels, label_set=self.label_set)}
+
+    def compute(self, work: "Work") -> None:
+        from famhouse.formats.labels import labels_of
+
+        session, (run,) = work.session, work.upstream
+        labels = dict(session.rows(self.inputs()["the labels"]))
+        members = session.column("select member from subgroups where run = $run order by member", run=run)
+        if not any(matched := labels_of(members, labels)):
+            raise DataError(
+                f"no member of {run}, such as {members[0]!r}, has a label: the table names {min(labels)!r} and "
+                "so on. If it is for another family, choose that with --run or --alignment"
+            )
+        session.register("labelled", {"member": members, "label": matched})
+        session.keep("counts", Sql.beside(__file__, "label_counts", run=run))
+        work.write("subgroup_labels", Sql("from counts"))
+        work.write("subgroup_scores", Sql.beside(__file__, "agreement", run=run))
+
+    def summary(self, run: str) -> Sql:
+        return Sql.beside(__file__, "evaluation", run=run)

@@ -1,0 +1,1 @@
+"""Questions about subgroups, and their curves."""
