@@ -28,7 +28,8 @@ AMONG_REPRESENTATIVES = """
     where a.family // 2 = b.family // 2 or (a.species + b.species) % 3 = 0
 """
 BEST_HITS = f"""
-    select a.name || 's0' as query, b.name || 's' || strain as subject, abs(a.species - b.species) as distance, 1 as kinship
+    select a.name || 's0' as query, b.name || 's' || strain as subject,
+        abs(a.species - b.species) as distance, 1 as kinship
     from genes as a join genes as b using (family), range({STRAINS}) as strains(strain)
     where a.name[:6] || 's0' in {FOCUS}
 """

@@ -29,32 +29,38 @@ class Runner:
 
     def __init__(self, folder: Folder, resources: Resources, executor: Executor) -> None:
         self.folder, self.resources, self.executor = folder, resources, executor
-        self.computed: list[str] = []
 
-    def run(self, step: Step, name: str | None = None, *, make_current: bool = True) -> str:
-        """Compute a step unless its result is there already, and return the run's name."""
+    def run(
+        self, step: Step, name: str | None = None, *, make_current: bool = True, waiting: tuple[str, ...] = ()
+    ) -> str:
+        """Compute a step unless its result is there already, and return the run's name.
+
+        `waiting` are the runs whose prerequisite it is.
+        """
         name = name or step.default_name
+        if name in waiting:
+            raise UsageError(f"{name} would be computed from its own result: choose another --name")
         for _ in range(ATTEMPTS):
             try:
-                self._attempt(step, name, make_current)
+                self._attempt(step, name, make_current, (*waiting, name))
                 return name
             except Overtaken:
                 log.info(f"{name}: its inputs changed while it ran; taking in the changes")
         raise DataError(f"{name}: its inputs keep changing while it runs. Try again when the loads are done.")
 
-    def redo(self, name: str) -> str:
+    def redo(self, name: str, waiting: tuple[str, ...] = ()) -> str:
         """Bring an existing run up to date."""
         with self._open() as session:
             runs = read_runs(session)
         if name not in runs:
             raise unknown("run", name, runs)
-        return self.run(runs[name].step, name, make_current=False)
+        return self.run(runs[name].step, name, make_current=False, waiting=waiting)
 
     def _open(self) -> Session:
         self.folder.require()
         return self.folder.open(self.resources, writing=True)
 
-    def _attempt(self, step: Step, name: str, make_current: bool) -> None:
+    def _attempt(self, step: Step, name: str, make_current: bool, waiting: tuple[str, ...]) -> None:
         with self._open() as session:
             if step.genomes:
                 check_genomes(session, step.genomes)
@@ -62,7 +68,8 @@ class Runner:
             self._check_name(session, step, name)
             prerequisites = step.upstream(session)
         upstream = [
-            self.redo(each) if isinstance(each, str) else self.run(each, make_current=False) for each in prerequisites
+            self.redo(each, waiting) if isinstance(each, str) else self.run(each, make_current=False, waiting=waiting)
+            for each in prerequisites
         ]
         with self._open() as session:
             runs = read_runs(session)
@@ -117,7 +124,6 @@ class Runner:
             write_runs(changes, with_current(runs, run.run if make_current or was_current else None))
         for path in work.shard_files:
             path.unlink(missing_ok=True)
-        self.computed.append(run.run)
         log.info(f"{run.run}: done in {time.monotonic() - started:.1f} s")
 
     def _make_current(self, session: Session, scratch: Path, name: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from famhouse.analyses.shards import Executor, Shard
 from famhouse.analyses.step import Step, digest_of
 from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
 from famhouse.schema.declare import owner_column
 from famhouse.store.manifest import scan
 from famhouse.store.session import Session
@@ -53,6 +54,12 @@ class Work:
     def write_genomes(self) -> None:
         """Record the genomes in scope, through which results by sequence reach proteins."""
         self.write("run_genomes", self.step.scope().within("select distinct genome from {}"))
+
+    def claim_name(self, table: str, column: str) -> None:
+        """Refuse to write an alignment or a hierarchy under the run's name if something else has that name."""
+        rivals = f"select count(*) from store.{table} where {column} = $run and source <> $owner"
+        if self.session.value(rivals, run=self.run, owner=owner_in(table, self.run)):
+            raise UsageError(f"the run would write the {column} {self.run!r}, which exists: choose another --name")
 
     def extend(self, table: str, rows: Any, owner: str) -> None:
         """Add rows to a table that outlives the run and that other runs share, such as hits."""

@@ -16,6 +16,7 @@ _RUNS = """
     from runs left join store.runs as ledger using (run, analysis, target)
     where runs.is_current
 """
+_SAME_FACTS = {"hierarchy": "llr"}
 # An input with one of these words in its name is a library to compare against.
 _LIBRARY_WORDS = ("library", "hierarchy", "model", "hmm")
 
@@ -29,9 +30,10 @@ def changes_between(before: Session, after: Session, *, rows: bool) -> Sql:
 
     old_runs, new_runs = ({(row[0], row[1]): row[2:] for row in side.rows(_RUNS)} for side in (before, after))
     for analysis, target in sorted(old_runs.keys() | new_runs.keys()):
-        if Path(__file__).with_name(f"facts_{analysis}.sql").exists():
+        file = f"facts_{_SAME_FACTS.get(analysis, analysis)}"
+        if Path(__file__).with_name(f"{file}.sql").exists():
             old, new = old_runs.get((analysis, target)), new_runs.get((analysis, target))
-            facts = (Sql.beside(__file__, f"facts_{analysis}", run=run[0] if run else "") for run in (old, new))
+            facts = (Sql.beside(__file__, file, run=run[0] if run else "") for run in (old, new))
             _compare(before, after, next(facts), next(facts), f"{analysis} {target}".strip(), _cause(old, new))
     if rows:
         return Sql("select * from changes order by subject <> 'protein', subject, genome, protein, item, change")

@@ -1,0 +1,1 @@
+"""Subfamilies across genomes: subgroups and hierarchy scores, for every large cluster or superfamily."""

@@ -1,0 +1,85 @@
+"""`famhouse run discover`."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Self
+
+from famhouse.analyses.clusters.run_clusters import Clusters
+from famhouse.analyses.hierarchies.scoring import SCORE_TABLES
+from famhouse.analyses.step import Step, check_genomes
+from famhouse.core.options import Between
+from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
+from famhouse.store.reports import NotRunError, current_run
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.analyses.work import Work
+
+
+@dataclass(frozen=True, kw_only=True)
+class Discover(Step):
+    """Find the subfamilies within each large cluster or superfamily, and the residues that set them apart.
+
+    The supported ones become a hierarchy with the run's name, which `run families` applies to other genomes.
+    """
+
+    clusters: Annotated[str | None, "The clusters run to start from. Default: the current one."] = None
+    families: Annotated[str | None, "Start from the superfamilies of this families run instead."] = None
+    min_members: Annotated[int, "Leave groups with fewer distinct sequences whole.", Between(4)] = 10
+    min_subfamily: Annotated[int, "The fewest distinct sequences in a subfamily.", Between(2)] = 3
+    shuffles: Annotated[int, "A subfamily must score higher than in so many shuffled alignments.", Between(1)] = 19
+
+    analysis = "discover"
+    outputs = (
+        *("subfamilies", "subgroups", "group_history", "alignment_rows", "member_sequences"),
+        *("hierarchies", "hierarchy_nodes", "hierarchy_members", *SCORE_TABLES),
+    )
+    target_fields = ("families",)
+
+    def bind(self, session: Session) -> Self:
+        check_genomes(session, self.genomes)
+        if self.families and self.clusters:
+            raise UsageError("give --clusters or --families, not both")
+        if self.families:
+            return replace(self, families=current_run(session, "families", self.families))
+        try:
+            return replace(self, clusters=current_run(session, "clusters", self.clusters))
+        except NotRunError:
+            if self.clusters not in (None, self._own_clusters.default_name):
+                raise
+            return replace(self, clusters=self._own_clusters.default_name)
+
+    @property
+    def _own_clusters(self) -> Clusters:
+        return Clusters(genomes=self.genomes)
+
+    def upstream(self, session: Session) -> list[Step | str]:
+        found = session.rows("select run, version from runs where run = $run", run=self.families or self.clusters)
+        # Imported clusters have no version, and nothing to bring up to date.
+        return [run for run, version in found if version is not None] if found else [self._own_clusters]
+
+    def pieces(self) -> Sql:
+        """The proteins or domains of the groups that are large enough."""
+        return Sql.beside(
+            __file__,
+            "pieces",
+            clusters=self.clusters,
+            families=self.families,
+            genomes=self.genomes,
+            least=self.min_members,
+        )
+
+    def inputs(self) -> dict[str, Sql]:
+        return {"genomes' groups": self.pieces()}
+
+    def compute(self, work: "Work") -> None:
+        from famhouse.analyses.discover.groups import split_groups
+        from famhouse.analyses.discover.results import write_results
+
+        work.claim_name("hierarchies", "hierarchy")
+        work.claim_name("alignment_rows", "alignment")
+        split_groups(work, self)
+        write_results(work)
+
+    def summary(self, run: str) -> Sql:
+        return Sql.beside(__file__, "summary", run=run)
