@@ -13,42 +13,37 @@ Scores = NDArray[np.float32]
 
 
 def best_nodes(
-    scorer: Scorer, fit: Fit, top: int = ROOT, heat: float = 0.0, rng: np.random.Generator | None = None
-) -> tuple[Indices, Indices, Scores]:
-    """The sequences that would rather be elsewhere, their best nodes, and the nats that each would gain.
+    scorer: Scorer, fit: Fit, rows: Indices | None = None, rng: np.random.Generator | None = None, heat: float = 1.0
+) -> tuple[Indices, Indices]:
+    """Those of `rows` (by default, all) that would rather be elsewhere, the keenest first, and their best nodes.
 
-    Only the sequences and nodes under `top` take part; under the root, the rejects and the reject node too. With
-    `heat`, a node is drawn in proportion to exp(LLR / heat) instead.
+    Given `rng`, each node is drawn in proportion to exp(LLR / heat) instead.
     """
-    hierarchy = fit.hierarchy
-    nodes = range(top, hierarchy.ends[top])
-    contrasts = fit.contrasts[nodes.start : nodes.stop]
-    starts = np.cumsum([0, *(len(contrast.columns) for contrast in contrasts)])
-    columns = np.concatenate([contrast.columns for contrast in contrasts])
-    tables = np.concatenate([contrast.scores for contrast in contrasts])
-    parents = np.array(hierarchy.parents[nodes.start : nodes.stop]) - top
-    entry = (fit.foreground_odds[nodes.start : nodes.stop] * (np.diff(starts) > 0)).astype(np.float32)
-    if top == ROOT and starts[1]:
-        # The root pays for entry by residue, since its gaps do not count.
-        tables[: starts[1], :BLANK, FOREGROUND] += entry[ROOT] / starts[1]
-        entry[ROOT] = 0
-
+    current = fit.hierarchy.nodes
     found = []
-    for rows in in_blocks(hierarchy.within(top) if top else np.arange(len(hierarchy.nodes)), 2048):
-        # The last column is the reject node.
-        scores = np.zeros((len(rows), len(nodes) + 1), np.float32)
-        _node_scores(scorer.codes, rows, parents, starts, columns, tables, entry, scores)
-        scores *= scorer.weights[rows, None].astype(np.float32)
-        if top != ROOT:
-            scores[:, REJECTED] = -np.inf
-        if rng and heat:
+    for block in in_blocks(np.arange(len(current)) if rows is None else rows, 2048):
+        scores = node_scores(scorer, fit, block) * scorer.weights[block, None].astype(np.float32)
+        if rng:
             scores -= heat * np.log(rng.standard_exponential(scores.shape, np.float32) + 1e-30)
-        each, best = np.arange(len(rows)), scores.argmax(axis=1)
-        gains = scores[each, best] - scores[each, hierarchy.nodes[rows] - top]
-        best = np.where(best == len(nodes), REJECTED, best + top)
-        found.append((rows[gains > 0], best[gains > 0], gains[gains > 0]))
-    movers, targets, gained = map(np.concatenate, zip(*found, strict=True))
-    return movers, targets, gained
+        each, best = np.arange(len(block)), scores.argmax(axis=1)
+        found.append((block, best, scores[each, best] - scores[each, current[block]]))
+    movers, nodes, gains = map(np.concatenate, zip(*found, strict=True))
+    order = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains)]
+    return movers[order], np.where(nodes[order] == len(fit.hierarchy), REJECTED, nodes[order])
+
+
+def node_scores(scorer: Scorer, fit: Fit, rows: Indices) -> Scores:
+    """By row and node: what a unit of the row's weight would add to the LLR there. The last node is the reject node."""
+    scores = np.zeros((len(rows), len(fit.hierarchy) + 1), np.float32)
+    starts = np.cumsum([0, *(len(contrast.columns) for contrast in fit.contrasts)])
+    columns = np.concatenate([contrast.columns for contrast in fit.contrasts])
+    tables = np.concatenate([contrast.scores for contrast in fit.contrasts])
+    entry = (fit.foreground_odds * (np.diff(starts) > 0)).astype(np.float32)
+    # The root pays for entry by the residue, since its gaps do not count.
+    tables[: starts[1], :BLANK, FOREGROUND] += entry[ROOT] / max(starts[1], 1)
+    entry[ROOT] = 0
+    _node_scores(scorer.codes, rows, np.array(fit.hierarchy.parents), starts, columns, tables, entry, scores)
+    return scores
 
 
 @kernel

@@ -19,7 +19,6 @@ class Family:
 
     members: list[str]
     codes: Codes
-    phyla: list[str | None]
     phylum_of: Indices
     nodes: list[str]
     labelled: Hierarchy
@@ -27,7 +26,7 @@ class Family:
 
 def read_family(session: Session, member_rows: Sql, tree_rows: Sql) -> Family:
     """With no rows in `tree_rows`, the tree is a bare root."""
-    rows = session.rows(member_rows.within("from {} order by member"))
+    rows = session.rows(member_rows.within("select member, aligned, node, phylum from {} order by member"))
     if not rows:
         raise DataError("no member of the hierarchy is a row of its alignment: load a release of one or the other")
     members, aligned, labels, phyla = map(list, zip(*rows, strict=True))
@@ -41,7 +40,6 @@ def read_family(session: Session, member_rows: Sql, tree_rows: Sql) -> Family:
     return Family(
         members,
         encode_rows(aligned),
-        phyla,
         np.array([known[phylum] for phylum in phyla]),
         [tree[node][0] for node in pre_order(parents)],
         Hierarchy.ordered(parents, np.array([number[label] for label in labels])),

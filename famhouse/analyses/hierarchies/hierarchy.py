@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.profiles import Indices
+from famhouse.analyses.hierarchies.profiles import Floats, Indices
 
 ROOT, REJECTED = 0, -1
 
@@ -20,6 +20,11 @@ class Hierarchy:
 
     parents: tuple[int, ...]
     nodes: Indices
+
+    @classmethod
+    def bare(cls, sequences: int) -> "Hierarchy":
+        """The root alone, with every sequence."""
+        return cls((-1,), np.full(sequences, ROOT))
 
     @classmethod
     def flat(cls, groups: Indices) -> "Hierarchy":
@@ -70,9 +75,12 @@ class Hierarchy:
         """The number of each node's own sequences."""
         return np.bincount(self.nodes + 1, minlength=len(self) + 1)[1:]
 
-    def height(self, node: int) -> int:
-        """How many levels lie below a node."""
-        return max(self.depths[node : self.ends[node]]) - self.depths[node]
+    def ancestor(self, row: int, depth: int) -> int:
+        """The deepest node above a sequence that is no deeper than `depth`; the root for a reject."""
+        node = max(int(self.nodes[row]), ROOT)
+        while self.depths[node] > depth:
+            node = self.parents[node]
+        return node
 
     def own(self, node: int) -> Indices:
         """The sequences of the node itself."""
@@ -86,6 +94,20 @@ class Hierarchy:
         """For each node, the sum of `values` over its subtree."""
         sums = np.concatenate([np.zeros_like(values[:1]), np.cumsum(values, axis=0, dtype=values.dtype)])
         return np.asarray(sums[self.ends] - sums[:-1])
+
+    def overlaps(self, other: "Hierarchy") -> Floats:
+        """By subtree here and subtree there: the sequences that they share, as a part of the larger."""
+        table = np.zeros((len(self) + 1, len(other) + 1), np.int64)
+        np.add.at(table, (self.nodes, other.nodes), 1)
+        shared = other.over_subtrees(self.over_subtrees(table[:-1, :-1]).T).T
+        larger = np.maximum.outer(self.over_subtrees(self.sizes), other.over_subtrees(other.sizes))
+        return np.asarray(shared / np.maximum(larger, 1))
+
+    def largest_first(self) -> "Hierarchy":
+        """With each node's children in the order of their size."""
+        order = np.argsort(-self.over_subtrees(self.sizes), kind="stable")
+        numbers = np.append(np.argsort(order), -1)
+        return self.ordered(numbers[np.array(self.parents)[order]].tolist(), numbers[self.nodes])
 
     def with_sequences(self, rows: Indices, nodes: Indices | int) -> "Hierarchy":
         """The same tree, with some sequences moved."""

@@ -13,13 +13,16 @@ UNKNOWN_PHYLUM = -1
 
 @dataclass(frozen=True)
 class Limits:
-    """The defaults are those of the original program's search."""
+    """The defaults are those of the original program's search, but for its depth of 2."""
 
     members: int = 50
     patterns: int = 5
     # A node's subLLR must pass this many nats for each of `members`, and this many for each unit of its weight.
     nats_per_member: float = 1.5
     nats_per_weight: float = 10.0
+    # The most levels below the root, and the most nodes.
+    depth: int = 4
+    nodes: int = 500
     phyla: int = 0
     # The phylum of each sequence as a number, or UNKNOWN_PHYLUM. Needed only if `phyla` is set.
     phylum_of: Indices | None = None
@@ -36,6 +39,9 @@ class Limits:
                 < self.phyla
             )
         return [int(node) for node in np.flatnonzero(fails) if node]
+
+    def allow(self, hierarchy: Hierarchy) -> bool:
+        return len(hierarchy) <= self.nodes and max(hierarchy.depths) <= self.depth
 
     def needed(self, rows: Indices) -> int:
         """How many of some sequences, taken in order, make a node: more than there are, if all will not."""

@@ -1,15 +1,15 @@
--- One row per row of an alignment to score, with its node in a hierarchy, if one is named, and its phylum.
+-- One row per row of an alignment to score, with its node in a hierarchy, if one is named, and its taxon.
 with alignment as (
     select coalesce($alignment, (select alignment from store.hierarchies where hierarchy = $hierarchy)) as alignment
 ),
 
 labels as (
-    select member, node, phylum from store.hierarchy_members where hierarchy = $hierarchy
+    select member, node, taxid, phylum from store.hierarchy_members where hierarchy = $hierarchy
 ),
 
 -- What loaded hierarchies over the alignment say, and failing that, the genomes that the rows come from.
 stated as (
-    select member, min(phylum) as phylum
+    select member, min(taxid) as taxid, min(phylum) as phylum
     from store.hierarchy_members
     where hierarchy in (
         select hierarchy from store.hierarchies semi join alignment using (alignment) where source not like 'run:%'
@@ -18,7 +18,7 @@ stated as (
 ),
 
 inherited as (
-    select member, min(phylum) as phylum
+    select member, min(taxid) as taxid, min(phylum) as phylum
     from store.member_sequences
     semi join alignment using (alignment)
     join genomes using (genome)
@@ -33,7 +33,10 @@ inferred as (
     where hierarchy = $hierarchy and source = 'run:' || run and is_optimized
 )
 
-select member, aligned, node, coalesce(labels.phylum, stated.phylum, inherited.phylum) as phylum
+select
+    member, aligned, node,
+    coalesce(labels.taxid, stated.taxid, inherited.taxid) as taxid,
+    coalesce(labels.phylum, stated.phylum, inherited.phylum) as phylum
 from store.alignment_rows
 semi join alignment using (alignment)
 left join labels using (member)

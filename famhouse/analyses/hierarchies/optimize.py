@@ -1,6 +1,7 @@
 """The best assignment of sequences to a given tree (LLR_MAP), and the posterior mean of its LLR."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -11,15 +12,16 @@ from famhouse.analyses.hierarchies.scorer import Fit, Scorer
 
 # The share of the LLR under which a gain is not worth another step.
 SETTLED = 1e-5
-MOST_STEPS = 100
 
 
-def climb(fit: Fit, propose: Callable[[Fit], tuple[Indices, Indices]], score: Callable[[Hierarchy], Fit]) -> Fit:
+def climb(
+    fit: Fit, propose: Callable[[Fit], tuple[Indices, Indices]], score: Callable[[Hierarchy], Fit], steps: int = 100
+) -> Fit:
     """Move sequences all at once for as long as the exact LLR rises. Where it does not, try a half, then a quarter.
 
     `propose` gives the sequences to move and their nodes, the surest first.
     """
-    for _ in range(MOST_STEPS):
+    for _ in range(steps):
         rows, nodes = propose(fit)
         trials = (
             score(fit.hierarchy.with_sequences(rows[:some], nodes[:some]))
@@ -38,13 +40,8 @@ def optimize(scorer: Scorer, labelled: Hierarchy) -> Fit:
     def score(hierarchy: Hierarchy) -> Fit:
         return _paying(scorer.fit(hierarchy))
 
-    def propose(fit: Fit) -> tuple[Indices, Indices]:
-        rows, nodes, gains = best_nodes(scorer, fit)
-        order = np.argsort(-gains, kind="stable")
-        return rows[order], nodes[order]
-
     starts = (labelled, by_nearest_profile(scorer, labelled))
-    return max((climb(score(start), propose, score) for start in starts), key=lambda fit: fit.llr)
+    return max((climb(score(start), partial(best_nodes, scorer), score) for start in starts), key=lambda fit: fit.llr)
 
 
 def sample(scorer: Scorer, fit: Fit, sweeps: int, rng: np.random.Generator) -> tuple[float, Fit]:
@@ -54,7 +51,7 @@ def sample(scorer: Scorer, fit: Fit, sweeps: int, rng: np.random.Generator) -> t
     """
     best, llrs = fit, []
     for _ in range(sweeps // 4 + sweeps):
-        rows, nodes, _ = best_nodes(scorer, fit, heat=1.0, rng=rng)
+        rows, nodes = best_nodes(scorer, fit, rng=rng)
         fit = _paying(scorer.fit(fit.hierarchy.with_sequences(rows, nodes), rng))
         best = max(best, fit, key=lambda each: each.llr)
         llrs.append(fit.llr)

@@ -31,22 +31,34 @@ def _count(codes: Codes, rows: Indices, weights: NDArray[np.int32], counts: Coun
             counts[column, codes[row, column]] += weight
 
 
-def profile_scores(codes: Codes, rows: Indices, profiles: NDArray[np.floating]) -> NDArray[np.float32]:
-    """The score of each row against each profile. `profiles` is indexed by column, code and profile."""
+def profile_scores(
+    codes: Codes, rows: Indices, profiles: NDArray[np.floating], columns: Indices | None = None
+) -> NDArray[np.float32]:
+    """The score of each row against each profile. `profiles` is indexed by column (of `columns`), code and profile."""
     scores = np.zeros((len(rows), profiles.shape[2]), np.float32)
-    _add_scores(codes, rows, np.ascontiguousarray(profiles, np.float32), scores)
+    columns = np.arange(len(profiles)) if columns is None else columns
+    _add_scores(codes, rows, columns, np.ascontiguousarray(profiles, np.float32), scores)
     return scores
 
 
 @kernel
-def _add_scores(codes: Codes, rows: Indices, profiles: NDArray[np.float32], scores: NDArray[np.float32]) -> None:
-    # Some columns at a time, so that their part of the profiles stays in the cache.
-    for first in range(0, codes.shape[1], 32):
+def _add_scores(
+    codes: Codes, rows: Indices, columns: Indices, profiles: NDArray[np.float32], scores: NDArray[np.float32]
+) -> None:
+    if profiles.shape[2] == 1:
         for i in range(len(rows)):
-            for column in range(first, min(first + 32, codes.shape[1])):
-                code = codes[rows[i], column]
+            row, score = codes[rows[i]], np.float32(0)
+            for j in range(len(columns)):
+                score += profiles[j, row[np.uint64(columns[j])], 0]
+            scores[i, 0] = score
+        return
+    # Some columns at a time, so that their part of the profiles stays in the cache.
+    for first in range(0, len(columns), 32):
+        for i in range(len(rows)):
+            for j in range(first, min(first + 32, len(columns))):
+                code = codes[rows[i], columns[j]]
                 for profile in range(profiles.shape[2]):
-                    scores[i, profile] += profiles[column, code, profile]
+                    scores[i, profile] += profiles[j, code, profile]
 
 
 def in_blocks(rows: Indices, size: int = 8192) -> list[Indices]:

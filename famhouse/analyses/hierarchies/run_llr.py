@@ -48,7 +48,7 @@ class Llr(Scoring):
         return {"alignment": alignment, "members": self._members(), "tree": tree_rows(self.hierarchy)}
 
     def _members(self) -> Sql:
-        return member_rows(self.hierarchy, all_rows=self.all_rows)
+        return member_rows(self.hierarchy, all_rows=self.all_rows).within("select * exclude (taxid) from {}")
 
     def compute(self, work: "Work") -> None:
         import numpy as np

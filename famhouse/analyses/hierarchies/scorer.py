@@ -68,7 +68,7 @@ class Scorer:
         self.hundredths = np.rint(100 * (sequence_weights(codes) if weights is None else weights)).astype(np.int32)
         self.weights = self.hundredths * HUNDREDTH
         # The original draws this many random sequences. Their expected counts make the score deterministic.
-        self.random = np.rint(100 * (1 + len(codes) // 3) * np.append(BACKGROUND, 0))
+        self.random = np.rint(100 * (1 + len(codes) // 3) * np.append(BACKGROUND, 0)).astype(np.int32)
         self._keys = np.random.default_rng(0).integers(1 << 64, size=len(codes), dtype=np.uint64)
         self._counts: dict[int, Counts] = {}
         self._contrasts: dict[tuple[int, int, bool], Contrast] = {}
@@ -77,43 +77,55 @@ class Scorer:
         """The weighted residue counts of some sequences."""
         return count_residues(self.codes, rows, self.hundredths)
 
-    def fit(self, hierarchy: Hierarchy, rng: np.random.Generator | None = None) -> Fit:
-        """Every node's best patterns or, given `rng`, patterns drawn from their posterior."""
-        if len(self._counts) * self.codes[0].nbytes * 4 * (BLANK + 1) > REMEMBERED_BYTES:
+    def tally(self, hierarchy: Hierarchy) -> "Tally":
+        if len(self._counts) * self.codes.shape[1] * (BLANK + 1) * 4 > REMEMBERED_BYTES:
             self._counts.clear()
-        if len(self._contrasts) > REMEMBERED_CONTRASTS:
-            self._contrasts.clear()
         own = np.zeros(len(hierarchy) + 1, np.uint64)
         np.add.at(own, hierarchy.nodes, self._keys)
-        own_keys, keys = own.tolist(), hierarchy.over_subtrees(own[:-1]).tolist()
+        return Tally(self, hierarchy, own.tolist(), hierarchy.over_subtrees(own[:-1]).tolist(), self._counts)
 
-        def own_counts(node: int) -> Counts:
-            if own_keys[node] not in self._counts:
-                self._counts[own_keys[node]] = self.count(hierarchy.own(node))
-            return self._counts[own_keys[node]]
-
-        def counts(top: int) -> Counts:
-            if keys[top] not in self._counts:
-                for node in reversed(range(top, hierarchy.ends[top])):
-                    if keys[node] not in self._counts:
-                        below = (self._counts[keys[child]] for child in hierarchy.children[node])
-                        self._counts[keys[node]] = sum(below, own_counts(node))
-            return self._counts[keys[top]]
-
-        def contrast(node: int, parent: int, is_leaf: bool) -> Contrast:
-            if node == ROOT:
-                background, prior = own_counts(REJECTED) + self.random.astype(np.int32), self.priors.root
-            else:
-                background = counts(parent) - counts(node)
-                prior = self.priors.leaf if is_leaf else self.priors.internal
-            most = self.priors.max_patterns
-            return fit_contrast(counts(node), background, prior, most, is_root=node == ROOT, rng=rng)
-
-        known, contrasts = {} if rng else self._contrasts, []
+    def fit(self, hierarchy: Hierarchy, rng: np.random.Generator | None = None) -> Fit:
+        """Every node's best patterns or, given `rng`, patterns drawn from their posterior."""
+        if len(self._contrasts) > REMEMBERED_CONTRASTS:
+            self._contrasts.clear()
+        tally, known, contrasts = self.tally(hierarchy), {} if rng else self._contrasts, []
         for node, parent in enumerate(hierarchy.parents):
-            is_leaf = node != ROOT and not hierarchy.children[node]
-            key = (keys[node], keys[parent] if node else -1, is_leaf)
+            key = (tally.keys[node], tally.keys[parent] if node else -1, not hierarchy.children[node])
             if key not in known:
-                known[key] = contrast(node, parent, is_leaf)
+                known[key] = self._contrast(tally, node, rng)
             contrasts.append(known[key])
         return Fit(hierarchy, contrasts, self.priors.foreground_odds(len(hierarchy)))
+
+    def _contrast(self, tally: "Tally", node: int, rng: np.random.Generator | None) -> Contrast:
+        foreground, priors = tally.within(node), self.priors
+        if node == ROOT:
+            background, prior = tally.own(REJECTED) + self.random, priors.root
+        else:
+            background = tally.within(tally.hierarchy.parents[node]) - foreground
+            prior = priors.internal if tally.hierarchy.children[node] else priors.leaf
+        return fit_contrast(foreground, background, prior, priors.max_patterns, is_root=node == ROOT, rng=rng)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The counts of a hierarchy's nodes, each worked out when it is first needed."""
+
+    scorer: Scorer
+    hierarchy: Hierarchy
+    # The keys of each node's own sequences, the rejects last; and those of the subtrees.
+    own_keys: list[int]
+    keys: list[int]
+    known: dict[int, Counts]
+
+    def own(self, node: int) -> Counts:
+        if self.own_keys[node] not in self.known:
+            self.known[self.own_keys[node]] = self.scorer.count(self.hierarchy.own(node))
+        return self.known[self.own_keys[node]]
+
+    def within(self, top: int) -> Counts:
+        if self.keys[top] not in self.known:
+            for node in reversed(range(top, self.hierarchy.ends[top])):
+                if self.keys[node] not in self.known:
+                    below = (self.known[self.keys[child]] for child in self.hierarchy.children[node])
+                    self.known[self.keys[node]] = sum(below, self.own(node))
+        return self.known[self.keys[top]]

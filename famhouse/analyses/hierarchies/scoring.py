@@ -69,7 +69,7 @@ def runs_that_wrote(session: Session, hierarchy: str | None, alignment: str) -> 
 
 
 def member_rows(hierarchy: str | None, alignment: str | None = None, *, all_rows: bool) -> Sql:
-    """The member, aligned row, node and phylum of each row to score. The alignment defaults to the hierarchy's."""
+    """The member, residues, node and taxon of each row to score, by default of the hierarchy's alignment."""
     return Sql.beside(__file__, "members", hierarchy=hierarchy, alignment=alignment, all_rows=all_rows)
 
 
