@@ -10,7 +10,7 @@ from famhouse.analyses.families.pair_scores import packed, pair_odds
 from famhouse.analyses.families.superfamily import HIDDEN, Evidence, Flags, Floats, Fork, Indices, Superfamily, squashed
 
 # How many features a candidate has: those of `Neighbourhood._weigh`, and the two that every method has.
-FEATURES = 10
+FEATURES = 12
 RIDGE = 0.3
 # What a reference is taken to score against a family mate until it has one, on the squashed scale.
 USUAL_MATE = 1.5
@@ -89,6 +89,8 @@ class Neighbourhood:
         shares = scores / np.sqrt(queries.own_scores[:, None] * references.own_scores)
         length_gaps = np.sqrt(np.abs(queries.log_lengths[:, None] - references.log_lengths))
         composition_gaps = np.sqrt(np.maximum(2 - 2 * queries.compositions @ references.compositions.T, 0))
+        # Good and Turing's estimate of the chance that the next member is of a new family.
+        unseen = ((sizes == 1).sum(axis=1, keepdims=True) + 0.5) / (sizes.sum(axis=1, keepdims=True) + 1)
         features = [
             squashed(np.where(sizes > 1, fork.best(runners_up), strengths)),
             mean(squashed(scores)),
@@ -98,5 +100,7 @@ class Neighbourhood:
             np.log(np.maximum(sizes, 1)),
             3 * fork.best(np.where(hidden, -9, -length_gaps)),
             10 * mean(composition_gaps),
+            (sizes == 1).astype(np.float64),
+            np.broadcast_to(np.log(unseen), sizes.shape),
         ]
         return Evidence.of(strengths, features)

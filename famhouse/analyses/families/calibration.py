@@ -15,13 +15,15 @@ from famhouse.analyses.families.superfamily import Evidence, Flags, Floats, Indi
 # By default the best score decides, and a family is new if that score is near what chance gives.
 DEFAULT_CHOICE, DEFAULT_NOVELTY = (2.0, 1.0), (1.0, 0.0, 0.0, -2.5)
 PULL = 1.0
+# However few of a library's members are alone in their families, so many domains are expected to be of new ones.
+LEAST_NEW_SHARE = 0.05
 
 
 @dataclass(frozen=True)
 class Calls:
     """For each query: the child chosen, the probabilities that it is right and that none is, and the E-value.
 
-    `score` and `novelty` order the calls as the method itself does.
+    `score` orders the choices among known children as the method itself does.
     """
 
     child: Indices
@@ -46,10 +48,10 @@ class Calibration:
         new = np.exp(-np.logaddexp(0, -summary @ self.novelty))
         confidence = shares * (1 - new)
         if not len(self.curve):
-            return Calls(child, confidence, 1 - confidence, confidence, new, new > 0.5)
+            return Calls(child, confidence, 1 - confidence, shares, new, new > 0.5)
         margin = hybrid.margins(evidence)
         evalue = hybrid.family_evalues(margin, *self.curve)
-        return Calls(child, confidence, evalue, margin, -margin, evalue > hybrid.NEW_FAMILY_EVALUE)
+        return Calls(child, confidence, evalue, margin, new, evalue > hybrid.NEW_FAMILY_EVALUE)
 
 
 def calibrate(
@@ -57,8 +59,11 @@ def calibrate(
 ) -> Calibration:
     """Fit a method to withheld members. `truth` is each one's child, which `is_new` if nothing else is under it.
 
-    Those that are not `is_natural` had their family mates withheld too, which the paper's test does not do.
+    Those that are not `is_natural` had their family mates withheld too, which the paper's test does not do. They
+    count only so far as to make up LEAST_NEW_SHARE.
     """
+    lacking = LEAST_NEW_SHARE * weights[is_natural].sum() - weights[is_natural & is_new].sum()
+    weights = weights * np.where(is_natural, 1, max(lacking, 0) / max(weights[~is_natural].sum(), 1))
     is_true = evidence.children == truth[:, None]
     known = is_true.any(axis=1)
     choice = fit_softmax(

@@ -24,6 +24,8 @@ SCHEMA = pa.schema(
         "confidences": pa.list_(pa.float64()),
         "family_evalue": pa.float64(),
         "is_novel": pa.bool_(),
+        "novelty": pa.float64(),
+        "last_fork": pa.string(),
     }
 )
 
@@ -73,7 +75,8 @@ def _descend(
         for row, (each, child) in enumerate(zip(here, calls.child.tolist(), strict=True)):
             result = results[each]
             confidence = calls.confidence[row] * (result["confidences"] or [1.0])[-1]
-            result["is_novel"] = bool(calls.is_novel[row])
+            result["is_novel"], result["novelty"] = bool(calls.is_novel[row]), _rounded(calls.novelty[row])
+            result["last_fork"] = (superfamily.name, *fork.lineage)[-1]
             if fork.lineage and (result["is_novel"] or confidence < LEAST_CONFIDENCE):
                 continue
             evalue = 1 - confidence if method == "auto" else result.get("family_evalue", 0) + calls.evalue[row]

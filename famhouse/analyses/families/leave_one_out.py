@@ -26,7 +26,6 @@ from famhouse.analyses.families.superfamily import HIDDEN, Evidence, Flags, Floa
 SHORTLIST = 3
 # A big superfamily's members repeat each other, so past this many each counts for less in a calibration.
 FULL_WEIGHT_SIZE = 30
-NEW_FAMILY_WEIGHT = 0.25
 
 SCHEMA = pa.schema(
     {
@@ -74,7 +73,6 @@ class _Tester:
         is_natural = np.arange(len(withheld)) < len(natural)
         alone, labels = withheld[:, None] == np.arange(len(fork.labels)), fork.labels[withheld]
         hidden = np.where(is_natural[:, None], alone, labels[:, None] == fork.labels)
-        weights = np.where(is_natural, min(1, (FULL_WEIGHT_SIZE / len(fork.labels)) ** 0.5), NEW_FAMILY_WEIGHT)
         for method in methods:
             if method == "auto":
                 evidence = Neighbourhood(self.superfamily, fork).evidence_without(withheld, hidden)
@@ -91,7 +89,7 @@ class _Tester:
                     "has_rival": len(sizes) > 1,
                     "is_natural": bool(is_natural[row]),
                     "level": len(fork.lineage) + 1,
-                    "weight": weights[row],
+                    "weight": min(1, (FULL_WEIGHT_SIZE / len(fork.labels)) ** 0.5),
                     "candidates": [fork.children[child] if child >= 0 else None for child in evidence.children[row]],
                     "strengths": evidence.strengths[row],
                     "features": evidence.features[row].ravel(),

@@ -81,6 +81,8 @@ class Trials:
                 calls = self.calibration(folds != fold).calls(self._evidence(folds == fold))
                 for name, values in vars(calls).items():
                     results[name][folds == fold] = values
+        if self.method == "hybrid":
+            results["novelty"] = -results["score"]
         assigned = pa.array(self.candidates[np.arange(len(self.rows)), results.pop("child")], pa.string())
         known = {name: self.rows[name] for name in self.rows.column_names}
         return pa.table(known | results | {"assigned": assigned}).filter(self.columns["is_natural"])

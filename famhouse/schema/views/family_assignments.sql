@@ -2,6 +2,6 @@
 -- digest: The digest of the protein's sequence.
 select
     run, genome, protein, start, stop, superfamily, family, superfamily_evalue, family_evalue, confidence,
-    closest_domain, is_novel, segments, model, bitscore, digest
+    closest_domain, is_novel, novelty, last_fork, segments, model, bitscore, digest
 from store.family_domains
 join store.run_proteins using (run, digest)

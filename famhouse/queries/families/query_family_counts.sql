@@ -1,0 +1,22 @@
+-- How many domains of each family each genome has.
+--
+-- One row per genome and family. Domains that seem new, or fall short of the confidence, count under no family.
+-- $confidence float = 0.5: The least confidence in a family.
+-- $superfamily text = null: Only this superfamily.
+-- $genomes genomes = null: Only these genomes, with commas between.
+-- $run run(families): The families run. Default: the current one.
+with chosen as (
+    select
+        genome, protein, superfamily,
+        -- A plain library gives no confidence.
+        case when is_novel is not true and coalesce(confidence, 1) >= $confidence then family end as family
+    from family_assignments
+    where run = $run
+        and (len($genomes::varchar[]) = 0 or genome in (select unnest($genomes::varchar[])))
+        and ($superfamily::varchar is null or superfamily = $superfamily)
+)
+
+select genome, superfamily, family, count(*) as domains, count(distinct protein) as proteins
+from chosen
+group by genome, superfamily, family
+order by genome, superfamily, family
