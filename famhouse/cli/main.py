@@ -44,12 +44,11 @@ def options(
 @app.command()
 def demo(
     folder: Annotated[Path, typer.Argument(help="Where to put the files and the warehouse.")] = Path("famhouse-demo"),
-    seed: Annotated[int, typer.Option(help="The seed of the simulation.")] = 0,
 ) -> None:
     """Build a small warehouse from simulated genomes, and show what it finds."""
     from famhouse.demo.tour import tour
 
-    tour(folder, seed)
+    tour(folder)
 
 
 @app.command()

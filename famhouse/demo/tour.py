@@ -1,16 +1,81 @@
-"""`famhouse demo`."""
+"""`famhouse demo`: simulated genomes and one real enzyme family, through the real loaders and analyses."""
 
+import shlex
 from pathlib import Path
 
+from famhouse.core.console import log
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
+from famhouse.errors import UsageError
+from famhouse.store.result import Result
 from famhouse.warehouse import Warehouse
 
+ENZYMES = Path(__file__).with_name("enzymes")
+NOTICE = (
+    "The genomes of this demo are SIMULATED, with planted families, subfamilies, functions and a trait.\n"
+    "Only the aminotransferases are real: they come from UniProt (CC BY 4.0)."
+)
+NEXT = [
+    "sql \"select * from protein_summary where gene = 'fam0A'\"",
+    "query --help",
+    "plot subgroup-tree -o tree.png",
+    "dashboard",
+]
 
-def tour(folder: Path, seed: int) -> None:
-    """Simulate genomes, send them through the real loaders and analyses, and print what was found."""
-    files = write_simulation(Design(seed=seed), folder / "files")
+
+def build(folder: Path) -> Warehouse:
+    """Write the demo's files to `folder/files`, and analyse them in `folder/warehouse`."""
+    notice = folder / "SIMULATED.txt"
+    if any(folder.glob("*")) and not notice.exists():
+        raise UsageError(f"{folder} holds other files: give the demo a folder of its own")
+    folder.mkdir(parents=True, exist_ok=True)
+    notice.write_text(NOTICE + "\n")
+    files = write_simulation(Design(), folder / "files")
+
     warehouse = Warehouse(folder / "warehouse")
     warehouse.load("proteome", *files.proteomes)
     warehouse.load("genomes", files.genomes)
-    warehouse.summary(warehouse.run("clusters")).print()
+    warehouse.load("ontology", files.ontology)
+    warehouse.load("annotations", files.annotations)
+    warehouse.load("hierarchy", files.library, files.classification, name="domains")
+    warehouse.load("alignment", ENZYMES / "alignment.afa.xz", name="aminotransferases", tree=ENZYMES / "tree.nwk")
+
+    log.info("The first run compiles each analysis' kernels. Later runs start at once.")
+    warehouse.run("clusters")
+    warehouse.run("families", hierarchy="domains")
+    warehouse.run("profiles")
+    warehouse.run("go")
+    warehouse.run("discover")
+    warehouse.run("llr", hierarchy=warehouse.run("subgroups", alignment="aminotransferases"))
+    return warehouse
+
+
+def tour(folder: Path) -> None:
+    """Build the demo, then print what was found and what to try next."""
+    warehouse = build(folder)
+    scores = warehouse.evaluate("subgroups", alignment="aminotransferases", labels=ENZYMES / "labels.tsv")
+    (motile,) = warehouse.sql("select min(genome) from traits where value = 'yes'").rows()[0]
+    shown: list[tuple[str, Result, list[str]]] = [
+        ("Clusters that every genome has", warehouse.query("core-clusters"), []),
+        (
+            "Subfamilies, with their signature residues",
+            warehouse.query("subfamilies", residues=5),
+            ["subfamily", "parent", "genomes", "gene", "signature"],
+        ),
+        (
+            f"Proteins of {motile} that follow the trait `motile`",
+            warehouse.query("trait", focus=motile, trait="motile"),
+            ["protein", "gene", "score", "q_value"],
+        ),
+        (
+            "Predicted functions in sim02, which has no annotations",
+            warehouse.query("go-terms", genome="sim02"),
+            ["protein", "term", "name", "score"],
+        ),
+        ("Subgroups of real aminotransferases, against their known functions", scores, []),
+    ]
+    for title, result, columns in shown:
+        rows = result.arrow().slice(0, 5)
+        print(f"\n{title}\n\n{Result(warehouse.session(), rows.select(columns or rows.column_names))}")
+    print(f"\n{NOTICE}\n\nTry next:\n\n    export FAMHOUSE_WAREHOUSE={shlex.quote(str(warehouse.path))}")
+    print("\n".join(f"    famhouse {command}" for command in NEXT))
