@@ -18,7 +18,7 @@ from famhouse.analyses.go.cases import Cases, Knowledge
 from famhouse.analyses.go.clues import FEATURE_KINDS, Clues, Kind
 from famhouse.analyses.go.composition import Background, Floats
 from famhouse.analyses.go.lineages import Setting
-from famhouse.analyses.go.matrices import has_entries
+from famhouse.analyses.go.matrices import among_best, has_entries
 from famhouse.analyses.go.network import Network, fit_network, probability
 from famhouse.analyses.go.ontology import Aspect
 
@@ -66,7 +66,9 @@ class Model:
             dense[:, aspect.unfit[int(setting.is_eukaryote)]] = 0
         aspect.lift(dense)
         scores = dense[cases.rows, cases.terms]
-        kept = _best(cases.rows, scores, least)
+        kept = np.flatnonzero(scores >= least)
+        # A parent comes first among equals, so none is cut before its child.
+        kept = kept[among_best(cases.rows[kept], scores[kept], MOST_TERMS)]
         best = {kind: sources[kept] for kind, sources in cases.best.items()}
         return Scored(cases.rows[kept] + first_row, cases.terms[kept], scores[kept], cases.frequency[kept], best)
 
@@ -78,15 +80,6 @@ class Model:
             for depth, layer in enumerate(network.layers, 1)
         }
         return {f"{self.knowledge.aspect.name} {name}": matrix for name, matrix in named.items()}
-
-
-def _best(rows: NDArray[np.intp], scores: Floats, least: float) -> NDArray[np.intp]:
-    """The places of each row's best scores. A parent comes first among equals, so none is cut before its child."""
-    kept = np.flatnonzero(scores >= least)
-    if np.bincount(rows[kept]).max(initial=0) <= MOST_TERMS:
-        return kept
-    kept = kept[np.lexsort((-scores[kept], rows[kept]))]
-    return np.sort(kept[np.arange(len(kept)) - np.searchsorted(rows[kept], rows[kept]) < MOST_TERMS])
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def neighbours(labels: csr_array, bitscores: csr_array) -> csr_array:
 
 def best_hit(labels: csr_array, bitscores: csr_array, identity: csr_array) -> csr_array:
     """The terms of the best hit, scored by its identity."""
-    return strongest(_annotated(bitscores, labels)).multiply(identity) @ labels
+    return strongest(_annotated(bitscores, labels)).multiply(identity.minimum(100) / np.float32(100)) @ labels
 
 
 def _annotated(hits: csr_array, labels: csr_array) -> csr_array:

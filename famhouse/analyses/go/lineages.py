@@ -45,10 +45,9 @@ class Kinship:
             "go_teachers", {"digest": corpus.digests[is_teacher], "is_marker": is_marker[is_teacher]}
         )
         rows = corpus.session.rows(Sql.beside(__file__, "settings"), least_annotated=LEAST_ANNOTATED)
-        self.rows = rows
         return {
             genome: Setting(None if self._chosen == NONE else self._chosen or lineage, is_eukaryote)
-            for genome, lineage, is_eukaryote, *_ in rows
+            for genome, lineage, is_eukaryote in rows
         }
 
     def members(self, settings: dict[str, Setting]) -> dict[Setting, NDArray[np.bool_]]:

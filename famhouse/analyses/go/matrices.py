@@ -24,11 +24,19 @@ def has_entries(*matrices: csr_array) -> NDArray[np.bool_]:
     return found
 
 
+def among_best(rows: NDArray[Any], values: NDArray[np.float32], most: int) -> NDArray[np.bool_]:
+    """Which values are among the `most` greatest of their row. `rows` is in order, and the first of equals wins."""
+    kept = np.ones(len(rows), bool)
+    crowded = np.flatnonzero(np.bincount(rows)[rows] > most)
+    rows = rows[crowded]
+    kept[crowded[np.lexsort((-values[crowded], rows))]] = np.arange(len(rows)) - np.searchsorted(rows, rows) < most
+    return kept
+
+
 def strongest(matrix: csr_array) -> csr_array:
-    """A 1 in the place of each row's greatest entry, or of the first among equals."""
-    rows = rows_of(matrix)
-    best = np.lexsort((matrix.indices, -matrix.data, rows))[matrix.indptr[:-1][has_entries(matrix)]]
-    return sparse(rows[best], matrix.indices[best], matrix.shape)
+    """A 1 in the place of each row's greatest entry."""
+    matrix = matrix.sorted_indices()
+    return keep_entries(matrix, among_best(rows_of(matrix), matrix.data, 1)).sign()
 
 
 def keep_entries(matrix: csr_array, kept: NDArray[np.bool_]) -> csr_array:

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 HIDDEN = (48, 24)
-BATCH, MOST_STEPS, MOST_EPOCHS = 512, 700, 40
-RATE, DECAY = 0.01, 0.1
+BATCH, MOST_STEPS, MOST_EPOCHS = 512, 500, 40
+RATE = 0.01
+# The cases of one protein go together, so it is the number of proteins that says how much can be learned.
+DECAY_PROTEINS = 1500
 # With this many proteins to learn from, the correction counts by half.
 HALF_TRUST = 10
 
@@ -72,6 +74,7 @@ def fit_network(features: Floats, guess: Floats, truth: NDArray[np.bool_], prote
     cases[:, :-2], cases[:, -2], cases[:, -1] = ((features - centre) * scale).T, guess, truth
 
     steps = min(MOST_STEPS, max(100, MOST_EPOCHS * len(truth) // BATCH))
+    decay = min(5, DECAY_PROTEINS / proteins)
     speed, power = np.zeros_like(weights), np.zeros_like(weights)
     for step, drawn in enumerate(random.integers(len(truth), size=(steps, BATCH)), 1):
         batch = cases.take(drawn, 0).T
@@ -79,7 +82,7 @@ def fit_network(features: Floats, guess: Floats, truth: NDArray[np.bool_], prote
         speed += 0.1 * (slope - speed)
         power += 0.01 * (slope * slope - power)
         rate = RATE * min(step / 20, 1 - (step - 1) / steps)
-        weights -= rate * (speed / (np.sqrt(power / (1 - 0.99**step)) + 1e-7) + DECAY * weights)
+        weights -= rate * (speed / (np.sqrt(power / (1 - 0.99**step)) + 1e-7) + decay * weights)
 
     first = layers[0]
     first[:, :-1] *= scale.T

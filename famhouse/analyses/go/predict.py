@@ -93,10 +93,10 @@ def _score(
         "score": found.scores,
         "frequency": pa.array(found.frequency, from_pandas=True),
     }
-    columns |= {name: _named(kinds[name].names, best) for name, best in found.best.items() if name != "identity"}
+    columns |= {name: _named(kinds[name].names, best) for name, best in found.best.items()}
     hit = found.best["hit"]
     identity = clues.links["identity"][found.rows, hit.clip(0)] if len(hit) else np.empty(0, np.float32)
-    return pa.table(columns | {"identity": pa.array(100 * identity, mask=hit < 0)})
+    return pa.table(columns | {"identity": pa.array(identity, mask=hit < 0)})
 
 
 def _named(names: NDArray[Any], places: NDArray[np.integer]) -> pa.Array:

@@ -4,7 +4,8 @@
 -- half of the organism's annotated sequences and these are no small part of the genome.
 --
 -- Where no table says, a genome is a prokaryote if it has far fewer homologues of the proteins of the eukaryotic
--- cell's own machinery (the markers) than of other annotated proteins.
+-- cell's own machinery (the markers) than of other annotated proteins: about 0.45 times as many, against
+-- 0.9 or more for even a reduced eukaryote.
 with sized as (
     select genome, count(distinct digest) as sequences from store.proteins semi join go_taxa using (genome) group by genome
 ),
@@ -41,7 +42,7 @@ markers as (
     group by genome
 )
 
-select genome, lineage, coalesce(is_eukaryote, if(expected >= 10, found > 0.6 * expected, null)) as is_eukaryote, found, expected
+select genome, lineage, coalesce(is_eukaryote, if(expected >= 15, found > 0.7 * expected, null)) as is_eukaryote
 from go_taxa
 left join lineages using (genome)
 left join markers using (genome)

@@ -10,15 +10,15 @@ with given as (
     select go_term from term_mappings semi join go_described using (term)
 ),
 
-ancestry as (
-    select term, ancestor, is_parent
-    from term_ancestors
-    where term in (select ancestor from term_ancestors semi join given using (term))
-        and ancestor not in ('GO:0003674', 'GO:0008150', 'GO:0005575')
+in_play as materialized (
+    select distinct ancestor as term
+    from store.term_ancestors
+    semi join given using (term)
+    where ancestor not in ('GO:0003674', 'GO:0008150', 'GO:0005575')
 ),
 
-named as (
-    select term, aspect, name,
+named as materialized (
+    select term, aspect, regexp_matches(name, 'organell|membrane-enclosed') as is_of_organelles,
         regexp_matches(
             name,
             '\b(nucleus|nuclear|nucleol|nucleocytoplasmic|mitochondri|Golgi|endoplasmic reticulum|ER\b|endomembrane'
@@ -32,22 +32,30 @@ named as (
             || '|bacterial-type flagell|Gram-(nega|posi)tive-bacterium-type|archaeal-type flagell'
         ) as is_prokaryotic
     from terms
-    semi join ancestry using (term)
+    semi join in_play using (term)
     where aspect in ('MF', 'BP', 'CC')
+),
+
+ancestry as (
+    select links.term, ancestor, bool_or(is_parent) as is_parent, is_eukaryotic, is_prokaryotic
+    from (from store.term_ancestors semi join in_play using (term)) as links
+    join named on named.term = ancestor
+    group by all
 ),
 
 judged as (
     select
-        own.term, own.aspect, list_sort(list(ancestor)) as ancestors,
-        coalesce(list_sort(list(ancestor) filter (is_parent)), []) as parents,
-        -- What a eukaryote teaches of organelles in general, it teaches of its own.
-        bool_or(above.is_eukaryotic) or regexp_matches(own.name, 'organell|membrane-enclosed') as not_in_prokaryotes,
-        bool_or(above.is_prokaryotic) as not_in_eukaryotes
+        term, list_sort(list(ancestor)) as ancestors, list_sort(list(if(is_parent, ancestor, null))) as parents,
+        bool_or(is_eukaryotic) as is_eukaryotic, bool_or(is_prokaryotic) as is_prokaryotic
     from ancestry
-    join named as own using (term)
-    join named as above on above.term = ancestor
-    group by own.term, own.aspect, own.name
+    group by term
 )
 
-select *, (row_number() over (partition by aspect order by len(ancestors), term) - 1)::int as number
+select
+    term, aspect, ancestors, list_filter(parents, lambda parent: parent is not null) as parents,
+    -- What a eukaryote teaches of organelles in general, it teaches of its own.
+    judged.is_eukaryotic or is_of_organelles as not_in_prokaryotes,
+    judged.is_prokaryotic as not_in_eukaryotes,
+    (row_number() over (partition by aspect order by len(ancestors), term) - 1)::int as number
 from judged
+join named using (term)

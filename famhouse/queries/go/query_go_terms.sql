@@ -25,12 +25,13 @@ select genome, protein, aspect, term, name, score,
         'hit ' || hit || ' in ' || hit_genome || format(' ({:.0f}% identical)', identity),
         'entry ' || entry,
         'mapped from ' || mapped_from,
+        'analogue ' || analogue,
         'keyword ' || keyword,
         'family ' || family,
         'cluster ' || cluster,
         'partner ' || partner,
         if(
-            coalesce(hit, entry, mapped_from, keyword, family, cluster, partner) is null,
+            coalesce(hit, entry, mapped_from, analogue, keyword, family, cluster, partner) is null,
             format('composition, and {:.0f}% of the lineage has it', 100 * frequency),
             null
         )
