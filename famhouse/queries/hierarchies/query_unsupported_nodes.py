@@ -1,0 +1,19 @@
+"""`famhouse query unsupported-nodes`."""
+
+from dataclasses import dataclass
+
+from famhouse.core.sql import Sql
+from famhouse.queries.hierarchies.scored import Scored
+from famhouse.store.reports import Query
+from famhouse.store.session import Session
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnsupportedNodes(Scored, Query):
+    """The nodes of a hierarchy that the alignment does not support, as labelled or once optimized.
+
+    One row per node, the worst first, with the reason.
+    """
+
+    def rows(self, session: Session) -> Sql:
+        return self.scores(session).sql("unsupported_nodes")
