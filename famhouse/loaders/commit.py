@@ -122,8 +122,6 @@ def _check_rivals(load: Load, newcomers: list[Source], known: dict[str, str | No
 
 
 def _record(load: Load, sources: list[Source], checksums: dict[Path, str], changes: Transaction) -> None:
-    import pyarrow as pa
-
     options = {name: value for name, value in vars(load.loader).items() if value and name != "files"}
     rows = [
         {
@@ -141,4 +139,5 @@ def _record(load: Load, sources: list[Source], checksums: dict[Path, str], chang
         }
         for source in sources
     ]
-    changes.append(changes.stage("loads", pa.Table.from_pylist(rows)))
+    # Bound as a parameter: Arrow would import pandas, which takes longer than many a load.
+    changes.append(changes.stage("loads", Sql("select unnest($rows, max_depth := 2)", rows=rows)))

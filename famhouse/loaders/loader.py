@@ -105,7 +105,9 @@ class Load:
         """Record something that could not be taken as it stood."""
         self.problems.append((source, file.name, line, problem, detail))
 
-    def spool(self, view: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> int:
+    def spool(
+        self, view: str, columns: dict[str, str], rows: Iterable[Sequence[Any]], batch_rows: int = BATCH_ROWS
+    ) -> int:
         """Stream tuples to disk, for SQL to read as `view`, and count them.
 
         `columns` maps each name to an Arrow type: `string`, `int64`, `double`, `bool`, `binary` or `string[]`.
@@ -117,7 +119,7 @@ class Load:
             for name, kind in columns.items()
         )
         rows = iter(rows)
-        batches = iter(lambda: list(islice(rows, BATCH_ROWS)), [])
+        batches = iter(lambda: list(islice(rows, batch_rows)), [])
         tables = (pa.table(list(zip(*batch, strict=True)), schema=schema) for batch in batches)
         return self.spool_tables(view, chain([schema.empty_table()], tables))
 

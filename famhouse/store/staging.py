@@ -27,6 +27,11 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def constant(text: str) -> str:
+    """Text that is the same in every row. As an enum it is stored as text, with no dictionary look-up per row."""
+    return f"{literal(text)}::enum({literal(text)})"
+
+
 def copy_to(session: Session, query: Sql, path: Path, row_group: int = 122_880) -> int:
     """Write a query's rows as Parquet, and count them."""
     options = f"format parquet, compression zstd, compression_level 1, row_group_size {row_group}"
@@ -50,11 +55,16 @@ def stage(session: Session, scratch: Path, table: str, rows: Any, owner: str | N
             session.connection.unregister("rows_to_stage")
 
     owned_by, key = owner_column(table), key_columns(table)
-    given = set(session.column(rows.within("describe select * from {}")))
+    given = {name: kind for name, kind, *_ in session.rows(rows.within("describe select * from {}"))}
     values = {name: identifier(name) if name in given or name in key else "null" for name in column_types(table)}
+    enums = {name for name, kind in given.items() if kind.startswith("ENUM") and name not in key}
     if owner is not None:
-        values[owned_by] = literal(owner)
-    casts = [f"{values[name]}::{kind} as {identifier(name)}" for name, kind in column_types(table).items()]
+        values[owned_by] = constant(owner)
+        enums.add(owned_by)
+    casts = [
+        f"{values[name]}{'' if name in enums else f'::{kind}'} as {identifier(name)}"
+        for name, kind in column_types(table).items()
+    ]
     order = ", ".join(identifier(name) for name in key if name != owned_by or owner is None)
     query = Sql(
         f"select {', '.join(casts)} from (\n{rows.text}\n)" + (f" order by {order}" if order else ""),
