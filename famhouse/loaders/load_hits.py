@@ -13,6 +13,7 @@ from famhouse.formats.hits.layout import COLUMNS
 from famhouse.formats.hits.table import Start, find_start, hits_query, read_hits
 from famhouse.loaders.loader import Load, Loader
 from famhouse.store.manifest import pattern, scan
+from famhouse.store.staging import constant
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +29,7 @@ class LoadHits(Loader):
     def read(self, load: Load) -> None:
         files = [load.open(path) for path in self.files]
         source = load.source(None, files)
+        load.session.execute("set preserve_insertion_order = false")
         load.session.execute("create temp table hit_names (name varchar, scope varchar, file varchar)")
         for file in progress(files, "Reading hits", len(files)):
             # Of many searches, one may well have found nothing.
@@ -50,8 +52,9 @@ class LoadHits(Loader):
     def _write(self, load: Load, source: str, file: InputFile, rows: Sql) -> None:
         """Stage a file's hits, and note the names that they use."""
         scopes = {"queries": self.query_genome or "", "subjects": self.subject_genome or ""}
-        scoped = "select *, $prefix || $queries as query_scope, $prefix || $subjects as subject_scope from {}"
-        load.write("imported_hits", rows.within(scoped, prefix=f"{source}\t", **scopes), source)
+        of_query, of_subject = (constant(f"{source}\t{genome}") for genome in scopes.values())
+        scoped = f"select *, {of_query} as query_scope, {of_subject} as subject_scope from ({rows.text})"
+        load.write("imported_hits", Sql(scoped), source)
         hits = scan([load.staged[-1].path])
         load.session.execute(
             f"insert into hit_names select query, $queries, $file from (select distinct query from {hits}) "

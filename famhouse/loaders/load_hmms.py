@@ -47,5 +47,5 @@ def write_hmms(
                 holders[model.name] = file
                 yield *model, seed_of(model.name)
 
-    load.spool("new_hmms", COLUMNS, models())
+    load.spool("new_hmms", COLUMNS, models(), batch_rows=200)
     load.write("hmms", Sql("select *, $name as library from new_hmms", name=library), source)
