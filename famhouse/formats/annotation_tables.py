@@ -55,7 +55,7 @@ def annotation_format(file: InputFile) -> Literal["gaf", "interproscan", "eggnog
     head = file.head()
     if re.search(r"^\"?!\s*gaf-version|^([^\t\n]*\t){4}GO:\d+(\t[^\t\n]*){3}\t[PFC]\t", head, re.M | re.I):
         return "gaf"
-    if re.search(r"^[^\t\n]+\t\w+\t\d+\t([^\t\n]*\t){3}\d+\t\d+\t[^\t\n]*\t[T?]\t", head, re.M):
+    if re.search(r"^[^\t\n]+\t[\w-]+\t\d+\t([^\t\n]*\t){3}\d+\t\d+\t[^\t\n]*\t[T?]\t", head, re.M):
         return "interproscan"
     if re.search(r"^\W*query(_name)?\W+seed_(eggnog_)?ortholog", head, re.M | re.I):
         return "eggnog"
@@ -103,4 +103,4 @@ def _terms(file: InputFile, line: int, kind: str, cell: str) -> list[tuple[str, 
             return [(kind, cell)]
         term = ":".join(first[1].groups())
         found.append((first[0], term.lower() if first[0] == "ec" else term.upper()))
-    return found
+    return found or [(kind, cell)] * bool(kind)

@@ -7,7 +7,8 @@ with split as (
 
 fields as (
     select line, len(cells) as width, trim(cells[2]) as object, trim(cells[3]) as symbol, cells[4] as qualifier,
-        trim(cells[5]) as term, trim(cells[7]) as evidence, cells[13] as taxon, nullif(trim(cells[17]), '') as form
+        trim(cells[5]) as term, trim(cells[7]) as evidence, cells[13] as taxon,
+        nullif(trim(cells[17][strpos(cells[17], ':') + 1:]), '') as form
     from split
 ),
 
@@ -24,7 +25,8 @@ select
     term,
     evidence,
     regexp_matches(qualifier, '(?i)\bnot\b') as is_negated,
-    case when form is null then [] when has_forms then [object, form] else [form] end as other_names,
+    -- An isoform that is not loaded stands for its entry.
+    if(form is null, [], [object, form, regexp_replace(form, '(-\d+|[-:]PRO_\d+)$', '')]) as other_names,
     nullif(symbol, '') as symbol,
     try_cast(regexp_extract(taxon, '\d+') as integer) as taxid,
     case

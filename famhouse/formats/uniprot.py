@@ -7,6 +7,8 @@ from itertools import islice
 
 import pyarrow as pa
 
+from famhouse.formats.files import InputFile
+
 # Cross-references that name this one protein, and that other files use for it.
 NAMING_DATABASES = ("RefSeq", "SGD", "PomBase")
 EC_NUMBER = r"\d\.(?:\d+|-)\.(?:\d+|-)\.(?:n?\d+|-)"
@@ -102,7 +104,10 @@ def ec_numbers(names: str) -> list[str]:
     return re.findall(rf"\bEC[ =]({EC_NUMBER})", names)
 
 
-def as_tables(entries: Iterable[Entry]) -> Iterator[pa.Table]:
+def as_tables(file: InputFile, entries: Iterable[Entry]) -> Iterator[pa.Table]:
     entries = iter(entries)
     while batch := [vars(entry) for entry in islice(entries, 10_000)]:
-        yield pa.Table.from_pylist(batch, SCHEMA)
+        try:
+            yield pa.Table.from_pylist(batch, SCHEMA)
+        except (pa.ArrowTypeError, pa.ArrowInvalid, OverflowError) as error:
+            raise file.error(batch[0]["line"], f"an entry from here on is not as UniProt writes it ({error})") from None

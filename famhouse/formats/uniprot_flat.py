@@ -50,9 +50,9 @@ class _Lines:
         texts = pc.take(pieces, np.arange(0, len(pieces), 2), boundscheck=False)
         return Items(texts, self.entries[lines], len(self.openings))
 
-    def text(self, code: bytes) -> pa.Array:
+    def text(self, code: bytes, glue: str = " ") -> pa.Array:
         """Each entry's lines of one code, joined."""
-        return pc.binary_join(self.items(self.coded(code)).trimmed().lists(), " ")
+        return pc.binary_join(self.items(self.coded(code)).trimmed().lists(), glue)
 
 
 def parse_block(file: InputFile, block: Block) -> pa.Table:
@@ -74,7 +74,7 @@ def parse_block(file: InputFile, block: Block) -> pa.Table:
         "entry_name": Items.of(opening).field(" ", 0).values,
         "is_reviewed": pc.match_substring_regex(opening, " (Reviewed|STANDARD);"),
         "taxid": captured(lines.text(b"OX"), r"^NCBI_TaxID=(?P<x>\d{1,9})").cast(pa.int64()),
-        "organism": _scientific_name(lines.text(b"OS")),
+        "organism": _scientific_name(lines.text(b"OS", "\n")),
         "lineage": nonempty(pc.utf8_rtrim(lines.text(b"OC"), ".")),
         "keyword": keywords.split(";").trimmed(" .").lists(),
         "sequence": sequences,
@@ -105,10 +105,12 @@ def _genes_and_references(lines: _Lines) -> dict[str, pa.Array]:
     def of(database: str, width: int | None = None) -> Items:
         return lines.items(lines.having(references, 5, f"{database};".encode()), 7 + len(database), width)
 
+    # Some releases wrote a term's number without `GO:`.
+    numbers = of("GO", len("GO:0000000")).field(";", 0).trimmed("GO:").lists()
     return {
         "gene": gene,
         "other_names": loci.merged(of(database).field(";", 0) for database in NAMING_DATABASES).lists(),
-        "go": of("GO", len("GO:0000000")).lists(),
+        "go": pa.ListArray.from_arrays(numbers.offsets, pc.binary_join_element_wise("GO:", numbers.values, "")),
         "go_evidence": of("GO").field(";", -1).field(":", 0).field(".", 0).trimmed().lists(),
         "interpro": of("InterPro", len("IPR000000")).lists(),
     }
@@ -117,7 +119,8 @@ def _genes_and_references(lines: _Lines) -> dict[str, pa.Array]:
 def _scientific_name(organism: pa.Array) -> pa.Array:
     """Drops the common names that follow in brackets. Unlike a strain, they have a capital and no digit."""
     distinct = pc.utf8_rtrim(organism, ".").dictionary_encode()
-    names = pc.replace_substring_regex(distinct.dictionary, r"( \([A-Z][^()/\d]*\))+$", "")
+    unwrapped = pc.replace_substring(pc.replace_substring(distinct.dictionary, "-\n", "-"), "\n", " ")
+    names = pc.replace_substring_regex(unwrapped, r"( \([A-Z][^()/\d]*\))+$", "")
     return nonempty(names).take(distinct.indices)
 
 

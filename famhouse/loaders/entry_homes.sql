@@ -1,5 +1,6 @@
 -- The genome or reference in which each load's entries live. Where the user named none, it is the proteome that
--- shares most of its accessions with them, if there is one. Strains share WP_ accessions, so those tell nothing.
+-- shares the most accessions with them, if that is a fifth of either. Strains share WP_ accessions, so those tell
+-- nothing.
 with groups as (
     select source, genome, is_reference, is_named, count(*) as size from store.uniprot_entries group by all
 ),
@@ -28,7 +29,7 @@ found as (
     from shared
     join groups using (source, genome)
     join sizes using (home)
-    where 2 * entries > least(size, home_size)
+    where 5 * entries >= least(size, home_size)
     qualify row_number() over (
         partition by source, genome order by home <> genome, shared.is_reference, entries desc, home
     ) = 1

@@ -3,6 +3,13 @@ with given as (
     select distinct source, genome from store.proteins
     union
     select source, genome from store.genome_facts
+    union
+    -- Records that only describe a genome's proteins would become a genome themselves once those were gone.
+    select source, min(genome)
+    from store.links
+    where source in (select source from store.uniprot_entries where not is_reference)
+    group by source
+    having count(distinct genome) = 1
 )
 
 select source, count(*) as genomes

@@ -1,6 +1,5 @@
 """`famhouse load uniprot`."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -38,7 +37,9 @@ class LoadUniprot(ProteinLoader):
     def tables(self, load: Load, file: InputFile) -> Iterator["pa.Table"]:
         import pyarrow.compute as pc
 
-        for table in _entries(file, load.session.resources.threads):
+        from famhouse.formats.uniprot_files import read_entries
+
+        for table in read_entries(file, load.session.resources.threads):
             features = pc.binary_join(table["features"], "\n")
             yield (
                 table.drop_columns("features")
@@ -51,22 +52,3 @@ class LoadUniprot(ProteinLoader):
 
     def likeness(self) -> Sql:
         return Sql("select source, accession as key from store.uniprot_entries")
-
-
-def _entries(file: InputFile, threads: int) -> Iterator["pa.Table"]:
-    from famhouse.formats import uniprot_flat, uniprot_json, uniprot_tsv, uniprot_xml
-    from famhouse.formats.blocks import parsed_blocks
-    from famhouse.formats.uniprot import as_tables
-
-    head = file.head().lstrip()
-    if re.search(r"^ID   ", head, re.M):
-        return parsed_blocks(file, uniprot_flat.OPENING, uniprot_flat.parse_block, threads)
-    if head.startswith("<") and "<uniprot" in head:
-        return as_tables(uniprot_xml.read_xml(file))
-    if re.match(r'\[?\s*\{\s*"', head):
-        return as_tables(uniprot_json.read_json(file))
-    if head.startswith(">"):
-        raise file.error(1, "this is FASTA: load it with `load proteome`")
-    if re.search(r"\b(entry|accession)\b", head, re.I) and not head.startswith("<"):
-        return as_tables(uniprot_tsv.read_tsv(file))
-    raise file.error(1, "this is not UniProt's flat file, XML or JSON, nor a table with the column Entry")
