@@ -14,7 +14,7 @@ from famhouse.core.jit import kernel
 
 MATCH, INSERT, DELETE = 0, 1, 2
 # The share of each emission that comes from BLOSUM62 rather than from the column.
-ADMIXTURE = 0.6
+ADMIXTURE = 0.8
 # The model is worth so many sequences when its transitions meet their prior.
 EFFECTIVE_ROWS = 2.0
 # Pseudocounts from each state to each, after HMMER 3's prior. Plan 7 has no way from insert to delete or back.

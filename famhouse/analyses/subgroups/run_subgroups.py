@@ -24,6 +24,7 @@ class Subgroups(Step):
 
     alignment: Annotated[str | None, "A loaded alignment or set of sequences; with --sequences, their name."] = None
     sequences: Annotated[Path | None, "A file of sequences to load and align."] = None
+    release: Annotated[str | None, "With --sequences, a label for a release that replaces the last."] = None
     cluster: Annotated[str | None, "A cluster whose proteins to align."] = None
     clusters: Annotated[str | None, "With --cluster, the clusters run. Default: the current one."] = None
     method: Annotated[
@@ -48,12 +49,14 @@ class Subgroups(Step):
         if self.cluster is None and (self.genomes or self.clusters):
             raise UsageError("--genomes and --clusters go only with --cluster")
         if self.sequences is None:
+            if self.release:
+                raise UsageError("--release goes only with --sequences")
             return self, []
         name = self.alignment or (
             "stdin" if str(self.sequences) == "-" else InputFile(self.sequences, self.sequences.name).stem
         )
-        load = {"files": [self.sequences], "name": name, "unaligned": True}
-        return replace(self, alignment=name, sequences=None), [("alignment", load)]
+        load = {"files": [self.sequences], "name": name, "unaligned": True, "release": self.release}
+        return replace(self, alignment=name, sequences=None, release=None), [("alignment", load)]
 
     def bind(self, session: Session) -> Self:
         if self.cluster is None:
