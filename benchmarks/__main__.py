@@ -32,7 +32,7 @@ def _benchmarks(wanted):
     for file in sorted(Path(__file__).parent.glob("bench_*.py")):
         subject = file.stem.removeprefix("bench_")
         if not wanted or any(each.partition(":")[0] == subject for each in wanted):
-            for key, function in vars(import_module(f"benchmarks.{file.stem}")).items():
+            for key, function in list(vars(import_module(f"benchmarks.{file.stem}")).items()):
                 name = f"{subject}:{key.removeprefix('bench_')}"
                 if key.startswith("bench_") and (not wanted or subject in wanted or name in wanted):
                     yield name, function
