@@ -37,6 +37,7 @@ class LoadAlignment(NamedLoader):
     unaligned: Annotated[bool, "Drop any gaps, and load the rows as a set of sequences."] = False
 
     kind = "alignment"
+    naming_option = "--name (in `run subgroups`, --alignment)"
 
     def read(self, load: Load) -> None:
         if len(self.files) > 1 and (self.tree or self.name or self.source):
