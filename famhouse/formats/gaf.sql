@@ -7,7 +7,7 @@ with split as (
 
 fields as (
     select line, len(cells) as width, trim(cells[2]) as object, trim(cells[3]) as symbol, cells[4] as qualifier,
-        trim(cells[5]) as term, trim(cells[7]) as evidence, cells[13] as taxon,
+        trim(cells[5]) as term, trim(cells[7]) as evidence, cells[13] as taxon, trim(cells[15]) as assigned_by,
         nullif(trim(cells[17][strpos(cells[17], ':') + 1:]), '') as form
     from split
 ),
@@ -21,7 +21,8 @@ select
     line,
     if(has_forms and form is not null, object || ' as ' || form, object) as name,
     null::varchar as genome,
-    'go' as kind,
+    -- Our own exported predictions must never come back as something to learn from.
+    if(assigned_by = 'famhouse', 'predicted_go', 'go') as kind,
     term,
     evidence,
     regexp_matches(qualifier, '(?i)\bnot\b') as is_negated,
