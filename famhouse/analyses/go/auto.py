@@ -18,9 +18,10 @@ from famhouse.analyses.go.cases import Cases, Knowledge
 from famhouse.analyses.go.clues import FEATURE_KINDS, Clues, Kind
 from famhouse.analyses.go.composition import Background, Floats
 from famhouse.analyses.go.lineages import Setting
-from famhouse.analyses.go.matrices import among_best, has_entries
+from famhouse.analyses.go.matrices import among_best, has_entries, keep_rows, rows_of
 from famhouse.analyses.go.network import Network, fit_network, probability
 from famhouse.analyses.go.ontology import Aspect
+from famhouse.analyses.go.reads_go import MOST_EXAMPLES
 
 MOST_CASES = 150_000
 # So many of the examples come again without their features, and so many without their lineage.
@@ -28,6 +29,9 @@ BARE_SHARE, FOREIGN_SHARE = 0.25, 0.5
 # A lineage with fewer annotated sequences in an aspect has no frequencies in it.
 LEAST_MEMBERS = 10
 MOST_TERMS = 500
+# The similarity of sequences that are about two thirds identical.
+TWIN = 0.65
+OPTIONAL_KINDS = (*FEATURE_KINDS, "family", "partner")
 
 
 class Scored(NamedTuple):
@@ -88,7 +92,7 @@ class Learner:
 
     kinds: dict[str, Kind]
     clues: Clues
-    is_example: NDArray[np.bool_]
+    is_searched: NDArray[np.bool_]
     lineages: dict[str, NDArray[np.bool_]]
     seed: int
 
@@ -102,39 +106,60 @@ class Learner:
             if len(rows) >= LEAST_MEMBERS
         }
         knowledge = Knowledge.of(aspect, labels, self.kinds, self.clues, backgrounds)
-        views = [view for view in self._views(is_known & self.is_example, list(backgrounds)) if len(view[0])]
-        expected = sum(
-            len(knowledge.cases(clues[:50], lineage, labels[rows[:50]]).rows) * max(1, len(rows) / 50)
-            for rows, clues, lineage in views
-        )
+        views = [*self._views(knowledge, is_known)]
+        # Among strains or orthologues every example has a near twin to copy from, which a query will often lack.
+        distinct = self._without_twins(is_known)
+        if (distinct & self.is_searched).sum() < 0.8 * (is_known & self.is_searched).sum():
+            thinned = Knowledge.of(aspect, keep_rows(labels, distinct), self.kinds, self.clues, backgrounds)
+            views += self._views(thinned, distinct)
+        views = [view for view in views if len(view.rows)]
+        expected = sum(len(view.cases(labels, slice(50)).rows) * max(1, len(view.rows) / 50) for view in views)
         one_in = max(1, math.ceil(expected / MOST_CASES))
-        examples = [
-            (rows[block], knowledge.cases(clues[block], lineage, labels[rows[block]], one_in))
-            for rows, clues, lineage in views
-            for block in knowledge.blocks(len(rows))
-        ]
+        examples = [view.cases(labels, block, one_in) for view in views for block in knowledge.blocks(len(view.rows))]
         return Model(knowledge, {voted: self._network(examples, voted) for voted in (False, True) if examples})
 
-    def _views(
-        self, examples: NDArray[np.bool_], lineages: list[str]
-    ) -> Iterator[tuple[NDArray[np.intp], Clues, str | None]]:
-        """The examples as (rows, clues, lineage), in each of the ways that a sequence may come."""
-        random, strangers = np.random.default_rng(self.seed), examples.copy()
-        for name in lineages:
-            rows = np.flatnonzero(strangers & self.lineages[name])
-            strangers[rows] = False
-            yield rows, self.clues[rows], name
-            if not self.kinds.keys().isdisjoint(FEATURE_KINDS):
-                rows = rows[random.random(len(rows)) < BARE_SHARE]
-                yield rows, self.clues[rows].without(FEATURE_KINDS, np.ones(len(rows), bool)), name
-        rows = np.flatnonzero(strangers | examples & (random.random(len(examples)) < FOREIGN_SHARE))
-        yield rows, self.clues[rows].without(FEATURE_KINDS, random.random(len(rows)) < 0.5), None
+    def _without_twins(self, is_known: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """The annotated sequences that are not very like an earlier one."""
+        hits = self.clues.links["hit"]
+        queries, subjects, distinct = rows_of(hits), hits.indices, is_known.copy()
+        distinct[np.maximum(queries, subjects)[(hits.data >= TWIN) & is_known[queries] & is_known[subjects]]] = False
+        return distinct
 
-    def _network(self, examples: list[tuple[NDArray[np.intp], Cases]], is_voted: bool) -> Network:
+    def _views(self, knowledge: Knowledge, is_known: NDArray[np.bool_]) -> Iterator["_View"]:
+        """The examples, in each of the ways that a sequence may come."""
+        random, examples = np.random.default_rng(self.seed), is_known & self.is_searched
+        strangers = examples.copy()
+        for name in knowledge.backgrounds:
+            rows = np.flatnonzero(strangers & self.lineages[name])
+            strangers[rows], rows = False, rows[:MOST_EXAMPLES]
+            yield _View(knowledge, rows, self.clues[rows], name)
+            if not self.kinds.keys().isdisjoint(OPTIONAL_KINDS):
+                rows = rows[random.random(len(rows)) < BARE_SHARE]
+                yield _View(knowledge, rows, self.clues[rows].without(OPTIONAL_KINDS, np.ones(len(rows), bool)), name)
+        rows = np.flatnonzero(strangers | examples & (random.random(len(examples)) < FOREIGN_SHARE))[:MOST_EXAMPLES]
+        clues = self.clues[rows]
+        for kinds in (FEATURE_KINDS, ("family",), ("partner",)):
+            clues = clues.without(kinds, random.random(len(rows)) < 0.5)
+        yield _View(knowledge, rows, clues, None)
+
+    def _network(self, examples: list[Cases], is_voted: bool) -> Network:
         chosen = [
-            (rows[cases.rows[kept]], cases.features.compress(kept, 1), cases.guess[kept], cases.truth[kept])
-            for rows, cases in examples
+            (cases.rows[kept], cases.features.compress(kept, 1), cases.guess[kept], cases.truth[kept])
+            for cases in examples
             for kept in [cases.is_voted == is_voted]
         ]
         rows, features, guess, truth = map(np.hstack, zip(*chosen, strict=True))
         return fit_network(features, guess, truth, len(np.unique(rows)), self.seed)
+
+
+class _View(NamedTuple):
+    """Some examples, as they look with these clues and in this lineage."""
+
+    knowledge: Knowledge
+    rows: NDArray[np.intp]
+    clues: Clues
+    lineage: str | None
+
+    def cases(self, labels: csr_array, block: slice, one_in: int = 1) -> Cases:
+        cases = self.knowledge.cases(self.clues[block], self.lineage, labels[self.rows[block]], one_in)
+        return cases._replace(rows=self.rows[block][cases.rows])

@@ -36,9 +36,9 @@ class Corpus:
         self.step, self.session = step, session
         for name, query in step.selections().items():
             session.keep(name, query, further_terms=further_terms)
-        sequences = session.arrays("select digest, is_example, is_subject from go_sequences order by number")
+        sequences = session.arrays("select digest, is_query, is_subject from go_sequences order by number")
         self.digests, self.size = sequences["digest"], len(sequences["digest"])
-        self.is_example, self.is_annotated = sequences["is_example"], sequences["is_subject"]
+        self.is_query, self.is_annotated = sequences["is_query"], sequences["is_subject"]
         self.aspects = [self._aspect(name) for name in ASPECTS]
 
     def _aspect(self, name: str) -> Aspect:

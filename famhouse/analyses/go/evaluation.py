@@ -77,7 +77,7 @@ def _auto(step: "EvaluateGo", work: Work, corpus: Corpus, evidence: Evidence, fo
     for fold in folds:
         labels = corpus.labels(fold.training)
         settings = kinship.settings(labels)
-        learner = Learner(evidence.kinds, evidence.clues, corpus.is_example, kinship.lineages(settings), step.seed)
+        learner = Learner(evidence.kinds, evidence.clues, corpus.is_query, kinship.lineages(settings), step.seed)
         key, left, groups = digest_of(pickle.dumps(learner)), np.ones(corpus.size, bool), {}
         # A sequence is tested once: in the first setting that has it, or else as a reference's.
         for setting, members in kinship.members({name: settings[name] for name in step.held_out or settings}).items():

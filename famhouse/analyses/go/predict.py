@@ -40,7 +40,7 @@ def _auto(step: "Go", work: Work, corpus: Corpus) -> Sql:
     labels, evidence, kinship = corpus.labels(corpus.terms()), gather(corpus), Kinship(corpus)
     settings = kinship.settings(labels)
     _record_settings(corpus, settings)
-    learner = Learner(evidence.kinds, evidence.clues, corpus.is_example, kinship.lineages(settings), step.seed)
+    learner = Learner(evidence.kinds, evidence.clues, corpus.is_query, kinship.lineages(settings), step.seed)
     models: list[Model] = work.map(
         "Learning", [partial(learner.fit, *each) for each in zip(corpus.aspects, labels, strict=True)]
     )

@@ -11,13 +11,13 @@ sampled as (
 parts as (
     select digest, length,
         not is_reference and (len($genomes::varchar[]) = 0 or list_contains($genomes::varchar[], genome)) as in_scope,
-        digest in (from sampled) as is_example,
+        digest in (from sampled) as is_sampled,
         digest in (from annotated) as is_subject
     from store.proteins
 )
 
-select digest, length, true as is_focus, bool_or(in_scope) or is_example as is_query, is_subject, is_example,
+select digest, length, true as is_focus, bool_or(in_scope) or is_sampled as is_query, is_subject,
     (row_number() over (order by digest) - 1)::int as number
 from parts
 where in_scope or is_subject
-group by digest, length, is_subject, is_example
+group by digest, length, is_subject, is_sampled

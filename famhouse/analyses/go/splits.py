@@ -41,7 +41,7 @@ def splits(step: "EvaluateGo", corpus: Corpus, terms: list[csr_array], earlier: 
     """`terms` are all that are known, and `earlier` those of the release to learn from, if there is one."""
     chosen = "select digest from store.proteins where list_contains($names, genome)"
     names = step.held_out or step.genomes
-    is_query = corpus.rows(chosen, names=names) if names else corpus.rows("from go_sequences where is_query")
+    is_query = corpus.rows(chosen, names=names) if names else corpus.is_query
     testable, random = is_query & corpus.is_annotated, np.random.default_rng(step.seed)
 
     def holding_out(held: NDArray[np.bool_]) -> Split:
