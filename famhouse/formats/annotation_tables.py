@@ -1,13 +1,14 @@
-"""Annotations in tables with a header, and how to tell the formats of annotation apart.
+"""Annotations in tables with a header, and how to tell them from those in `gaf.sql` and `interproscan.sql`.
 
 eggNOG-mapper   `.emapper.annotations` of versions 1 and 2. Its GO terms are a program's, so they are IEA
 plain           protein and term, and optionally kind, evidence, genome and qualifier (NOT). Without `kind`, the
                 term's form tells it. A cell may list several identifiers, but a keyword is taken whole
 """
 
+import csv
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from famhouse.formats.files import InputFile
 from famhouse.formats.tables import column_name, find_header, read_table
@@ -38,6 +39,11 @@ _EGGNOG_KINDS = {
     "cog_category": "cog_category",
     "cog_functional_cat.": "cog_category",
 }
+_ROWS = {
+    "gaf": re.compile(r"([^\t]*\t){4}GO:\d+(\t[^\t]*){3}\t[PFC]\t"),
+    "interproscan": re.compile(r"[^\t]+\t[\w-]+\t\d[^\t]*\t([^\t]*\t){3}(\d[^\t]*\t){2}[^\t]*\t[T?]\t"),
+}
+_DATA = re.compile(r"\t(GO:)?\d[\d.e+]*\t", re.I)
 _NOTHING = {"", "-", "na", "n/a", "nan", "null"}
 
 
@@ -51,19 +57,42 @@ class Annotation(NamedTuple):
     is_negated: bool
 
 
-def annotation_format(file: InputFile) -> Literal["gaf", "interproscan", "eggnog", "plain"]:
+class Layout(NamedTuple):
+    """A file's format. GAF and InterProScan have a `delimiter` only if a spreadsheet has saved them again."""
+
+    format: str
+    first_line: int = 1
+    delimiter: str | None = None
+
+
+def layout_of(file: InputFile) -> Layout:
     head = file.head()
-    if re.search(r"^\"?!\s*gaf-version|^([^\t\n]*\t){4}GO:\d+(\t[^\t\n]*){3}\t[PFC]\t", head, re.M | re.I):
-        return "gaf"
-    if re.search(r"^[^\t\n]+\t[\w-]+\t\d+\t([^\t\n]*\t){3}\d+\t\d+\t[^\t\n]*\t[T?]\t", head, re.M):
-        return "interproscan"
+    lines = head.split("\n")
+    for delimiter in (None, "\t", ",", ";"):
+        rows = ["\t".join(next(csv.reader([line], delimiter=delimiter))) for line in lines] if delimiter else lines
+        for format, row in _ROWS.items():
+            if any(map(row.match, rows)) and (delimiter or not re.search(r'(^|\t)"[^\t]*"\t', head)):
+                # What stands above the first row of data, such as a title or a header, has no number in it.
+                return Layout(format, next(n for n, text in enumerate(rows, 1) if _DATA.search(text)), delimiter)
+    if re.search(r"^!\s*gaf-version", head, re.M | re.I):
+        return Layout("gaf")
     if re.search(r"^\W*query(_name)?\W+seed_(eggnog_)?ortholog", head, re.M | re.I):
-        return "eggnog"
+        return Layout("eggnog")
     if find_header(file, ["protein", "term"], _SYNONYMS):
-        return "plain"
+        return Layout("plain")
     raise file.error(
         1, "this is not GAF, InterProScan's TSV, eggNOG-mapper's table, or a table with the columns protein and term"
     )
+
+
+def tabbed_lines(file: InputFile, delimiter: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a table that a spreadsheet saved, as its program wrote them."""
+    with file.text() as text:
+        reader = csv.reader(text, delimiter=delimiter)
+        for cells in reader:
+            if any("\n" in cell and delimiter in cell for cell in cells):
+                raise file.error(reader.line_num, "a quotation mark above this line is never closed")
+            yield reader.line_num, "\t".join(cell.replace("\t", " ") for cell in cells)
 
 
 def read_eggnog(file: InputFile) -> Iterator[Annotation]:

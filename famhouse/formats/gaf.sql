@@ -2,7 +2,7 @@
 with split as (
     select line, string_split(rtrim(text, chr(10)), chr(9)) as cells
     from lines
-    where not regexp_matches(text, '^[\s"]*(?:[!#]|$)')
+    where line >= $first_line and not regexp_matches(text, '^[\s"]*(?:[!#]|$)')
 ),
 
 fields as (

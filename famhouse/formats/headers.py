@@ -35,7 +35,7 @@ def parse_header(name: str, rest: str) -> Header:
     """Whatever the header gives; the rest is None."""
     tagged = _TAGGED.search(name)
     accession = tagged[1] if tagged else name if _ACCESSION.fullmatch(name) else None
-    description, is_uniprot, tail = f" {rest}".partition(" OS=")
+    description, is_uniprot, tail = f" {rest}".replace("\xa0", " ").partition(" OS=")
     if is_uniprot:
         organism, *fields = _UNIPROT.split(tail)
         tags = dict(zip(fields[::2], fields[1::2], strict=True))

@@ -4,7 +4,7 @@ Every cell stays text. Column names are matched whatever their case, with blanks
 """
 
 import csv
-import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -16,7 +16,8 @@ csv.field_size_limit(1 << 28)
 
 def column_name(heading: str) -> str:
     """`Gene Name` gives `gene_name`."""
-    return re.sub(r"\s+", "_", heading.strip().lstrip("#").strip().lower()).replace("_)", ")")
+    words = unicodedata.normalize("NFKC", heading).strip().lstrip("#").lower().split()
+    return "_".join(words).replace("_)", ")")
 
 
 def read_table(

@@ -78,7 +78,7 @@ def parse_block(file: InputFile, block: Block) -> pa.Table:
         "lineage": nonempty(pc.utf8_rtrim(lines.text(b"OC"), ".")),
         "keyword": keywords.split(";").trimmed(" .").lists(),
         "sequence": sequences,
-        "features": lines.items(features[lines.byte(5, features) > ord(" ")], width=40).lists(),
+        "features": lines.items(features[lines.byte(5, features) > ord(" ")], width=40).trimmed().lists(),
     }
     return pa.table(columns | _names(lines) | _genes_and_references(lines), SCHEMA)
 

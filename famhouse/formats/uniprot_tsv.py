@@ -23,8 +23,8 @@ def read_tsv(file: InputFile) -> Iterator[Entry]:
         names, taxid = row.get("protein_names", ""), row.get("organism_(id)", "")
         if taxid and not re.fullmatch(r"\d{1,9}(\.0*)?", taxid):
             raise file.error(line, f"the organism's ID {taxid!r} is not an NCBI taxon's number")
-        sequence, length = "".join(row.get("sequence", "").split()), re.sub(r"\.0+$|\D", "", row.get("length", ""))
-        if sequence and length and int(length) != len(sequence):
+        sequence, length = "".join(row.get("sequence", "").split()), row.get("length", "")
+        if sequence and length.isdecimal() and int(length) != len(sequence):
             raise file.error(line, f"the sequence has {len(sequence)} residues, not {length}: is it cut short?")
         loci = _words(row, "gene_names_(ordered_locus)") + _words(row, "gene_names_(orf)")
         go = " ".join(cell for heading, cell in row.items() if heading.startswith("gene_ontology"))

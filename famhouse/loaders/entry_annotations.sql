@@ -11,3 +11,4 @@ with terms as (
 
 select source, accession as name, '' as scope, kind, term, evidence, false as is_negated
 from terms
+where term <> ''

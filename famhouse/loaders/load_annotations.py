@@ -5,7 +5,7 @@ from typing import Annotated
 
 from famhouse import formats
 from famhouse.core.sql import Sql
-from famhouse.formats.annotation_tables import annotation_format, read_eggnog, read_plain
+from famhouse.formats.annotation_tables import layout_of, read_eggnog, read_plain, tabbed_lines
 from famhouse.formats.files import InputFile
 from famhouse.loaders.loader import Load, Loader
 
@@ -46,15 +46,19 @@ class LoadAnnotations(Loader):
         """A file's annotations, each with its `fault` if it has one."""
         from famhouse.formats.blocks import numbered_lines
 
-        format = annotation_format(file)
+        format, first_line, delimiter = layout_of(file)
         if format in ("plain", "eggnog"):
             rows = read_plain(file) if format == "plain" else read_eggnog(file)
             load.spool("table_rows", _TABLE_COLUMNS | {"is_negated": "bool"}, rows)
             return Sql("select *, null::varchar as fault from table_rows")
-        load.spool_tables("lines", numbered_lines(file))
+        if delimiter:
+            load.spool("lines", {"line": "int64", "text": "string"}, tabbed_lines(file, delimiter))
+        else:
+            load.spool_tables("lines", numbered_lines(file))
+        parsed = Sql.beside(formats.__file__, format, first_line=first_line)
         if format == "gaf":
-            return Sql.beside(formats.__file__, "gaf")
-        load.session.keep("matches", Sql.beside(formats.__file__, "interproscan"))
+            return parsed
+        load.session.keep("matches", parsed)
         matches = "select $source, name, $scope, library, signature, start, stop, evalue, digest from matches"
         load.session.execute(f"insert into new_matches {matches}", source=source, scope=self.genome or "")
         return Sql.beside(__file__, "interproscan_annotations")

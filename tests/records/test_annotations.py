@@ -178,6 +178,19 @@ def test_a_spreadsheets_table_is_the_same_content_as_the_clean_one(tmp_path):
     assert pairs(warehouse) == [["007", "GO:0000001"], ["007", "GO:0000002"], ["7", "A, b"]]
 
 
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_gaf_and_interproscan_as_a_spreadsheet_saves_them(warehouse, tmp_path, delimiter):
+    texts = {"gaf": (CASES / "not_qualifier_22.gaf").read_text(), "scan": SCAN.format("-", "2\t4")}
+    for name, text in texts.items():
+        saved = io.StringIO()
+        table = [["Results of 2024", "", ""], [], *(line.split("\t") for line in text.splitlines()), [""] * 15]
+        csv.writer(saved, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(table)
+        write(tmp_path / f"clean/{name}", text)
+        write(tmp_path / f"saved/{name}", saved.getvalue().replace("Demo", "Demo, or; so"))
+    warehouse.load("annotations", *(tmp_path / "clean").iterdir())
+    assert len(warehouse.load("annotations", *(tmp_path / "saved").iterdir()).unchanged) == 2
+
+
 CELL = st.text("ab0 ,;\"'é|", min_size=1).map(str.strip).filter(bool)
 
 
