@@ -1,18 +1,18 @@
 -- The pairs of sequence and model that go on to HMMER: for each stretch of a sequence, its best few models.
--- Where even the best is weak, the screen's order says little and each further hit lowers the superfamily's
--- E-value, so more go on.
 with stretches as (
-    select digest, model, name, superfamily, family, start, stop, bits
+    select
+        digest, model, name, superfamily, family, start, stop, bits,
+        sum(bits::decimal(9, 2)) over (partition by digest, name) as pair_bits
     from batch_screen_hits
     join library using (model)
 ),
 
 ranked as (
     select
-        this.digest, this.model,
+        this.digest, this.model, this.bits,
         count(better.name) as betters,
-        greatest(this.bits, max(better.bits)) < 25 as is_weak,
-        -- The best of its family, beaten only by models of one other family of its superfamily.
+        count(*) filter (better.superfamily = this.superfamily) as better_siblings,
+        greatest(this.bits, max(better.bits)) as best_bits,
         bool_and(better.superfamily = this.superfamily and better.family <> this.family)
         and min(better.family) = max(better.family) as is_rival
     from stretches as this
@@ -20,9 +20,19 @@ ranked as (
         on better.digest = this.digest
         and (better.bits > this.bits or (better.bits = this.bits and better.name < this.name))
         and least(better.stop, this.stop) - greatest(better.start, this.start) >= 0.65 * (this.stop - this.start)
-    group by this.digest, this.model, this.name, this.start, this.stop, this.bits
+    group by this.digest, this.model, this.name, this.superfamily, this.start, this.stop, this.bits
 )
 
-select distinct digest, model
+select digest, model
 from ranked
-where betters < case when is_weak then 8 else 2 end or ($with_rivals and is_rival)
+-- Where even the best is weak, the screen's order says little and each further hit lowers the E-value.
+where betters < case when best_bits < 40 then 8 when $with_rivals then 2 else 1 end
+    -- A small domain may lie inside another superfamily's stretch.
+    or (better_siblings = 0 and bits >= 35)
+    or ($with_rivals and is_rival)
+union
+-- A discontinuous domain is several stretches, and its best model need be the best for none of them.
+select digest, first(model order by pair_bits desc, name)
+from stretches
+group by digest, superfamily
+having max(bits) >= 35

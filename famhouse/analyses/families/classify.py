@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from famhouse.analyses.families.auto import Neighbourhood
 from famhouse.analyses.families.calibration import Calibration
-from famhouse.analyses.families.hybrid import HybridScorer
+from famhouse.analyses.families.hybrid import Guide, strengths
 from famhouse.analyses.families.pair_scores import pair_scores
 from famhouse.analyses.families.screen import read_profile
 from famhouse.analyses.families.superfamily import Evidence, Floats, Superfamily
@@ -44,14 +44,12 @@ def classify(method: str, weighting: float, calibration: Calibration, superfamil
 
 
 def _hybrid_scores(superfamily: Superfamily, weighting: float, domains: list[dict[str, Any]]) -> Floats:
-    scorer = HybridScorer(superfamily, weighting)
-    profiles = {name: read_profile(model["profile"]) for name, model in superfamily.models.items()}
-    return np.array(
-        [
-            scorer.strengths([(name, profiles[name], path, residues) for name, path, residues in domain["alignments"]])
-            for domain in domains
-        ]
-    )
+    guides = {
+        name: Guide.of(read_profile(model["profile"]), weighting, model["paths"], superfamily.sequences)
+        for name, model in superfamily.models.items()
+    }
+    scores = ([guides[name].scores(*aligned) for name, *aligned in domain["alignments"]] for domain in domains)
+    return np.array([strengths(each, superfamily.sequences) for each in scores])
 
 
 def _descend(

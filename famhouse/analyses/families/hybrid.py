@@ -7,7 +7,7 @@ e = n exp(-lambda S). With 1 the smallest e, and 2 the smallest in another famil
 """
 
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from famhouse.analyses.common.residues import BACKGROUND, GAP, blosum62
 from famhouse.analyses.families.paths import by_column
 from famhouse.analyses.families.screen import SCALE
-from famhouse.analyses.families.superfamily import Evidence, Floats, Superfamily
+from famhouse.analyses.families.superfamily import Evidence, Floats
 from famhouse.core.jit import kernel
 
 GAP_OPEN, GAP_EXTEND, LAMBDA = 3.0, 0.8, 0.12
@@ -25,26 +25,28 @@ NEW_FAMILY_EVALUE = 0.05
 USUAL_LENGTH = 180
 
 
-class HybridScorer:
-    """Scores domains against the references of a superfamily. `weighting`, from 0 to 1, is that of positions."""
+@dataclass(frozen=True)
+class Guide:
+    """A model as a guide to pairwise alignment: its columns' weights, and the references laid out along it."""
 
-    def __init__(self, superfamily: Superfamily, weighting: float) -> None:
-        self.weighting = weighting
-        self.log_lengths = np.log([len(each) / USUAL_LENGTH for each in superfamily.sequences])
-        self.laid_out = cache(lambda name: by_column(superfamily.models[name]["paths"], superfamily.sequences))
+    weights: Floats
+    codes: NDArray[np.uint8]
+    inserts: NDArray[np.int64]
 
-    def strengths(self, alignments: Sequence[tuple[str, NDArray[np.int8], str, str]]) -> Floats:
-        """-ln e of each reference, less that of no alignment, by the better of a domain's alignments.
+    @classmethod
+    def of(cls, profile: NDArray[np.int8], weighting: float, paths: Sequence[str], sequences: Sequence[str]) -> "Guide":
+        return cls(position_weights(profile, weighting), *by_column(paths, sequences))
 
-        Each is the model's name and profile, the domain's path through it, and its residues.
-        """
-        scores = np.zeros(len(self.log_lengths))
-        for name, profile, path, residues in alignments:
-            (codes,), (inserts,) = by_column([path], [residues])
-            weights = position_weights(profile, self.weighting)
-            scores = np.maximum(scores, raw_scores(codes, inserts, *self.laid_out(name), blosum62(), weights))
-        strengths: Floats = LAMBDA * scores - self.log_lengths
-        return strengths
+    def scores(self, path: str, residues: str) -> Floats:
+        """S against each reference, for a domain that takes a path through the model."""
+        (codes,), (inserts,) = by_column([path], [residues])
+        return raw_scores(codes, inserts, self.codes, self.inserts, blosum62(), self.weights)
+
+
+def strengths(scores: Sequence[Floats], sequences: Sequence[str]) -> Floats:
+    """-ln e of each reference, less that of no alignment, by the best of its scores through several guides."""
+    best = np.max([np.zeros(len(sequences)), *scores], axis=0)
+    return np.asarray(LAMBDA * best - np.log(np.fromiter(map(len, sequences), np.float64) / USUAL_LENGTH))
 
 
 def position_weights(profile: NDArray[np.int8], weighting: float) -> Floats:

@@ -36,7 +36,7 @@ MODEL = pa.struct(
 REFERENCE = pa.struct(
     {"member": _TEXT, "ordinal": pa.int32(), "lineage": pa.list_(_TEXT), "sequence": _TEXT, "scores": pa.binary()}
 )
-ALIGNMENT = pa.struct({"name": _TEXT, "member": _TEXT, "path": _TEXT, "is_part": pa.bool_()})
+ALIGNMENT = pa.struct({"name": _TEXT, "member": _TEXT, "path": _TEXT, "part": _TEXT})
 SCHEMA = pa.schema(
     {"superfamily": _TEXT, "models": pa.list_(MODEL), "members": pa.list_(REFERENCE), "alignments": pa.list_(ALIGNMENT)}
 )
@@ -80,21 +80,26 @@ def _build(
     scores = mutual_scores(sequences)
     models, alignments = [], []
 
-    def add(seed: int, model: dict[str, Any], paths: list[str], parts: list[int]) -> None:
+    def add(seed: int, model: dict[str, Any], paths: list[str], parts: dict[int, str]) -> None:
         models.append(model | {"seed": names[seed], "family": families[seed]})
         alignments.extend(
-            {"name": model["name"], "member": names[i], "path": path, "is_part": i in parts}
+            {"name": model["name"], "member": names[i], "path": path, "part": parts.get(i)}
             for i, path in enumerate(paths)
         )
 
     for each in loaded or ():
         hmm = from_bytes(each["hmm"])
-        add(names.index(each["seed"]), describe(each["name"], hmm), paths_through(hmm, sequences), [])
+        add(names.index(each["seed"]), describe(each["name"], hmm), paths_through(hmm, sequences), {})
     for seed in () if loaded else choose_seeds(scores, families):
-        # Members are aligned to the seed alone, so that none has a part in how another is aligned.
-        paths = projected(given, given[seed]) if is_aligned else _paths_along(seed, sequences)
-        parts = _choose_parts(seed, scores[seed])
-        hmm = model_of(names[seed], [row_of(paths[part], sequences[part]) for part in parts], CALIBRATED)
+        chosen = _choose_parts(seed, scores[seed])
+        if is_aligned:
+            paths = projected(given, given[seed])
+            parts = {part: paths[part] for part in chosen}
+        else:
+            parts = dict(zip(chosen, _paths_along([sequences[part] for part in chosen]), strict=True))
+        hmm = model_of(names[seed], [row_of(path, sequences[part]) for part, path in parts.items()], CALIBRATED)
+        if not is_aligned:
+            paths = paths_through(hmm, sequences)
         add(seed, describe(names[seed], hmm) | {"hmm": to_bytes(hmm)}, paths, parts)
     references = [
         each | {"ordinal": i, "sequence": sequences[i], "scores": scores[i].tobytes()} for i, each in enumerate(members)
@@ -116,10 +121,10 @@ def model_of(name: str, rows: list[str], calibration: dict[str, int]) -> HMM:
     return build_hmm(name, rows, effective_number=float(min(effective, len(rows))), **calibration)
 
 
-def _paths_along(seed: int, sequences: list[str]) -> list[str]:
-    others = sequences[:seed] + sequences[seed + 1 :]
-    paths = paths_through(model_of("seed", [sequences[seed]], UNCALIBRATED), others) if others else []
-    return [*paths[:seed], "M" * len(sequences[seed]), *paths[seed:]]
+def _paths_along(sequences: list[str]) -> list[str]:
+    """Paths along the first sequence alone. None has a say in another's, so a test can take one out cleanly."""
+    seed, *others = sequences
+    return ["M" * len(seed), *(paths_through(model_of("seed", [seed], UNCALIBRATED), others) if others else [])]
 
 
 def choose_seeds(scores: NDArray[np.float32], families: list[str | None]) -> list[int]:

@@ -22,8 +22,10 @@ GAP_OPEN, GAP_EXTEND = 0.008, 0.8
 LOOSE_END, LONGEST_END = 0.95, 150
 # The mean odds of a pair of random residues. Below 1, so that chance alignments stay short.
 CHANCE_ODDS = 0.95
-# Sums are scaled down once they pass this. They cannot grow by as much again in RESCALE_EVERY rows.
-_CEILING, _RESCALE_EVERY = 1e150, 32
+# Sums are in float32, and are divided by the ceiling once they pass it; they cannot overflow between two looks.
+# The weight of starting afresh is divided too, but stops at the floor, since denormal numbers are slow. Only an
+# alignment that gains over 50 nats more than one already under way, without joining it, can tell the difference.
+_CEILING, _FLOOR, _RESCALE_EVERY = 1e12, 1e-24, 8
 
 
 @cache
@@ -57,7 +59,7 @@ def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: b
     order = np.argsort(lengths, kind="stable")
     rows = order if is_square else np.arange(len(queries))
     codes, ends = packed([queries[row] for row in rows])
-    loose = LOOSE_END ** np.minimum(np.arange(max(lengths.max(), np.diff(ends).max())), LONGEST_END)
+    loose = LOOSE_END ** np.minimum(np.arange(max(lengths.max(), np.diff(ends).max()), dtype=np.float32), LONGEST_END)
     scores = np.empty((len(queries), len(references)), np.float32)
     for first in range(0, len(order), LANES):
         panel = order[first : first + LANES]
@@ -82,12 +84,12 @@ def _sum_alignments(
     panel: NDArray[np.uint8],
     panel_ends: NDArray[np.int64],
     odds: NDArray[np.float64],
-    loose: NDArray[np.float64],
+    loose: NDArray[np.float32],
     scores: NDArray[np.float64],
 ) -> None:
     """Fill `scores[query, lane]` for a panel of references, the longest of which is last."""
     size = (panel_ends[-1] - panel_ends[-2]) * LANES
-    profile, closing = np.zeros(GAP * size), np.zeros(size)
+    profile, closing = np.zeros(GAP * size, np.float32), np.zeros(size, np.float32)
     for lane in range(len(panel_ends) - 1):
         length = panel_ends[lane + 1] - panel_ends[lane]
         for j in range(length):
@@ -95,10 +97,11 @@ def _sum_alignments(
             for residue in range(GAP):
                 profile[residue * size + j * LANES + lane] = odds[residue, panel[panel_ends[lane] + j]]
 
-    opening, extending, zero = spread(GAP_OPEN), spread(GAP_EXTEND), spread(0.0)
+    opening, extending, zero = spread(np.float32(GAP_OPEN)), spread(np.float32(GAP_EXTEND)), spread(np.float32(0))
     for query in range(len(scores)):
         length = ends[query + 1] - ends[query]
-        above, inserted, totals, units = np.zeros(size), np.zeros(size), np.zeros(LANES), np.zeros(LANES)
+        above, inserted = np.zeros(size, np.float32), np.zeros(size, np.float32)
+        totals, units, factors = np.zeros(LANES, np.float32), np.zeros(LANES, np.float32), np.zeros(LANES, np.float32)
         for lane in range(LANES):
             units[lane], scores[query, lane] = 1.0, 0.0
         for i in range(length):
@@ -114,13 +117,17 @@ def _sum_alignments(
                 deleted = times_plus(deleted, extending, opened)
                 ending = times_plus(matched, load(closing, at), ending)
             store(totals, 0, times_plus(ending, spread(loose[length - 1 - i]), load(totals, 0)))
-            for lane in range(LANES if i % _RESCALE_EVERY == 0 else 0):
+            if i % _RESCALE_EVERY:
+                continue
+            is_due = False
+            for lane in range(LANES):
+                factors[lane] = 1.0
                 if totals[lane] > _CEILING:
-                    for at in range(lane, size, LANES):
-                        above[at] /= _CEILING
-                        inserted[at] /= _CEILING
-                    totals[lane] /= _CEILING
-                    units[lane] /= _CEILING
+                    factors[lane], is_due = 1 / _CEILING, True
+                    totals[lane], units[lane] = totals[lane] / _CEILING, max(units[lane] / _CEILING, _FLOOR)
                     scores[query, lane] += np.log(_CEILING)
+            for at in range(0, size if is_due else 0, LANES):
+                store(above, at, times(load(above, at), load(factors, 0)))
+                store(inserted, at, times(load(inserted, at), load(factors, 0)))
         for lane in range(LANES):
             scores[query, lane] += np.log(totals[lane])

@@ -36,7 +36,7 @@ SCALE = 3
 # A segment must beat log2(the sequence's length) by this many bits: one random pair in about 200 does.
 SEGMENT_BITS = 12.5
 # An extension must beat log2(the product of the two lengths) by this many.
-EXTENSION_BITS = 9.0
+EXTENSION_BITS = 12.0
 GAP_OPEN, GAP_EXTEND, DROP_OFF = 17, 3, 90
 # Two columns of this score part the models: they bring any running sum back to its floor.
 _WALL = -128

@@ -19,7 +19,7 @@ gathered as (
 ),
 
 aligned as (
-    select name, list(path order by ordinal) as paths, list(ordinal order by ordinal) filter (is_part) as parts
+    select name, list(path order by ordinal) as paths, list(part order by ordinal) as parts
     from store.family_alignments
     semi join wanted_models using (name)
     join kept using (run, superfamily, member)
@@ -30,7 +30,9 @@ aligned as (
 models as (
     select
         superfamily,
-        list({name: name, seed: seed, profile: profile, paths: paths, parts: parts, loaded: loaded.hmm} order by name) as models
+        list({
+            name: name, seed: seed, tau: tau, slope: slope, profile: profile, paths: paths, parts: parts, hmm: loaded.hmm
+        } order by name) as models
     from store.family_models
     join aligned using (name)
     left join (select model as name, hmm from store.hmms where library = $loaded) as loaded using (name)

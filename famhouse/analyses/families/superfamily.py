@@ -72,7 +72,7 @@ def squashed(scores: Floats) -> Floats:
 
 
 class Superfamily:
-    """A row of `superfamilies.sql`. A model is a dict of its name, seed, profile, paths and parts."""
+    """A row of `superfamilies.sql`. A model is a dict, as that file gives it."""
 
     def __init__(self, row: dict[str, Any]) -> None:
         self.name: str = row["superfamily"]

@@ -14,7 +14,7 @@ from numba.extending import models, register_model
 from famhouse.core.jit import intrinsic
 
 BYTE_LANES, SHORT_LANES, FLOAT_LANES = 256, 64, 16
-_LANES = {types.int8: BYTE_LANES, types.int16: SHORT_LANES, types.float32: FLOAT_LANES, types.float64: FLOAT_LANES}
+_LANES = {types.int8: BYTE_LANES, types.int16: SHORT_LANES, types.float32: FLOAT_LANES}
 _INDEX = ir.IntType(32)
 
 

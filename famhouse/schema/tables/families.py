@@ -44,7 +44,7 @@ table(
     key("name", Text, "The model's name."),
     key("member", Text, "The reference."),
     column("path", Text, "The state (M, I or D) of each step through the whole member and the whole model."),
-    column("is_part", Boolean, "Whether the model was built from this row."),
+    column("part", Text, "If the model was built from this member, the path that it was built from."),
     row_group=16_384,
 )
 
