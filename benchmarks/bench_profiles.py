@@ -15,7 +15,7 @@ from famhouse.demo.strains import Outbreak, write_strains
 from famhouse.formats.fasta import write_fasta
 
 FLAGELLAR = "(fli|flg|flh|mot|che)[A-Z]"
-CILIARY = "(?i)dynein|flagell|cilia|intraflagellar|radial spoke|axonem|basal body|centri[no]|bardet|\\bIFT"
+CILIARY = "(?i)dynein|flagell|cilia|radial spoke|axonem|basal body|centrin|centriol|bardet|(?:delta|epsilon).tubulin"
 BASELINES = ("apace", "procom", "rbh")
 PEER = """
 import sys, numpy, pandas
@@ -136,10 +136,13 @@ def bench_cilium(folder):
         famhouse(path, "run", "search", "--focus", "trypanosoma")
 
     warehouse = Warehouse(copy_of(cached("eukaryotes", make), folder))
-    warehouse.run("profiles", focus="trypanosoma")
-    is_ciliary = warehouse.query("trait", trait="cilium").df().description.str.contains(CILIARY)
-    detail = f"{is_ciliary.mean():.1%} of all its proteins"
-    yield Figure("Trypanosoma's top 50 that are described as ciliary", is_ciliary[:50].sum(), "of 50", detail=detail)
+    found = {}
+    for method in ("auto", *BASELINES):
+        run = warehouse.run("profiles", focus="trypanosoma", method=method)
+        is_ciliary = warehouse.query("trait", run=run, trait="cilium").df().description.str.contains(CILIARY)
+        found[method] = is_ciliary[:50].sum()
+    detail = "; ".join([*(f"{method} {found[method]}" for method in BASELINES), f"chance {50 * is_ciliary.mean():.1f}"])
+    yield Figure("Trypanosoma's top 50 that are described as ciliary", found["auto"], "of 50", detail=detail)
 
 
 def bench_thousand(folder):

@@ -1,13 +1,14 @@
 """How the genomes are related, judged from the profiles themselves, and what that does to a trait."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from famhouse.analyses.profiles.profile import Matrix, Profiles, standardised
+from famhouse.analyses.profiles.profile import Profiles
 
 Vector = NDArray[np.float64]
 
@@ -29,49 +30,48 @@ def profile_distances(profiles: Profiles) -> NDArray[np.float64]:
     return distances
 
 
-def shared_history(distances: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The length of branch that each two genomes share on their UPGMA tree.
-
-    Raw similarity would not do: genomes that share a trait share its genes, which would be put down to ancestry.
-    A tree keeps only the likeness that is nested.
-    """
-    heights = squareform(cophenet(linkage(squareform(distances, checks=False), "average")))
-    shared: NDArray[np.float64] = heights.max() - heights
-    return shared
-
-
 @dataclass(frozen=True)
 class Contrasts:
-    """Comparisons between genomes that are independent if a trait merely runs in families.
+    """Felsenstein's independent contrasts on the genomes' UPGMA tree.
 
-    `basis` has a column for each: n - 1 of them, each summing to 0. `trait` is the trait in that basis.
+    `merges` is SciPy's linkage matrix. `signal` is Pagel's lambda: the share of a character's variance that
+    arises along the tree, the rest arising in each genome by itself. Raw similarity would not do in place of a
+    tree: genomes that share a trait share its genes, which would be put down to ancestry.
     """
 
-    basis: NDArray[np.float64]
-    trait: Vector
+    merges: NDArray[np.float64]
+    signal: float
 
     @classmethod
-    def fit(cls, history: NDArray[np.float64], has_trait: NDArray[np.bool_]) -> "Contrasts":
-        """The trait's covariance is taken as lambda K + (1 - lambda) I, with Pagel's lambda fitted by REML."""
-        centred = history - history.mean(axis=0) - history.mean(axis=1)[:, None] + history.mean()
-        # Taking away a constant sends the direction of the mean to the front, even where the tree has no length.
-        lengths, axes = np.linalg.eigh(centred - 1)
-        lengths, axes = np.maximum(lengths[1:], 0), axes[:, 1:]
-        lambdas = np.linspace(0, 0.99, 100)[:, None]
-        variances = lambdas * lengths / max(lengths.mean(), 1e-12) + 1 - lambdas
-        squares = (has_trait @ axes) ** 2
-        deviances = np.log(variances).sum(axis=1) + len(lengths) * np.log((squares / variances).sum(axis=1))
-        basis = axes / np.sqrt(variances[deviances.round(9).argmin()])
-        return cls(basis, has_trait @ basis)
+    def fit(cls, distances: NDArray[np.float64], has_trait: NDArray[np.bool_]) -> "Contrasts":
+        """The contrasts with the lambda that fits the trait best, by restricted maximum likelihood."""
+        merges, signals = linkage(squareform(distances), "average"), np.linspace(0, 0.99, 100)
+        contrasts, variances = _prune(merges, has_trait[:, None] * np.ones_like(signals), signals)
+        deviances = np.log(variances).sum(axis=0) + len(merges) * np.log((contrasts**2).sum(axis=0))
+        return cls(merges, float(signals[deviances.round(9).argmin()]))
 
-    @property
-    def surprises(self) -> Vector:
-        """How far each genome's label is from what its relatives' labels predict: positive for having the trait."""
-        return self.basis @ self.trait
+    def of(self, characters: NDArray[Any]) -> NDArray[Any]:
+        """A row for each node of the tree, from a row for each genome."""
+        return _prune(self.merges, characters, self.signal)[0]
 
-    def correlations(self, profiles: Matrix) -> Vector:
-        """The generalised least-squares correlation of each row with the trait."""
-        contrasts = standardised(profiles) @ self.basis
-        lengths = np.sqrt(np.einsum("ij,ij->i", contrasts, contrasts)) * np.linalg.norm(self.trait)
-        correlations: Vector = np.clip(contrasts @ self.trait / np.where(lengths > 0, lengths, 1), -1, 1)
-        return correlations
+    def surprises(self, has_trait: NDArray[np.bool_]) -> Vector:
+        """How far each genome's label lies above what its relatives' labels predict: V^-1 (y - mean)."""
+        surprises: Vector = np.einsum("ng,n->g", self.of(np.eye(len(has_trait))), self.of(has_trait * 1.0))
+        return surprises
+
+
+def _prune(merges: NDArray[np.float64], characters: NDArray[Any], signal: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The contrast at each node, at variance 1, and the variance that it was divided by."""
+    heights = [0.0] * len(characters) + (merges[:, 2] / (merges[-1, 2] or 1)).tolist()
+    # For each subtree not yet joined: the estimate at its root, and that estimate's variance.
+    roots = {tip: (values, 1 - signal) for tip, values in enumerate(characters)}
+    contrasts, variances = np.empty_like(characters[1:]), []
+    for row, children in enumerate(merges[:, :2].astype(int).tolist()):
+        node = len(characters) + row
+        (left, left_variance), (right, right_variance) = (
+            (roots[child][0], roots.pop(child)[1] + signal * (heights[node] - heights[child])) for child in children
+        )
+        variances.append(variance := left_variance + right_variance)
+        contrasts[row] = (left - right) / variance**0.5
+        roots[node] = right + (left - right) * (right_variance / variance), left_variance * right_variance / variance
+    return contrasts, np.array(variances)

@@ -8,9 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import special, stats
-from threadpoolctl import threadpool_limits
 
-from famhouse.analyses.profiles.ancestry import Contrasts, Vector, profile_distances, shared_history
+from famhouse.analyses.profiles.ancestry import Contrasts, Vector, profile_distances
 from famhouse.analyses.profiles.profile import Matrix, Profiles
 
 Mask = NDArray[np.bool_]
@@ -30,14 +29,11 @@ class TraitScorer:
         """A row of `store.trait_scores` for each item. Genomes with no label are left out."""
         places = np.flatnonzero([genome in labels for genome in self._profiles.genomes])
         has_trait = np.array([labels[self._profiles.genomes[place]] for place in places])
-        history = self._history[np.ix_(places, places)]
-        # On one thread, BLAS always adds in the same order.
-        with threadpool_limits(1):
-            contrasts = Contrasts.fit(history, has_trait)
-            tests = [
-                _test(certainty[:, places], presence[:, places], has_trait, contrasts) | {"least_copies": copies}
-                for certainty, presence, copies in self._readings()
-            ]
+        contrasts = Contrasts.fit(self._distances[np.ix_(places, places)], has_trait)
+        tests = [
+            _test(certainty[:, places], presence[:, places], has_trait, contrasts) | {"least_copies": copies}
+            for certainty, presence, copies in self._readings()
+        ]
         items = np.arange(self._profiles.cells.shape[0])
         varies = np.array([test.pop("varies") for test in tests])
         best = np.where(varies, [test["score"] for test in tests], -np.inf).argmax(axis=0)
@@ -50,8 +46,8 @@ class TraitScorer:
         return pa.table({"item": items, **columns, "p_value": p_values, "q_value": q_values})
 
     @cached_property
-    def _history(self) -> NDArray[np.float64]:
-        return shared_history(profile_distances(self._profiles))
+    def _distances(self) -> NDArray[np.float64]:
+        return profile_distances(self._profiles)
 
     def _readings(self) -> Iterator[tuple[Matrix, Mask, NDArray[Any]]]:
         """(certainty, presence, least copies) for each way of reading "has it".
@@ -71,13 +67,13 @@ class TraitScorer:
 def _test(certainty: Matrix, presence: Mask, has_trait: Mask, contrasts: Contrasts) -> dict[str, NDArray[Any]]:
     positives, negatives = int(has_trait.sum()), int((~has_trait).sum())
     positives_with, negatives_with = presence[:, has_trait].sum(axis=1), presence[:, ~has_trait].sum(axis=1)
-    # The t test allows for ancestry, but overstates a match between a few genomes; the exact test does the reverse.
+    # One test allows for ancestry but is approximate; the other is exact, however few the genomes, but does not.
     p_values = np.maximum(
-        _t_test(contrasts.correlations(certainty), len(has_trait)),
+        contrast_test(contrasts.of(presence.T.astype(np.float32, order="C")), contrasts.of(has_trait * 1.0)),
         _exact_test(positives_with, positives, negatives_with, negatives),
     )
     return {
-        "score": log_odds_ratios(certainty, has_trait, contrasts.surprises).round(6) + 0.0,
+        "score": log_odds_ratios(certainty, has_trait, contrasts.surprises(has_trait)).round(6) + 0.0,
         "positives_with": positives_with,
         "positives": np.full(len(presence), positives),
         "negatives_with": negatives_with,
@@ -99,16 +95,33 @@ def log_odds_ratios(certainty: Matrix, has_trait: Mask, surprises: Vector) -> Ve
     weights /= weights.sum(axis=0)
     worth = 1 / (weights**2).sum(axis=0)
     added = 1 / worth.sum()
-    log_odds = special.logit((certainty @ weights + added) / (1 + 2 * added))
+    log_odds = special.logit((np.einsum("ig,gs->is", certainty, weights) + added) / (1 + 2 * added))
     ratios: Vector = log_odds[:, 0] - log_odds[:, 1]
     return ratios
 
 
-def _t_test(correlations: Vector, genomes: int) -> Vector:
-    """The chance of a correlation at least as large: (1 - r) / 2 has a beta distribution."""
-    if genomes < 3:
-        return np.full(len(correlations), 0.5)
-    chances: Vector = special.betainc(genomes / 2 - 1, genomes / 2 - 1, (1 - correlations.round(9)) / 2)
+def contrast_test(profiles: Matrix, trait: Vector) -> Vector:
+    """The chance that a column's contrasts would match the trait's as well, were those dealt to the nodes at random.
+
+    One event proves nothing, so each column's best node is left out: that disposes of a lineage's markers. With
+    both at length 1 over the other n nodes, z = sqrt(n) sum xy has variance 1 and excess kurtosis
+    sum x^4 (n sum y^4 - 3), and is referred to the t distribution that has the same. A normal tail would often
+    mislead, for genes and traits change on few branches, and a coincidence then gives a large z.
+    """
+    y = np.broadcast_to(trait.astype(np.float32)[:, None], profiles.shape)
+    is_kept, nodes = np.arange(len(trait))[:, None] != (profiles * y).argmax(axis=0), len(trait) - 1
+
+    def total(values: Matrix) -> Vector:
+        totals: Vector = values.sum(axis=0, dtype=np.float64, where=is_kept)
+        return totals
+
+    xx, yy = profiles**2, y**2
+    # The floor keeps rounding errors from being scaled up to length 1.
+    x_length, y_length = (np.maximum(total(squares), 1e-9) for squares in (xx, yy))
+    z = total(profiles * y) * np.sqrt(nodes / (x_length * y_length))
+    kurtosis = total(xx**2) / x_length**2 * (nodes * total(yy**2) / y_length**2 - 3)
+    freedom = 4 + 6 / np.maximum(kurtosis, 1e-3)
+    chances: Vector = special.stdtr(freedom, -z * np.sqrt(freedom / (freedom - 2)))
     return chances
 
 

@@ -4,6 +4,7 @@ This is NumPy rather than SQL because there is about one group to a row, where h
 """
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from famhouse.analyses.profiles.profile import Cells
 
-# After so many new hits, those that can no longer matter are dropped.
+# Once the hits outnumber the cells by so many, those that can no longer matter are dropped.
 HITS_AT_ONCE = 8_000_000
 
 
@@ -30,14 +31,14 @@ class Hits:
     @classmethod
     def read(cls, batches: pa.RecordBatchReader, shape: tuple[int, int]) -> "Hits":
         """The hits, or at least those that are the best of their cell or of their subject."""
-        held, new = [batches.schema.empty_table()], 0
+        held, room = [batches.schema.empty_table()], shape[0] * shape[1] + HITS_AT_ONCE
         for batch in batches:
             held.append(pa.table(batch))
-            if (new := new + len(batch)) > HITS_AT_ONCE:
+            if (room := room - len(batch)) < 0:
                 hits = cls._of(held)
                 matters = hits.reciprocity() == 1
                 matters[hits.best_of_cells(shape)] = True
-                held, new = [pa.concat_tables(held).filter(matters)], 0
+                held, room = [pa.concat_tables(held).filter(matters)], HITS_AT_ONCE
         return cls._of(held)
 
     @classmethod
@@ -82,10 +83,13 @@ class BestHits:
     reciprocity: NDArray[np.float32]
 
     @classmethod
-    def among(cls, hits: Hits, is_wanted: NDArray[np.bool_], items: int) -> "BestHits":
+    def among(cls, hits: Hits, is_wanted: NDArray[np.bool_], items: int, threads: int) -> "BestHits":
         """The best hits in the wanted genomes, which are numbered afresh."""
-        rows = hits.best_of_cells((items, len(is_wanted)))
-        rows = rows[is_wanted[hits.place[rows]]]
-        best, places = hits.take(rows), is_wanted.cumsum(dtype=np.int32) - np.int32(1)
-        cells = Cells((items, int(is_wanted.sum())), best.item, places[best.place])
-        return cls(cells, best.subject, best.bitscore, best.evalue, hits.reciprocity()[rows])
+        with ThreadPoolExecutor(threads) as pool:
+            reciprocity = pool.submit(hits.reciprocity)
+            rows = pool.submit(hits.best_of_cells, (items, len(is_wanted))).result()
+            rows = rows[is_wanted[hits.place].take(rows)].astype(np.intp)
+            places = (is_wanted.cumsum(dtype=np.int32) - np.int32(1))[hits.place]
+            columns = [hits.item, places, hits.subject, hits.bitscore, hits.evalue, reciprocity.result()]
+            item, place, *values = pool.map(lambda column: column.take(rows), columns)
+        return cls(Cells((items, int(is_wanted.sum())), item, place), *values)

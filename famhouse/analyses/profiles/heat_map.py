@@ -70,7 +70,7 @@ def _branches(tree: Tree) -> Any:
         lines.append((depths[node], depths[node], top, bottom))
         lines += [(depths[node], depths[child], levels[child], levels[child]) for child in children[node]]
     return (
-        alt.Chart(pd.DataFrame(lines, columns=["x", "x2", "y", "y2"]))
+        alt.Chart(pd.DataFrame(lines, columns=["x", "x2", "y", "y2"], dtype=float))
         .mark_rule(color="#333333")
         .encode(
             alt.X("x:Q", axis=None).scale(nice=False),

@@ -43,7 +43,7 @@ class HitReader:
             longest=2**31 if self._step.reads_imported_hits else LONGEST_SEQUENCE,
         )
         digests = sequences["digest"]
-        check_size(f"proteins of {name}", len(digests), len(self._genomes), self._session.resources.memory)
+        check_size("proteins", len(digests), len(self._genomes), self._session.resources.memory)
         hits, is_other = self._hits(name, digests, reverse=False), np.array(self._genomes) != name
         is_searched = is_other & self._is_covered(name, hits, reverse=False)
         self_scores = np.zeros(len(digests))
@@ -51,7 +51,8 @@ class HitReader:
         np.maximum.at(self_scores, hits.item[is_self], hits.bitscore[is_self])
         self_scores = np.where(self_scores > 0, self_scores, BITS_PER_RESIDUE * sequences["length"])
         genomes = [self._genomes[place] for place in np.flatnonzero(is_searched)]
-        return Focus(name, digests, self_scores, genomes, BestHits.among(hits, is_searched, len(digests)))
+        best = BestHits.among(hits, is_searched, len(digests), self._session.resources.threads)
+        return Focus(name, digests, self_scores, genomes, best)
 
     def is_reciprocal(self, focus: Focus) -> NDArray[np.bool_]:
         """Whether each best hit's own best hit in the focus is the query.
@@ -63,7 +64,7 @@ class HitReader:
         back = back.take(back.reciprocity() == 1)
         _, subjects = np.unique(np.concatenate([best.subjects, back.subject]), return_inverse=True)
         pairs = subjects * len(focus.digests) + np.concatenate([best.cells.items, back.item])
-        is_returned = np.isin(*np.split(pairs, [len(best.subjects)]))
+        is_returned = np.isin(pairs[: len(best.subjects)], pairs[len(best.subjects) :])
         return np.where(was_searched_back[best.cells.places], is_returned, best.reciprocity == 1)
 
     def _hits(self, focus: str, digests: NDArray[np.int64], *, reverse: bool) -> Hits:

@@ -1,7 +1,7 @@
 """The four ways from a focus genome's best hits to its profiles."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,7 @@ def profile_focus(step: "RunProfiles", reader: HitReader, focus: Focus) -> Profi
     factors, conserved = normalised.factors.astype(np.float32), bitscores[normalised.is_conserved]
     # Written so that a hit with no E-value passes.
     passes = ~(best.evalues >= (CUT_OFFS[step.method] if step.evalue is None else step.evalue))
+    certainty: NDArray[Any]
     if step.method == "auto":
         certainty = orthology.certainties(best, passes, factors, normalisation.scatter(conserved * factors))
     elif step.method == "apace":

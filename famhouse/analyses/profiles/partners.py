@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from famhouse.analyses.profiles.profile import Matrix, standardised, unit_rows
 from famhouse.analyses.shards import Shard
@@ -28,11 +29,13 @@ def whitened(profiles: Matrix) -> Matrix:
     Related genomes say the same thing many times over. This makes them count as about one.
     """
     rows = standardised(profiles)
-    variances, axes = np.linalg.eigh(rows.T @ rows)
-    if not variances.any():
+    if not rows.any():
         return rows
-    scaled = axes / np.sqrt(variances + RIDGE * variances.mean())
-    return unit_rows(rows @ scaled[:, -MOST_COMPONENTS:])
+    # On one thread, BLAS always adds in the same order.
+    with threadpool_limits(1):
+        variances, axes = np.linalg.eigh(rows.T @ rows)
+        scaled = axes / np.sqrt(variances + RIDGE * variances.mean())
+        return unit_rows(rows @ scaled[:, -MOST_COMPONENTS:])
 
 
 def neighbour_shards(directions: Matrix, count: int) -> list[Shard]:

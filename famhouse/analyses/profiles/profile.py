@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ from famhouse.errors import DataError
 
 Matrix = NDArray[np.float32]
 # The peak memory of a run, for each item and genome.
-BYTES_PER_CELL = 40
+BYTES_PER_CELL = {"proteins": 120, "clusters": 40}
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Profiles:
 
     def scores(self) -> Matrix:
         """The continuous profiles."""
-        return self.cells.table(self.amounts) * self.factors.astype(np.float32)
+        return self.cells.table(self.amounts * self.factors.astype(np.float32)[self.cells.places])
 
 
 def standardised(rows: NDArray[Any]) -> Matrix:
@@ -85,9 +85,9 @@ def unit_rows(rows: Matrix) -> Matrix:
     return rows
 
 
-def check_size(what: str, items: int, genomes: int, memory: int) -> None:
+def check_size(what: Literal["proteins", "clusters"], items: int, genomes: int, memory: int) -> None:
     """Refuse profiles that would not fit in memory."""
-    if (needed := items * genomes * BYTES_PER_CELL) > memory:
+    if (needed := items * genomes * BYTES_PER_CELL[what]) > memory:
         raise DataError(
             f"profiling {items:,} {what} over {genomes:,} genomes needs about {needed / 2**30:,.1f} GB: "
             "raise --memory, or take fewer genomes with --genomes"

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from threadpoolctl import threadpool_limits
 
 from famhouse.analyses.profiles.cluster_profiles import cluster_profiles
-from famhouse.analyses.profiles.hit_reader import HitReader
+from famhouse.analyses.profiles.hit_reader import Focus, HitReader
 from famhouse.analyses.profiles.methods import profile_focus
 from famhouse.analyses.profiles.partners import neighbour_shards, whitened
 from famhouse.analyses.profiles.profile import Matrix, Profiles, standardised
@@ -37,18 +36,33 @@ def profile_genomes(work: Work, step: RunProfiles) -> None:
             continue
         if unsearched := sorted(set(genomes) - {name, *focus.genomes}):
             log.warning(f"{step.hits!r} has no hits of {name} against {_some(unsearched)}: left as unknown")
-        profiled, best = profile_focus(step, reader, focus), focus.best
-        profiles, cells = profiled.profiles, best.cells
-        _write_references(work, profiles, unsearched, distance=pa.array(profiled.distances, from_pandas=True))
-        _write_items(work, profiles, digest=focus.digests, is_conserved=profiled.is_conserved)
-        evalues = pa.array(best.evalues, from_pandas=True)
-        _write_entries(work, profiles, subjects=cells.lists(best.subjects), evalues=cells.lists(evalues))
-        # A hit that another focus protein fits better is that one's, at least in part.
-        compared = best.bitscores * np.sqrt(best.reciprocity) if step.method == "auto" else profiles.presence
-        _write_partners(work, step, name, cells.table(compared))
-        _write_traits(work, step, profiles)
+        _profile(work, step, reader, focus, unsearched)
     if skipped:
         log.warning(f"{step.hits!r} has no queries from {_some(skipped)}: not profiled")
+
+
+def _profile(work: Work, step: RunProfiles, reader: HitReader, focus: Focus, unsearched: list[str]) -> None:
+    best, cells = focus.best, focus.best.cells
+
+    def call_presence() -> Profiles:
+        profiled = profile_focus(step, reader, focus)
+        _write_references(work, profiled.profiles, unsearched, distance=pa.array(profiled.distances, from_pandas=True))
+        _write_items(work, profiled.profiles, digest=focus.digests, is_conserved=profiled.is_conserved)
+        return profiled.profiles
+
+    def compare_scores() -> Matrix:
+        # A hit that another focus protein fits better is that one's, at least in part.
+        return whitened(cells.table(best.bitscores * np.sqrt(best.reciprocity)))
+
+    if step.method == "auto":
+        profiles, directions = work.map("Weighing hits", [call_presence, compare_scores])
+    else:
+        profiles = call_presence()
+        directions = standardised(cells.table(profiles.presence))
+    evalues = cells.lists(pa.array(best.evalues, from_pandas=True))
+    _write_entries(work, profiles, subjects=cells.lists(best.subjects), evalues=evalues)
+    _write_partners(work, step, focus.name, directions)
+    _write_traits(work, step, profiles)
 
 
 def profile_clusters(work: Work, step: RunProfiles) -> None:
@@ -60,7 +74,7 @@ def profile_clusters(work: Work, step: RunProfiles) -> None:
     _write_references(work, profiles, unclustered)
     _write_items(work, profiles, cluster=work.session.column("select cluster from cluster_items order by item"))
     _write_entries(work, profiles)
-    _write_partners(work, step, "", profiles.cells.table(np.log2(1 + profiles.amounts)))
+    _write_partners(work, step, "", whitened(profiles.cells.table(np.log2(1 + profiles.amounts))))
     _write_traits(work, step, profiles)
 
 
@@ -98,13 +112,9 @@ def _write_entries(work: Work, profiles: Profiles, **more: Any) -> None:
     _write(work, "profile_entries", profiles.focus, columns | lists | more)
 
 
-def _write_partners(work: Work, step: RunProfiles, focus: str, compared: Matrix) -> None:
-    is_auto = step.method == "auto"
-    # On one thread, BLAS always adds in the same order.
-    with threadpool_limits(1):
-        directions = whitened(compared) if is_auto else standardised(compared)
+def _write_partners(work: Work, step: RunProfiles, focus: str, directions: Matrix) -> None:
     if files := work.shards("Finding partners", neighbour_shards(directions, step.partners)):
-        partners = rows_in(files).within(Sql.beside(__file__, "partners").text, uncrowd=is_auto)
+        partners = rows_in(files).within(Sql.beside(__file__, "partners").text, uncrowd=step.method == "auto")
         work.write("profile_partners", partners.within("select $focus as genome, * from {}", focus=focus))
 
 

@@ -56,7 +56,7 @@ def minimum_evolution(genomes: list[str], distances: NDArray[np.float64]) -> Tre
             tree.labels[-1], tree.lengths[-1] = genome, float(distances.max() / 2)
         return tree
     matrix = DistanceMatrix(distances, genomes)
-    top = nni(bme(matrix), matrix).root_at_midpoint()
+    top = (nni(bme(matrix), matrix) if len(genomes) > 3 else bme(matrix)).root_at_midpoint()
     waiting: list[tuple[Any, int | None]] = [(top, None)]
     while waiting:
         node, parent = waiting.pop()

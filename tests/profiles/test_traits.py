@@ -1,0 +1,111 @@
+"""`query trait`, and profiles of clusters."""
+
+import pytest
+
+from famhouse.demo.strains import Outbreak, write_strains
+from famhouse.errors import DataError, UsageError
+from tests.support import DATA, column, value, write
+
+COUNTS = ["positives_with", "positives", "negatives_with", "negatives"]
+
+
+@pytest.fixture
+def profiled(tiny):
+    tiny.run("profiles", focus="x")
+    return tiny
+
+
+def test_every_way_to_name_a_trait_gives_one_ranking(profiled):
+    ranking = profiled.query("trait", focus="x", trait="Motile").df()
+    assert set(ranking.gene[:2]) == {"motor", "rotor"}
+    assert ranking[COUNTS].values[0].tolist() == [3, 3, 0, 3]
+    assert ranking.p_value[0] >= 1 / 20
+    assert ranking.set_index("gene").score[["core1", "orphan"]].tolist() == pytest.approx([0, 0], abs=0.1)
+    assert ranking.gene.iloc[-1] == "other"
+    for options in (
+        {"present": "a,c,e", "absent": "b,d,f"},
+        {"trait": "drug", "positive": "R,i", "negative": "S"},
+        {"trait": "mic", "threshold": 8},
+    ):
+        assert profiled.query("trait", **options).df().equals(ranking)
+    stored = profiled.sql("from trait_scores order by score desc, p_value, protein").df()
+    assert set(stored.trait) == {"motile"}
+    assert stored[ranking.columns[:-2]].values.tolist() == ranking[ranking.columns[:-2]].values.tolist()
+
+
+def test_strict_and_unlabelled(profiled):
+    strict = profiled.query("trait", trait="drug", positive="R", negative="S", strict=True).df()
+    assert set(strict.gene) == {"motor", "rotor"}
+    assert strict[COUNTS].values[0].tolist() == [2, 2, 0, 3]
+
+
+def test_refusals(profiled):
+    for options, message in [
+        ({}, "name a --trait"),
+        ({"trait": "motil"}, "Did you mean motile"),
+        ({"trait": "drug"}, r"other than yes and no \(I, R, S\).*--positive"),
+        ({"trait": "drug", "positive": "R"}, "go together"),
+        ({"trait": "drug", "positive": "R", "negative": "r"}, "in both"),
+        ({"trait": "drug", "positive": "R", "negative": "X"}, "no drug value 'X'"),
+        ({"trait": "drug", "threshold": 1}, "drug of a is 'R', not a number"),
+        ({"trait": "mic", "threshold": 64}, "'>32', which may lie on either side"),
+        ({"trait": "motile", "present": "a", "absent": "b"}, "either --trait"),
+        ({"present": "a"}, "go together"),
+        ({"present": "a", "absent": "a"}, "in both"),
+        ({"present": "a", "absent": "z"}, "no genome 'z'"),
+        ({"present": "x", "absent": "a"}, "besides x, 0 have the trait and 1 lack it"),
+        ({"trait": "motile", "focus": "a"}, "needs `famhouse run profiles --focus a` first"),
+    ]:
+        with pytest.raises((UsageError, DataError), match=message):
+            profiled.query("trait", **options)
+
+
+def test_clusters_need_no_focus_and_no_run(clustered):
+    before = clustered.query("trait", clusters="clusters", trait="motile").df()
+    assert set(before.gene[before.score == before.score[0]]) <= {"fam36A", "fam37A", "fam38A", "fam39A"}
+    assert before[COUNTS].values[0].tolist() == [6, 6, 0, 6]
+    clustered.run("profiles", clusters="clusters")
+    assert clustered.query("trait", clusters="clusters", trait="motile").df().equals(before)
+    member = value(clustered, "select min(protein) from clusters where cluster = $name", name=before.cluster[0])
+    partners = clustered.query("partners", clusters="clusters", protein=member).df()
+    assert partners.partner[0] == before.cluster[1]
+    assert value(clustered, "select sum(score) from profiles") == value(clustered, "select count(*) from clusters")
+
+
+def test_imported_orthogroups_need_no_search(tiny, tmp_path):
+    groups = (
+        "Orthogroup\tx\ta\tb\tc\nOG1\tx_core1\ta_core1\tb_core1\tc_core1\nOG2\tx_motor\ta_motor, a_para\t\tc_motor\n"
+    )
+    tiny.load("clusters", write(tmp_path / "Orthogroups.tsv", groups), name="og")
+    tiny.run("profiles", clusters="og")
+    assert column(tiny, "select score from profiles where protein = 'OG2' order by reference_genome") == [
+        *(2, 0, 1, None, None, None, 1)
+    ]
+    assert tiny.query("trait", clusters="og", trait="motile").df().cluster[0] == "OG2"
+    assert set(column(tiny, "select analysis from runs")) == {"clusters", "profiles"}
+
+
+@pytest.mark.program("diamond")
+def test_the_causal_gene_beats_its_paralogue_and_the_lineage(warehouse, tmp_path):
+    files = write_strains(Outbreak(background=(0.4, 0.05)), tmp_path)
+    warehouse.load("proteome", *files.proteomes)
+    warehouse.load("genomes", files.genomes)
+    warehouse.run("profiles", focus=files.focus)
+    ranking = warehouse.query("trait", trait="resistant").df()
+    assert list(ranking.gene[ranking.q_value < 0.1]) == [ranking.gene[0]] == ["causal"]
+    warehouse.run("profiles", focus=files.focus, method="procom")
+    assert warehouse.query("trait", trait="resistant").df().set_index("gene").score["causal"] == 0
+
+
+@pytest.mark.shared
+def test_flagellar_genes_from_one_way_best_hits(warehouse):
+    warehouse.load("proteome", *sorted(DATA.glob("genomes/prokaryotes/*")))
+    warehouse.load("genomes", DATA / "genomes/prokaryotes.tsv")
+    warehouse.load("hits", DATA / "genomes/ecoli_vs_prokaryotes.tsv.gz")
+    warehouse.run("profiles", focus="ecoli")
+    assert value(warehouse, "select count(*) from best_hits") == 70_648
+    ranking = warehouse.query("trait", trait="flagellum").df()
+    assert ranking.gene[:25].str.fullmatch("(fli|flg|flh|mot|che)[A-Z]").sum() >= 23
+    assert warehouse.query("partners", protein="nuoH").df().gene[:5].str.startswith("nuo").all()
+    with pytest.raises(DataError, match=r"W\* is empty"):
+        warehouse.run("profiles", focus="ecoli", method="apace", cut="inflection")
