@@ -7,11 +7,13 @@ plain           protein and term, and optionally kind, evidence, genome and qual
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from famhouse.formats.files import InputFile
-from famhouse.formats.tables import column_name, find_header, read_table
+from famhouse.formats.tables import column_name, find_header, read_rows, read_table
 
 _SYNONYMS = (
     dict.fromkeys(["protein_id", "accession", "entry", "query", "gene_id", "gene", "id"], "protein")
@@ -46,15 +48,8 @@ _ROWS = {
 _DATA = re.compile(r"\t(GO:)?\d[\d.e+]*\t", re.I)
 _NOTHING = {"", "-", "na", "n/a", "nan", "null"}
 
-
-class Annotation(NamedTuple):
-    line: int
-    name: str
-    genome: str | None
-    kind: str
-    term: str
-    evidence: str | None
-    is_negated: bool
+# Line, protein's name, genome, kind, term, evidence, and whether it says NOT.
+Annotation = tuple[int, str, str | None, str, str, str | None, bool]
 
 
 class Layout(NamedTuple):
@@ -103,19 +98,26 @@ def read_eggnog(file: InputFile) -> Iterator[Annotation]:
             if (cell := row.get(heading, "").strip('"')).lower() not in _NOTHING:
                 for term in cell if kind == "cog_category" else cell.split(","):
                     term, evidence = term.strip().removeprefix("ko:"), "IEA" if kind == "go" else None
-                    yield Annotation(line, row["query"], None, kind, term, evidence, False)
+                    yield line, row["query"], None, kind, term, evidence, False
 
 
 def read_plain(file: InputFile) -> Iterator[Annotation]:
-    # A table repeats a few thousand cells many times over.
-    known: dict[tuple[str, str], list[tuple[str, str]]] = {}
-    for line, row in read_table(file, ["protein", "term"], _SYNONYMS):
-        if (cell := (row.get("kind", ""), row["term"])) not in known:
-            known[cell] = _terms(file, line, column_name(cell[0]), cell[1])
-        evidence = None if row.get("evidence", "").lower() in _NOTHING else row["evidence"]
-        is_negated = "qualifier" in row and bool(re.search(r"\bnot\b", row["qualifier"], re.I))
-        for kind, term in known[cell]:
-            yield Annotation(line, row["protein"], row.get("genome") or None, kind, term, evidence, is_negated)
+    header = find_header(file, ["protein", "term"], _SYNONYMS)
+    assert header, "`layout_of` has found one"
+    # A column that the table lacks reads the empty cell that is added to each row.
+    place = defaultdict(lambda: -1, {name: at for at, name in enumerate(header.names)})
+    protein, genome = place["protein"], place["genome"]
+    statement = itemgetter(place["kind"], place["term"], place["evidence"], place["qualifier"])
+    # A table says a few thousand things many times over.
+    known: dict[tuple[str, ...], list[tuple[str, str, str | None, bool]]] = {}
+    for line, cells in read_rows(file, header):
+        cells.append("")
+        if (meanings := known.get(said := statement(cells))) is None:
+            kind, cell, evidence, qualifier = said
+            how = (None if evidence.lower() in _NOTHING else evidence, bool(re.search(r"\bnot\b", qualifier, re.I)))
+            meanings = known[said] = [(*term, *how) for term in _terms(file, line, column_name(kind), cell)]
+        for meaning in meanings:
+            yield line, cells[protein], cells[genome] or None, *meaning
 
 
 def _terms(file: InputFile, line: int, kind: str, cell: str) -> list[tuple[str, str]]:

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from io import BufferedIOBase
+from typing import TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -47,7 +48,7 @@ def read_blocks(file: InputFile, opening: bytes = b"") -> Iterator[Block]:
         while not is_last:
             data = bytearray(len(rest) + max(BLOCK, len(rest)))
             data[: len(rest)] = rest
-            size = len(rest) + stream.readinto(memoryview(data)[len(rest) :])
+            size = len(rest) + cast(BufferedIOBase, stream).readinto(memoryview(data)[len(rest) :])
             is_last = size == len(rest)
             del data[size:]
             if b"\r" in data:

@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from famhouse.formats.files import InputFile
 
-CHUNK = 1 << 23
+CHUNK = 1 << 20
 _COMMENT = re.compile(r"^[;#].*", re.M)
 
 

@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import BufferedIOBase
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -65,10 +64,10 @@ class InputFile:
             yield file
 
     @contextmanager
-    def binary(self) -> Iterator[BufferedIOBase]:
+    def binary(self) -> Iterator[IO[bytes]]:
         """The file's bytes, decompressed."""
         with self._reading(), xopen(self.path, "rb", threads=0) as file:
-            yield cast(BufferedIOBase, file)
+            yield cast(IO[bytes], file)
 
     def head(self, size: int = 1 << 16) -> str:
         """The start of the file, by which its format is told. An empty file or a web page is refused."""

@@ -19,7 +19,6 @@ _ACCESSION = re.compile(rf"{UNIPROT_ACCESSION}|{_REFSEQ}|(?:[A-Z]{{3}}\d{{5}}(?:
 _TAGGED = re.compile(r"(?:^|\|)(?:sp|tr|ref|gb|emb|dbj|tpg|tpe|tpd)\|([^|]+)")
 _SECOND_NAME = re.compile(rf"(?:({_REFSEQ})|\[({UNIPROT_ACCESSION})\])(?:\s+|$)")
 _ENTRY_NAME = re.compile(r"^[A-Z0-9]{1,10}_[A-Z0-9]{2,5} ")
-_UNIPROT = re.compile(r" (OX|GN|PE|SV)=")
 _UNIREF = re.compile(r"(.*) n=\d+ Tax=(.*) TaxID=(\d{1,9})? ?RepID=\S+")
 _ENSEMBL = re.compile(r" (gene|gene_symbol):(\S+)")
 _BRACKETED = re.compile(r"\[(\w+)=(.*?)\](?= \[\w+=|$)")
@@ -37,10 +36,10 @@ def parse_header(name: str, rest: str) -> Header:
     accession = tagged[1] if tagged else name if _ACCESSION.fullmatch(name) else None
     description, is_uniprot, tail = f" {rest}".replace("\xa0", " ").partition(" OS=")
     if is_uniprot:
-        organism, *fields = _UNIPROT.split(tail)
-        tags = dict(zip(fields[::2], fields[1::2], strict=True))
+        origin, _, gene = tail.partition(" PE=")[0].partition(" SV=")[0].partition(" GN=")
+        organism, _, taxid = origin.partition(" OX=")
         description = description.strip() if tagged else _ENTRY_NAME.sub("", description.strip())
-        return accession, tags.get("GN"), description or None, _taxid(tags.get("OX")), organism, None
+        return accession, gene or None, description or None, _taxid(taxid), organism, None
     if not rest or rest.startswith("# "):
         return accession, None, None, None, None, None
     if rest.startswith(("pep ", "pep:")):

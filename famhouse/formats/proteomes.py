@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 # In order of preference, where a folder holds one genome in several forms.
 EXTENSIONS = ["faa", "pep", "aa", "pro", "gbff", "gbk", "gb", "genbank", "fasta", "fa", "fas"]
 _NAME = re.compile(
-    rf"(.*?)[._]?(proteins?|translated_cds|genomic)?\.({'|'.join(EXTENSIONS)})(?:\.(?:gz|bgz|bz2|xz|zst))?", re.I
+    rf"(.*?)[._]?(proteins?|translated_cds|hypotheticals|genomic)?\.({'|'.join(EXTENSIONS)})(?:\.(?:gz|bgz|bz2|xz|zst))?",
+    re.I,
 )
 
 
@@ -32,7 +33,7 @@ def proteome_files(folder: Path) -> list[InputFile]:
     for path in folder.rglob("*"):
         is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
         if not is_hidden and path.is_file() and (match := _NAME.fullmatch(path.name)):
-            rank = (EXTENSIONS.index(match[3].lower()), match[2] == "translated_cds")
+            rank = (EXTENSIONS.index(match[3].lower()), match[2] in ("translated_cds", "hypotheticals"))
             found.setdefault((path.parent, match[1]), []).append((*rank, path))
     if not found:
         raise InputError(folder, None, f"no file in this folder ends in .{', .'.join(EXTENSIONS)}")
@@ -55,5 +56,5 @@ def read_proteome(file: InputFile) -> Iterator["pa.Table"]:
         rows = ((line, name, *parse_header(name, rest), sequence) for line, name, rest, sequence in read_fasta(file))
     names = ["line", "protein", "accession", "gene", "description", "taxid", "organism", "alias", "sequence"]
     schema = pa.schema((name, pa.int64() if name in ("line", "taxid") else pa.string()) for name in names)
-    while batch := list(islice(rows, 20_000)):
+    while batch := list(islice(rows, 2000)):
         yield pa.table(list(zip(*batch, strict=True)), schema=schema)

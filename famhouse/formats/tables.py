@@ -7,6 +7,7 @@ import csv
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from famhouse.formats.files import InputFile
 
@@ -20,40 +21,49 @@ def column_name(heading: str) -> str:
     return "_".join(words).replace("_)", ")")
 
 
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: list[str]
+
+
 def read_table(
     file: InputFile, required: Sequence[str], synonyms: Mapping[str, str] | None = None, *, by_program: bool = False
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line, and its cells by column name. The header is the first line with the required columns.
+    """Each row's line, and its cells by column name."""
+    if not (header := find_header(file, required, synonyms or {})):
+        raise file.error(1, f"found no header with the columns {', '.join(required)}")
+    for line, cells in read_rows(file, header, by_program=by_program):
+        yield line, {name: cell for name, cell in zip(header.names, cells, strict=False) if name}
+
+
+def read_rows(file: InputFile, header: Header, *, by_program: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line and cells, of which there is one for every column at least.
 
     `by_program` says that, between tabs, a quotation mark is only text.
     """
-    if not (header := find_header(file, required, synonyms or {})):
-        raise file.error(1, f"found no header with the columns {', '.join(required)}")
-    at, delimiter, names = header
+    last, width, is_tabbed = header.line, len(header.names), header.delimiter == "\t"
     with file.text() as text:
-        quote = None if by_program and delimiter == "\t" else '"'
-        reader = csv.reader(islice(text, at, None), delimiter=delimiter, quotechar=quote, strict=delimiter != "\t")
+        quote = None if by_program and is_tabbed else '"'
+        reader = csv.reader(islice(text, last, None), delimiter=header.delimiter, quotechar=quote, strict=not is_tabbed)
         try:
-            last = at
             for cells in reader:
-                line, last = last + 1, at + reader.line_num
-                cells = [cell.strip() for cell in cells]
-                if delimiter == "\t" and last > line and any("\t" in cell for cell in cells):
+                line, last = last + 1, header.line + reader.line_num
+                cells = [*map(str.strip, cells)]
+                if is_tabbed and last > line and any("\t" in cell for cell in cells):
                     raise file.error(line, "a quotation mark here is never closed")
-                if not any(cells):
-                    continue
-                if any(cells[len(names) :]):
-                    raise file.error(line, f"this row has {len(cells)} cells, but the header has {len(names)}")
-                cells += [""] * (len(names) - len(cells))
-                yield line, {name: cell for name, cell in zip(names, cells, strict=False) if name}
+                if len(cells) != width:
+                    if any(cells[width:]):
+                        raise file.error(line, f"this row has {len(cells)} cells, but the header has {width}")
+                    cells += [""] * (width - len(cells))
+                if any(cells):
+                    yield line, cells
         except csv.Error as error:
             raise file.error(last + 1, f"the quotation marks do not pair up ({error})") from None
 
 
-def find_header(
-    file: InputFile, required: Sequence[str], synonyms: Mapping[str, str]
-) -> tuple[int, str, list[str]] | None:
-    """The header's line, the delimiter and the columns' names. A synonym counts where its name is not taken."""
+def find_header(file: InputFile, required: Sequence[str], synonyms: Mapping[str, str]) -> Header | None:
+    """The first line with the required columns. A synonym counts where its name is not taken."""
     file.head()
     with file.text() as text:
         top = list(islice(text, MOST_TITLE_LINES))
@@ -67,5 +77,5 @@ def find_header(
             if set(required) <= set(names):
                 if twice := next((name for name in names if name and names.count(name) > 1), None):
                     raise file.error(number, f"the header has two columns called {twice!r}")
-                return number, delimiter, names
+                return Header(number, delimiter, names)
     return None

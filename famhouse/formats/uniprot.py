@@ -106,7 +106,7 @@ def ec_numbers(names: str) -> list[str]:
 
 def as_tables(file: InputFile, entries: Iterable[Entry]) -> Iterator[pa.Table]:
     entries = iter(entries)
-    while batch := [vars(entry) for entry in islice(entries, 10_000)]:
+    while batch := [vars(entry) for entry in islice(entries, 1000)]:
         try:
             yield pa.Table.from_pylist(batch, SCHEMA)
         except (pa.ArrowTypeError, pa.ArrowInvalid, OverflowError) as error:

@@ -66,7 +66,7 @@ def _ec_numbers(names: Any) -> Iterator[str]:
 
 def _entry(line: int, fields: dict[str, Any]) -> Entry:
     names, organism = fields.get("proteinDescription", {}), fields.get("organism", {})
-    name = names.get("recommendedName") or next(iter(names.get("submissionNames", [])), {})
+    name: Any = names.get("recommendedName") or next(iter(names.get("submissionNames", [])), {})
     genes = [
         (gene.get("geneName"), [*gene.get("orderedLocusNames", []), *gene.get("orfNames", [])])
         for gene in fields.get("genes", [])

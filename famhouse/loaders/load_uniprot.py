@@ -1,7 +1,7 @@
 """`famhouse load uniprot`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from famhouse.core.sql import Sql
@@ -28,6 +28,8 @@ class LoadUniprot(ProteinLoader):
 
     def read(self, load: Load) -> None:
         self.read_proteins(load, [load.open(path) for path in self.files])
+        # A genome can have records from several sources, so naming the genome does not say which is meant.
+        load.sources = {id: replace(source, is_named_by_file=not self.source) for id, source in load.sources.items()}
         for file, line, cause in load.session.rows(Sql.beside(__file__, "entry_refusals")):
             raise InputError(file, line, cause)
         load.write("uniprot_entries", Sql.beside(__file__, "new_entries"))
@@ -51,4 +53,4 @@ class LoadUniprot(ProteinLoader):
         return "select distinct genome, is_reference, is_named from store.uniprot_entries where source = $source"
 
     def likeness(self) -> Sql:
-        return Sql("select source, accession as key from store.uniprot_entries")
+        return Sql.beside(__file__, "entry_likeness", genome=self.genome or self.reference)

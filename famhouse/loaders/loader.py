@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from famhouse.store.staging import Staged
 
-BATCH_ROWS, ROW_GROUP_BYTES = 50_000, 8 << 20
+BATCH_ROWS, ROW_GROUP_BYTES = 4000, 8 << 20
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -200,7 +200,7 @@ def test_plain_table_round_trip(tmp_path_factory, table, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([("Protein", "Term", "Kind"), *((*row, "note") for row in table)])
     file = InputFile.of(write(tmp_path_factory.getbasetemp() / "round.csv", text.getvalue()))
-    assert [(row.name, row.term) for row in read_plain(file)] == table
+    assert [(row[1], row[4]) for row in read_plain(file)] == table
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,15 @@ def test_a_release_under_a_new_file_name_asks_what_it_is(warehouse, tmp_path, ki
     assert rows(warehouse, "select name, release from sources") == [("old", "2")]
 
 
+def test_records_for_a_genome_that_has_them_under_another_name_ask_too(warehouse, tmp_path):
+    records = write(tmp_path / "UP1.dat", flat_entry("P00001", "MKW"))
+    warehouse.load("proteome", write(tmp_path / "g.faa", ">P00001\nMKW\n"))
+    warehouse.load("uniprot", records)
+    with pytest.raises(UsageError, match="another release of uniprot:UP1"):
+        warehouse.load("uniprot", records, genome="g", release="2")
+    assert warehouse.load("uniprot", records, reference="known").sources == ["uniprot:known"]
+
+
 def test_strains_that_share_proteins_are_not_releases(warehouse, tmp_path):
     for strain in "ab":
         warehouse.load("proteome", write(tmp_path / f"{strain}.faa", ">WP_000000001.1\nMKW\n"))
