@@ -32,17 +32,24 @@ def best_nodes(
     return movers[order], np.where(nodes[order] == len(fit.hierarchy), REJECTED, nodes[order])
 
 
-def node_scores(scorer: Scorer, fit: Fit, rows: Indices) -> Scores:
-    """By row and node: what a unit of the row's weight would add to the LLR there. The last node is the reject node."""
-    scores = np.zeros((len(rows), len(fit.hierarchy) + 1), np.float32)
-    starts = np.cumsum([0, *(len(contrast.columns) for contrast in fit.contrasts)])
-    columns = np.concatenate([contrast.columns for contrast in fit.contrasts])
-    tables = np.concatenate([contrast.scores for contrast in fit.contrasts])
-    entry = (fit.foreground_odds * (np.diff(starts) > 0)).astype(np.float32)
-    # The root pays for entry by the residue, since its gaps do not count.
-    tables[: starts[1], :BLANK, FOREGROUND] += entry[ROOT] / max(starts[1], 1)
-    entry[ROOT] = 0
-    _node_scores(scorer.codes, rows, np.array(fit.hierarchy.parents), starts, columns, tables, entry, scores)
+def node_scores(scorer: Scorer, fit: Fit, rows: Indices, top: int = ROOT) -> Scores:
+    """By row and node of a subtree: what a unit of the row's weight would add to the subtree's contrasts there.
+
+    A last column is for being in the subtree's background: for the whole tree, in the reject node.
+    """
+    nodes = slice(top, fit.hierarchy.ends[top])
+    contrasts = fit.contrasts[nodes]
+    starts = np.cumsum([0, *(len(contrast.columns) for contrast in contrasts)])
+    columns = np.concatenate([contrast.columns for contrast in contrasts])
+    tables = np.concatenate([contrast.scores for contrast in contrasts])
+    entry = (fit.foreground_odds[nodes] * (starts[1:] > starts[:-1])).astype(np.float32)
+    if top == ROOT:
+        # The root pays for entry by the residue, since its gaps do not count.
+        tables[: starts[1], :BLANK, FOREGROUND] += entry[ROOT] / max(starts[1], 1)
+        entry[ROOT] = 0
+    scores = np.zeros((len(rows), len(contrasts) + 1), np.float32)
+    parents = np.array(fit.hierarchy.parents[nodes]) - top
+    _node_scores(scorer.codes, rows, parents, starts, columns, tables, entry, scores)
     return scores
 
 

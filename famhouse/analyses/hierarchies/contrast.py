@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from famhouse.analyses.hierarchies.likelihood import choose_sets, estimate_all, estimate_alpha
 from famhouse.analyses.hierarchies.priors import ContrastPrior, ResidueSets, residue_sets
-from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Counts, Floats, Indices
+from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Codes, Counts, Floats, Indices, profile_scores
 
 MATCH, MISMATCH, GAP = range(3)
 FOREGROUND, BACKGROUND = range(2)
@@ -27,7 +27,7 @@ FOREGROUND, BACKGROUND = range(2)
 USUAL_ALPHA = 0.96
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Contrast:
     """A fitted contrast. Its arrays have a row per pattern, the strongest first."""
 
@@ -84,6 +84,11 @@ class Contrast:
         if self.is_root:
             scores[:, BLANK, FOREGROUND] = 0
         return np.asarray(scores, np.float32)
+
+    def preferences(self, codes: Codes, rows: Indices) -> NDArray[np.float32]:
+        """By how many nats each row is likelier in the foreground than in the background."""
+        difference = self.scores[:, :, FOREGROUND, None] - self.scores[:, :, BACKGROUND, None]
+        return profile_scores(codes, rows, difference, self.columns)[:, 0]
 
     def tally(self, counts: Counts) -> Floats:
         """The weight of several groups' counts, by group, pattern and outcome."""

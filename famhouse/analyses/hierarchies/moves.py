@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from famhouse.analyses.hierarchies.assign import node_scores
-from famhouse.analyses.hierarchies.contrast import BACKGROUND, FOREGROUND, fit_contrast
+from famhouse.analyses.hierarchies.contrast import fit_contrast
 from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
 from famhouse.analyses.hierarchies.limits import Limits
 from famhouse.analyses.hierarchies.profiles import BLANK, Counts, Floats, Indices, in_blocks, profile_scores
@@ -88,10 +88,11 @@ class Moves:
     def _stakes(self, fit: Fit, node: int, rows: Indices) -> Floats:
         """What each sequence would give up, per unit of weight, to be in a new leaf below a node."""
         tree, entry = fit.hierarchy, self.scorer.priors.foreground_odds(len(fit.hierarchy) + 1)[-1]
-        stakes, elsewhere = np.zeros(len(tree.nodes)), rows[tree.nodes[rows] != node]
-        for block in in_blocks(elsewhere, 2048):
-            scores = node_scores(self.scorer, fit, block)
-            stakes[block] = scores[np.arange(len(block)), tree.nodes[block]] - scores[:, node]
+        stakes = np.zeros(len(tree.nodes))
+        for child in tree.children[node]:
+            for block in in_blocks(tree.within(child), 2048):
+                scores = node_scores(self.scorer, fit, block, child)
+                stakes[block] = scores[np.arange(len(block)), tree.nodes[block] - child] - scores[:, REJECTED]
         return np.asarray(stakes[rows] - entry)
 
     def _subgroup(self, pool: Indices, whole: Counts, stakes: Floats, most: int) -> list[Indices]:
@@ -103,25 +104,22 @@ class Moves:
         scorer, weights = self.scorer, self.scorer.weights[pool]
         best, best_gain, met = [], -np.inf, set()
         for likeness in self._likeness_to_seeds(pool, whole, weights * np.exp((stakes.min() - stakes) / CONTENTMENT)):
-            order, keen, last = np.argsort(-likeness, kind="stable"), 0, -np.inf
+            chosen, last = _greatest(likeness, self.limits.members), -np.inf
             for _ in range(RESEEDINGS):
-                if (least := self.limits.needed(pool[order])) > most:
-                    break
-                chosen = order[: min(max(keen, least), most)]
                 # Seeds often lead to the same group.
-                if (group := np.sort(chosen).tobytes()) in met:
+                if chosen.tobytes() in met:
                     break
-                met.add(group)
+                met.add(chosen.tobytes())
                 counts = scorer.count(pool[chosen])
                 contrast = fit_contrast(counts, whole - counts, scorer.priors.leaf, scorer.priors.max_patterns)
-                gain = contrast.evidence - float(weights[chosen] @ stakes[chosen])
-                if gain <= last or not len(contrast.columns):
+                if (gain := contrast.evidence - float(weights[chosen] @ stakes[chosen])) <= last:
                     break
-                if (last := gain) > best_gain:
+                last, preferences = gain, contrast.preferences(scorer.codes, pool)
+                if gain > best_gain and self.limits.suffice(pool[chosen[preferences[chosen] > 0]]):
                     best, best_gain = [pool[chosen]], gain
-                preference = contrast.scores[:, :, [FOREGROUND]] - contrast.scores[:, :, [BACKGROUND]]
-                gains = profile_scores(scorer.codes, pool, preference, contrast.columns)[:, 0] - stakes
-                order, keen = np.argsort(-gains, kind="stable"), int(np.count_nonzero(gains > 0))
+                # Those that fit come first, since only they count towards the least size.
+                gains = np.where(preferences > 0, preferences - stakes, preferences - stakes.max())
+                chosen = _greatest(gains, min(max(int(np.count_nonzero(gains > 0)), self.limits.members), most))
         return best
 
     def _likeness_to_seeds(self, pool: Indices, whole: Counts, chances: Floats) -> Floats:
@@ -130,3 +128,11 @@ class Moves:
         columns, profiles = np.arange(len(whole))[:, None], np.zeros((*whole.shape, SEEDS), np.float32)
         profiles[columns, seeds, np.arange(SEEDS)] = np.log(whole[0].sum() / whole[columns, seeds]) * (seeds < BLANK)
         return profile_scores(self.scorer.codes, pool, profiles).T.astype(float)
+
+
+def _greatest(values: Floats, number: int) -> Indices:
+    """The places of the greatest values, in order of place. Of equal values, the first are taken."""
+    least = np.partition(values, -number)[-number]
+    is_taken = values > least
+    is_taken[np.flatnonzero(values == least)[: number - np.count_nonzero(is_taken)]] = True
+    return np.flatnonzero(is_taken)

@@ -12,7 +12,7 @@ from famhouse.analyses.common.residues import AMINO_ACIDS
 from famhouse.analyses.hierarchies import contributions
 from famhouse.analyses.hierarchies.contrast import MATCH
 from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT
-from famhouse.analyses.hierarchies.limits import Limits, phylum_table
+from famhouse.analyses.hierarchies.limits import Limits
 from famhouse.analyses.hierarchies.profiles import Counts, Floats, Indices
 from famhouse.analyses.hierarchies.scorer import Fit, Scorer
 
@@ -96,7 +96,9 @@ class Report:
         fit, tree, (own, below) = self.fit, self.fit.hierarchy, self._counts
         nodes = range(len(tree))
         patterns = np.array([len(contrast.columns) for contrast in fit.contrasts])
-        phyla = phylum_table(tree, self.phylum_of)
+        # Negative numbers index from the end: the last row is for rejects, and the last column for unknown phyla.
+        phyla = np.zeros((len(tree) + 1, self.phylum_of.max() + 2), np.int64)
+        np.add.at(phyla, (tree.nodes, self.phylum_of), 1)
         diversity = [contributions.sequence_diversity(self.scorer, tree.within(node), below[node]) for node in nodes]
         own_diversity = [
             contributions.sequence_diversity(self.scorer, tree.own(node), own[node]) if children else diversity[node]
@@ -119,7 +121,7 @@ class Report:
             "own_sequence_diversity": _numbers(own_diversity),
             "consensus": [row.tobytes().decode() for row in _LETTERS[contributions.consensus(below)]],
         }
-        for prefix, table in (("", tree.over_subtrees(phyla)), ("own_", phyla)):
+        for prefix, table in (("", tree.over_subtrees(phyla[:-1])), ("own_", phyla[:-1])):
             columns[f"{prefix}members"] = table.sum(axis=1)
             columns[f"{prefix}phyla"] = np.count_nonzero(table[:, :-1], axis=1)
             columns[f"{prefix}unknown_phylum"] = table[:, -1]

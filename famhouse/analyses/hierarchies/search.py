@@ -6,10 +6,12 @@ the exact LLR is then higher.
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from famhouse.analyses.hierarchies.assign import best_nodes
+from famhouse.analyses.hierarchies.contrast import Contrast
 from famhouse.analyses.hierarchies.hierarchy import ROOT, Hierarchy
 from famhouse.analyses.hierarchies.limits import Limits
 from famhouse.analyses.hierarchies.moves import Moves
@@ -31,6 +33,7 @@ class Search:
     def __init__(self, scorer: Scorer, limits: Limits, rng: np.random.Generator) -> None:
         self.scorer, self.limits, self.rng = scorer, limits, rng
         self.moves = Moves(scorer, limits, rng)
+        self._is_full: WeakKeyDictionary[Contrast, bool] = WeakKeyDictionary()
 
     def improve(self, start: Hierarchy) -> Fit:
         """The best hierarchy found from a given one, which may be a bare root."""
@@ -76,9 +79,17 @@ class Search:
     def _pruned(self, hierarchy: Hierarchy) -> Fit:
         """The fit without its failing nodes. The worst goes first, since that may save the others."""
         fit = self.scorer.fit(hierarchy)
-        while failing := self.limits.failing(fit):
+        while failing := self._failing(fit):
             fit = self.scorer.fit(fit.hierarchy.without(min(failing, key=fit.llrs.__getitem__)))
         return fit
+
+    def _failing(self, fit: Fit) -> list[int]:
+        for node, contrast in enumerate(fit.contrasts):
+            if node != ROOT and contrast not in self._is_full:
+                rows = fit.hierarchy.within(node)
+                self._is_full[contrast] = self.limits.suffice(rows[contrast.preferences(self.scorer.codes, rows) > 0])
+        weak = self.limits.are_too_weak(fit).tolist()
+        return [node for node in range(1, len(weak)) if weak[node] or not self._is_full[fit.contrasts[node]]]
 
     def _settled(self, fit: Fit, rows: Indices | None = None, steps: int = 100) -> Fit:
         return climb(fit, partial(self._movers, rows=rows), self._pruned, steps)
