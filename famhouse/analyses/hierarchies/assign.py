@@ -20,9 +20,13 @@ def best_nodes(
     Given `rng`, each node is drawn in proportion to exp(LLR / heat) instead.
     """
     current = fit.hierarchy.nodes
-    found = []
+    # A node with no patterns takes no newcomers. Any would raise the LLR, just by being its children's background.
+    closed = np.array([node for node, each in enumerate(fit.contrasts) if node and not len(each.columns)], int)
+    closed_ends, found = np.array(fit.hierarchy.ends)[closed], []
     for block in in_blocks(np.arange(len(current)) if rows is None else rows, 2048):
         scores = node_scores(scorer, fit, block) * scorer.weights[block, None].astype(np.float32)
+        is_outside = (current[block, None] < closed) | (current[block, None] >= closed_ends)
+        scores[:, closed] = np.where(is_outside, -np.inf, scores[:, closed])
         if rng:
             scores -= heat * np.log(rng.standard_exponential(scores.shape, np.float32) + 1e-30)
         each, best = np.arange(len(block)), scores.argmax(axis=1)
@@ -89,14 +93,16 @@ def by_nearest_profile(scorer: Scorer, hierarchy: Hierarchy, rounds: int = 3) ->
 
     Patterns punish mismatches hard, so a node with many wrong labels has none to draw its true members back with.
     """
-    for _ in range(rounds):
-        held, rows = np.flatnonzero(hierarchy.sizes), np.arange(len(hierarchy.nodes))
-        if not len(held):
-            break
-        counts = np.stack([scorer.count(hierarchy.own(node)) for node in held], axis=2)
+    halves = [np.arange(first, len(hierarchy.nodes), 2) for first in (0, 1)]
+    # Each half is judged by the other's profiles, since a sequence is always like a profile that it is part of.
+    for rows, others in [halves, halves[::-1]] * rounds:
+        places = hierarchy.nodes[others]
+        if not len(held := np.unique(places[places != REJECTED])):
+            continue
+        counts = np.stack([scorer.count(others[places == node]) for node in held], axis=2)
+        # A profile is half the whole family, so that chance differences in variable columns count for little.
         overall = counts.sum(axis=2, keepdims=True) + 1
-        # One sequence's worth of the family's composition keeps unseen residues possible.
-        profiles = np.log((counts + 100 * overall / overall[0].sum()) / (counts[0].sum(axis=0) + 100))
+        profiles = np.log(counts / counts[0].sum(axis=0) + overall / overall[0].sum())
         nearest = [profile_scores(scorer.codes, block, profiles).argmax(axis=1) for block in in_blocks(rows)]
         hierarchy = hierarchy.with_sequences(rows, held[np.concatenate(nearest)])
     return hierarchy

@@ -128,17 +128,21 @@ def fit_contrast(
     shape = (len(foreground), int(np.diff(sets.starts).max()) if rng else 0)
     noise = rng.gumbel(size=shape) if rng else np.empty(shape)
     columns, alpha = np.arange(len(foreground)), USUAL_ALPHA
-    # Alpha depends on the patterns and they on it, so the columns that come near are judged a second time.
+    # Alpha depends on the patterns and they on it, so columns are judged twice: the second time, if there are
+    # plenty, only those that came near.
     for _ in range(2):
-        patterns, llrs, tallies = np.zeros_like(columns), np.zeros(len(columns)), np.zeros((len(columns), 2, 3))
+        patterns, llrs, tallies = np.zeros(len(columns), int), np.zeros(len(columns)), np.zeros((len(columns), 2, 3))
         choose_sets(
             *(foreground, background, columns, is_root, sets.starts, sets.residues, sets.chances, sets.odds, noise),
             *(prior.a0 / (prior.a0 + prior.b0), weight, alpha, patterns, llrs, tallies),
         )
-        ranked = np.argsort(-llrs, kind="stable")[: min(2 * most, np.count_nonzero(llrs))]
-        columns, patterns, tallies = columns[ranked], patterns[ranked[:most]], tallies[ranked[:most]]
-        alpha = estimate_alpha(tallies, prior.a0, prior.b0, weight)
-    return Contrast.of(prior, is_root, weight, columns[:most], patterns, tallies)
+        ranked = np.flatnonzero(llrs)
+        ranked = ranked[np.argsort(-llrs[ranked], kind="stable")]
+        best = columns[ranked[:most]], patterns[ranked[:most]], tallies[ranked[:most]]
+        alpha = estimate_alpha(best[2], prior.a0, prior.b0, weight) if len(ranked) else alpha
+        if len(ranked) >= 2 * most:
+            columns = columns[ranked[: 2 * most]]
+    return Contrast.of(prior, is_root, weight, *best)
 
 
 def _estimate(prior: ContrastPrior, patterns: Indices, tallies: Floats, weights: Floats) -> tuple[Floats, ...]:

@@ -36,9 +36,9 @@ class Hierarchy:
         """The hierarchy of a tree in any numbering with its root at 0. A node whose parent is None is dropped."""
         order = pre_order(parents)
         # The extra last place maps REJECTED, and the root's parent, to itself.
-        numbers = np.full(len(parents) + 1, -1)
+        numbers = np.full(len(parents) + 1, REJECTED)
         numbers[order] = np.arange(len(order))
-        return cls(tuple(numbers[[parents[node] for node in order]].tolist()), numbers[nodes])
+        return cls(tuple(numbers[np.array([parents[node] for node in order])].tolist()), numbers[nodes])
 
     def __len__(self) -> int:
         return len(self.parents)

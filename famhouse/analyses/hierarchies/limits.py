@@ -14,14 +14,16 @@ UNKNOWN_PHYLUM = -1
 
 @dataclass(frozen=True)
 class Limits:
-    """The defaults are those of the original program's search, but for its depth of 2."""
+    """The original program's search asks for 10 nats per unit of weight and a depth of 2; the rest is its own."""
 
     # Only sequences that fit a node's patterns count towards its members and phyla, so strays cannot fill it up.
     members: int = 50
     patterns: int = 5
-    # A node's subLLR must pass this many nats for each of `members`, and this many for each unit of its weight.
+    # A node's subLLR must pass what a handful of sequences reach by chance, and so many nats for each of `members`,
+    # and so many for each unit of its weight.
+    nats: float = 30.0
     nats_per_member: float = 1.5
-    nats_per_weight: float = 10.0
+    nats_per_weight: float = 5.0
     # The most levels below the root, and the most nodes.
     depth: int = 4
     nodes: int = 500
@@ -31,8 +33,9 @@ class Limits:
 
     def are_too_weak(self, fit: Fit) -> NDArray[np.bool_]:
         """For each node, whether it has too few nats or patterns."""
-        least = np.maximum(self.nats_per_member * self.members, self.nats_per_weight * fit.weights)
-        return (fit.llrs <= least) | np.array([len(contrast.columns) < self.patterns for contrast in fit.contrasts])
+        least = np.maximum(max(self.nats, self.nats_per_member * self.members), self.nats_per_weight * fit.weights)
+        patterns = np.array([len(contrast.columns) for contrast in fit.contrasts])
+        return np.asarray((fit.llrs <= least) | (patterns < self.patterns))
 
     def suffice(self, rows: Indices) -> bool:
         """Whether some sequences are enough for a node."""

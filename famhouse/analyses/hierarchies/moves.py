@@ -103,8 +103,11 @@ class Moves:
         """
         scorer, weights = self.scorer, self.scorer.weights[pool]
         best, best_gain, met = [], -np.inf, set()
-        for likeness in self._likeness_to_seeds(pool, whole, weights * np.exp((stakes.min() - stakes) / CONTENTMENT)):
-            chosen, last = _greatest(likeness, self.limits.members), -np.inf
+        likenesses = self._likeness_to_seeds(pool, whole, weights * np.exp((stakes.min() - stakes) / CONTENTMENT))
+        # One group starts large, to find what several subgroups have in common.
+        sizes = [self.limits.members] * (SEEDS - 1) + [max(most // 2, self.limits.members)]
+        for likeness, size in zip(likenesses, sizes, strict=True):
+            chosen, last = _greatest(likeness, size), -np.inf
             for _ in range(RESEEDINGS):
                 # Seeds often lead to the same group.
                 if chosen.tobytes() in met:

@@ -35,29 +35,43 @@ def climb(
 
 
 def optimize(scorer: Scorer, labelled: Hierarchy) -> Fit:
-    """The best fit found, from the labels and from their nearest profiles."""
+    """The best fit found for a tree. It is never worse than that of the labels."""
+    propose, score = partial(best_nodes, scorer), _judge(scorer, labelled)
 
-    def score(hierarchy: Hierarchy) -> Fit:
-        return _paying(scorer.fit(hierarchy))
+    def surest(fit: Fit) -> tuple[Indices, Indices]:
+        rows, nodes = propose(fit)
+        return rows[: (len(rows) + 2) // 3], nodes[: (len(rows) + 2) // 3]
 
-    starts = (labelled, by_nearest_profile(scorer, labelled))
-    return max((climb(score(start), partial(best_nodes, scorer), score) for start in starts), key=lambda fit: fit.llr)
+    # At first failing nodes keep their patterns and lose only their worst members, which may be all that ails them.
+    labellings = labelled, by_nearest_profile(scorer, labelled)
+    rough = [climb(scorer.fit(each), surest, scorer.fit, steps=6).hierarchy for each in labellings]
+    return max((climb(score(start), propose, score) for start in (labelled, *rough)), key=lambda fit: fit.llr)
 
 
-def sample(scorer: Scorer, fit: Fit, sweeps: int, rng: np.random.Generator) -> tuple[float, Fit]:
+def sample(scorer: Scorer, labelled: Hierarchy, fit: Fit, sweeps: int, rng: np.random.Generator) -> tuple[float, Fit]:
     """The mean LLR over sweeps that draw all nodes and then all patterns (the paper's Eq. 2), and the best fit met.
 
-    A further quarter as many sweeps come first, and are not counted.
+    The chain starts from `fit`. A further quarter as many sweeps come first, and are not counted.
     """
-    best, llrs = fit, []
+    best, llrs, score = fit, [], _judge(scorer, labelled, rng)
     for _ in range(sweeps // 4 + sweeps):
-        rows, nodes = best_nodes(scorer, fit, rng=rng)
-        fit = _paying(scorer.fit(fit.hierarchy.with_sequences(rows, nodes), rng))
+        fit = score(fit.hierarchy.with_sequences(*best_nodes(scorer, fit, rng=rng)))
         best = max(best, fit, key=lambda each: each.llr)
         llrs.append(fit.llr)
     return float(np.mean(llrs[-sweeps:])), best
 
 
-def _paying(fit: Fit) -> Fit:
-    """A node whose patterns do not pay for its prior does best with none."""
-    return fit.without_patterns(node for node in range(1, len(fit.llrs)) if fit.llrs[node] < 0)
+def _judge(scorer: Scorer, labelled: Hierarchy, rng: np.random.Generator | None = None) -> Callable[[Hierarchy], Fit]:
+    """Fits a tree, leaving without patterns each node that they do not pay for.
+
+    Among many sequences, some handful always shares patterns by chance. So a node that does not pay as labelled
+    must also keep a quarter of its size, and in any case from 10 to 50 members.
+    """
+    least = np.clip(labelled.over_subtrees(labelled.sizes) // 4, 10, 50) * (scorer.fit(labelled).llrs <= 0)
+
+    def score(hierarchy: Hierarchy) -> Fit:
+        fit = scorer.fit(hierarchy, rng)
+        fails = (fit.llrs < 0) | (hierarchy.over_subtrees(hierarchy.sizes) < least)
+        return fit.without_patterns(node for node in range(1, len(hierarchy)) if fails[node])
+
+    return score

@@ -45,7 +45,7 @@ class Priors:
         """ln(pi / (1 - pi)) for each node of a tree, where pi is the chance that a sequence is in the foreground."""
         shares = np.full(nodes, self.subgroup_share / max(nodes - 1, 1))
         shares[0] = self.root_share
-        return np.log(shares / (1 - shares))
+        return np.asarray(np.log(shares / (1 - shares)))
 
 
 def tree_prior(nodes: int) -> float:

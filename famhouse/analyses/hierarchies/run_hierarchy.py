@@ -36,6 +36,7 @@ class InferHierarchy(Scoring):
     restarts: Annotated[int, "Independent searches, whose best subtrees are recombined.", Between(1, 1000)] = 4
     min_members: Annotated[int, "The fewest sequences in a subgroup.", Between(2)] = 50
     min_phyla: Annotated[int, "The fewest phyla in a subgroup.", Between(0)] = 0
+    min_nats: Annotated[float, "The least subLLR of a subgroup, per unit of its weight.", Between(0)] = 5.0
     max_depth: Annotated[int, "The most levels below the root, unless --start has more.", Between(1, 50)] = 4
     max_nodes: Annotated[int, "The most nodes, unless --start has more.", Between(1, 5000)] = 500
 
@@ -99,6 +100,7 @@ class InferHierarchy(Scoring):
             )
         return Limits(
             members=self.min_members,
+            nats_per_weight=self.min_nats,
             depth=max(self.max_depth, *family.labelled.depths),
             nodes=max(self.max_nodes, len(family.nodes)),
             phyla=self.min_phyla,

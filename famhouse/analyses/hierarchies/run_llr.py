@@ -63,7 +63,7 @@ class Llr(Scoring):
         if self.optimize or self.samples:
             fit, labelled = optimize(scorer, family.labelled), fit
         if self.samples:
-            mean_llr, fit = sample(scorer, fit, self.samples, np.random.default_rng(self.seed))
+            mean_llr, fit = sample(scorer, family.labelled, fit, self.samples, np.random.default_rng(self.seed))
         names = self.hierarchy, alignment_of(work.session, self.hierarchy), family.nodes, family.members
         for table, rows in Report(scorer, fit, *names, family.phylum_of, labelled, mean_llr).tables().items():
             work.write(table, rows)

@@ -32,7 +32,7 @@ class Fit:
     def llrs(self) -> Floats:
         """subLLR(h) by node."""
         evidence = np.array([contrast.evidence for contrast in self.contrasts])
-        return evidence + self.weights * self.foreground_odds
+        return np.asarray(evidence + self.weights * self.foreground_odds)
 
     @cached_property
     def weights(self) -> Floats:
@@ -66,7 +66,7 @@ class Scorer:
         self.codes = np.minimum(codes, BLANK, order="C")
         self.priors = priors or Priors()
         self.hundredths = np.rint(100 * (sequence_weights(codes) if weights is None else weights)).astype(np.int32)
-        self.weights = self.hundredths * HUNDREDTH
+        self.weights: Floats = self.hundredths.astype(float) * HUNDREDTH
         # The original draws this many random sequences. Their expected counts make the score deterministic.
         self.random = np.rint(100 * (1 + len(codes) // 3) * np.append(BACKGROUND, 0)).astype(np.int32)
         self._keys = np.random.default_rng(0).integers(1 << 64, size=len(codes), dtype=np.uint64)

@@ -6,10 +6,11 @@ subtree as (
     select node from supergroup_llrs where run = $run and hierarchy = $hierarchy and supergroup = $node
 ),
 
--- Nearly every member counts against a node that has no support, so those say nothing of any one.
+-- Nearly every member counts against a node that has no support, so those say nothing of any one. Against
+-- a weak node, one chance mismatch is enough.
 paths as (
     select
-        member, count(*) as levels, count(*) filter (llr < 0) as levels_failed,
+        member, count(*) as levels, count(*) filter (llr < 0 and matches < 0.75 * patterns) as levels_failed,
         min({'llr': llr, 'node': node, 'matches': matches, 'patterns': patterns}) as weakest
     from path_llrs
     join nodes using (node)

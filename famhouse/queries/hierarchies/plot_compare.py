@@ -34,9 +34,9 @@ class SideBySide(Pair, Figure):
         nodes["link_start"] = edge + inward * reach.max()
         nodes["y"] = nodes.ordinal * ROW
         places = nodes.set_index(["side", "node"])
-        nodes = nodes.join(places[["x", "y"]], on=["side", "parent"], rsuffix="_parent")
+        nodes = nodes.join(places[["x", "y"]].add_suffix("_parent"), on=["side", "parent"])
         nodes["other_side"] = 3 - nodes.side
-        nodes = nodes.join(places[["link_start", "y"]], on=["other_side", "subtree_match"], rsuffix="_match")
+        nodes = nodes.join(places[["link_start", "y"]].add_suffix("_match"), on=["other_side", "subtree_match"])
 
         def at(x: str, y: str, *to: str) -> Any:
             ends = dict(zip(["x2", "y2"], to, strict=False))

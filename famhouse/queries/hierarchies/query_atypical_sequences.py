@@ -12,10 +12,11 @@ from famhouse.store.session import Session
 
 @dataclass(frozen=True, kw_only=True)
 class AtypicalSequences(Scored, Query):
-    """The members of a hierarchy that count against a contrast on their path, or that were moved or rejected.
+    """The members of a hierarchy that fail a node on their path, or that were moved or rejected.
 
-    One row per member, the worst first. One that fails a single node may be a new subgroup; one that fails every
-    level is more likely a pseudogene or an error.
+    One row per member, the worst first. A member fails a node if it lowers its LLR and lacks over a quarter of
+    its patterns. One that fails a single node may be of a new subgroup; one that fails every level is more likely
+    a pseudogene or an error.
     """
 
     node: Annotated[str | None, "Only the members of this node's subtree, by label or by assignment."] = None
