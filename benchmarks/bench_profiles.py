@@ -150,7 +150,8 @@ def bench_thousand(folder):
     costs = [famhouse(copy_of(made / "warehouse", folder), "run", "profiles", "--focus", "focus") for _ in range(2)]
     ours, peer = min(costs, key=lambda cost: cost.seconds), python(PEER, made / "best_hits.parquet", repeat=2)
     yield speed_up("20,000 proteins against 1,000 genomes", ours, peer, "pandas pivot and numpy.corrcoef", 2, 5)
-    yield Figure("Its peak memory", ours.memory, "GB", 4, at_most=True, detail=f"the peer {peer.memory:.1f} GB")
+    detail = f"the peer {peer.memory:.1f} GB; {ours.cpu:.1f} CPU s against {peer.cpu:.1f}"
+    yield Figure("Its peak memory", ours.memory, "GB", 4, at_most=True, detail=detail)
 
 
 def write_thousand(path, proteins=20_000, genomes=1_000):

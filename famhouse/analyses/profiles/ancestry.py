@@ -11,6 +11,8 @@ from scipy.spatial.distance import squareform
 from famhouse.analyses.profiles.profile import Profiles
 
 Vector = NDArray[np.float64]
+# Past this many items x genomes x genomes, an even sample of the items gives the distances.
+MOST_PRODUCTS = 6_000_000_000
 
 
 def profile_distances(profiles: Profiles) -> NDArray[np.float64]:
@@ -20,7 +22,8 @@ def profile_distances(profiles: Profiles) -> NDArray[np.float64]:
     With levels, the sums of minima are products of 0/1 matrices, which are quick and exact.
     """
     scores = profiles.scores() if profiles.focus else profiles.cells.table(profiles.presence).astype(np.float32)
-    scores -= scores.min(axis=1, keepdims=True)
+    scores = scores[:: 1 + scores.size * scores.shape[1] // MOST_PRODUCTS]
+    scores = scores - scores.min(axis=1, keepdims=True)
     highest, shared = scores.max(axis=1, keepdims=True), np.zeros((len(profiles.genomes),) * 2)
     for step in (1 / 8, 3 / 8, 5 / 8, 7 / 8) if profiles.focus else (1 / 2,):
         reaches = (scores > step * highest).astype(np.float32)

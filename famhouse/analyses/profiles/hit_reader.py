@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from famhouse.analyses.profiles.best_hits import BestHits, Hits
@@ -83,7 +84,7 @@ class HitReader:
         if not self._step.reads_imported_hits:
             return np.ones(len(self._genomes), np.bool_)
         if self._covered_pairs is None:
-            return np.bincount(hits.place, minlength=len(self._genomes)) > 0
+            return np.isin(np.arange(len(self._genomes)), pc.unique(hits.place))
         pairs = [(genome, focus) if reverse else (focus, genome) for genome in self._genomes]
         return np.array([pair in self._covered_pairs for pair in pairs])
 
