@@ -11,21 +11,21 @@ mcl            a line of names per cluster; the clusters are numbered from 1
 
 import csv
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from famhouse.formats.files import InputFile
 from famhouse.formats.lines import data_lines, matching_lines
-from famhouse.formats.tables import MOST_TITLE_LINES, column_name, read_table
+from famhouse.formats.tables import MOST_TITLE_LINES, column_name, find_header, read_table
 
 SYNONYMS = {
-    **dict.fromkeys(["orthogroup", "group", "cluster_id", "family", "centroid"], "cluster"),
+    **dict.fromkeys(["orthogroup", "group", "cluster_id", "family", "centroid", "representative"], "cluster"),
     **dict.fromkeys(["member", "protein_id", "gene", "gene_id", "sequence_id"], "protein"),
     "species": "genome",
 }
 # The first heading of a table with a column per genome, and the last of those that are no genomes.
 _WIDE = {"orthogroup": ["orthogroup"], "hog": ["gene_tree_parent_clade"], "gene": ["avg_group_size_nuc", "annotation"]}
+_NAME = re.compile(r"[^\s,;]+")
 _GROUP = re.compile(r"(\S+):(?:\s+(.*))?")
 _CD_HIT = re.compile(r">Cluster (\d+)|\d+\s+\d+aa, >(.+?)\.\.\. .*")
 
@@ -46,15 +46,17 @@ def read_clusters(file: InputFile) -> Iterator[Membership]:
         return _cd_hit(file)
     if first.startswith("(mclheader"):
         raise file.error(1, "this is mcl's matrix, which has numbers for names: run mcl with -use-tab or --abc")
+    if find_header(file, ["cluster", "protein"], SYNONYMS):
+        return _table(file)
     for number, line in enumerate(head.split("\n")[:MOST_TITLE_LINES], 1):
         delimiter = max("\t,;", key=line.count)
         headings = [column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])] or [""]
-        if {"cluster", "protein"} <= {SYNONYMS.get(heading, heading) for heading in headings}:
-            return _table(file)
-        if len(headings) > 1 and (last := [name for name in _WIDE.get(headings[0], []) if name in headings]):
+        key = "orthogroup" if "orthogroup" in headings else headings[0]
+        if len(headings) > 1 and (last := [name for name in _WIDE.get(key, []) if name in headings]):
             if "total" in headings:
                 raise file.error(number, "this table counts proteins: load Orthogroups.tsv, which names them")
-            return _wide(file, number, delimiter, headings.index(last[0]) + 1)
+            facts = [headings.index(key)] if key == "orthogroup" else range(headings.index(last[0]) + 1)
+            return _wide(file, number, delimiter, facts)
     if _GROUP.fullmatch(first):
         rows = matching_lines(file, _GROUP, "orthogroups, like `OG1: a b c`")
         return (Membership(line, row[1], name, "") for line, row in rows for name in (row[2] or "").split())
@@ -68,22 +70,23 @@ def _table(file: InputFile) -> Iterator[Membership]:
         yield Membership(line, row["cluster"], row["protein"], row.get("genome", ""))
 
 
-def _wide(file: InputFile, header_line: int, delimiter: str, first_genome: int) -> Iterator[Membership]:
+def _wide(file: InputFile, header_line: int, delimiter: str, facts: Sequence[int]) -> Iterator[Membership]:
+    """`facts` are the columns that are no genomes. The first of them names the cluster."""
     with file.text() as text:
-        lines = islice(enumerate(text, 1), header_line - 1, None)
-        rows = ((number, line, next(csv.reader([line], delimiter=delimiter), [])) for number, line in lines)
-        *_, header = next(rows)
-        genomes = [name.strip() for name in header[first_genome:]]
-        for number, line, cells in rows:
-            if not "".join(cells).strip():
-                continue
-            if len(cells) < len(header) and not line.endswith("\n"):
-                raise file.error(number, "this row ends early: the file may be cut short")
-            if any(map(str.strip, cells[len(header) :])) or not cells[0].strip():
-                raise file.error(number, "this row does not fit the header")
-            for genome, cell in zip(genomes, cells[first_genome:], strict=False):
-                for name in re.findall(r"[^\s,;]+", cell):
-                    yield Membership(number, cells[0].strip(), name, genome)
+        lines = text.readlines()
+    reader = csv.reader(lines, delimiter=delimiter)
+    header = next(cells for cells in reader if reader.line_num >= header_line)
+    genomes = {at: name.strip() for at, name in enumerate(header) if name.strip() and at not in facts}
+    for cells in reader:
+        if not "".join(cells).strip():
+            continue
+        if len(cells) < len(header) and not lines[reader.line_num - 1].endswith("\n"):
+            raise file.error(reader.line_num, "this row ends early: the file may be cut short")
+        cells += [""] * (len(header) - len(cells))
+        if any(map(str.strip, cells[len(header) :])) or not (cluster := cells[facts[0]].strip()):
+            raise file.error(reader.line_num, "this row does not fit the header")
+        for at, genome in genomes.items():
+            yield from (Membership(reader.line_num, cluster, name, genome) for name in _NAME.findall(cells[at]))
 
 
 def _cd_hit(file: InputFile) -> Iterator[Membership]:
@@ -96,7 +99,12 @@ def _cd_hit(file: InputFile) -> Iterator[Membership]:
 
 def _bare(file: InputFile) -> Iterator[Membership]:
     """A file with no header. In mcl's no name is repeated; of pairs, the column that repeats is the cluster."""
-    rows = [(number, re.split(r"\s*\t\s*", line)) for number, line in data_lines(file)]
+    head = file.head()
+    delimiter = "\t" if "\t" in head else max(",;", key=head.count)
+    split = ((number, next(csv.reader([line], delimiter=delimiter))) for number, line in data_lines(file))
+    rows = [(number, names) for number, cells in split if (names := list(filter(None, map(str.strip, cells))))]
+    if rows and {"cluster", "protein", *SYNONYMS} & {column_name(name) for name in rows[0][1]}:
+        raise file.error(rows[0][0], "a table needs the columns cluster and protein")
     for line, names in rows:
         if any(" " in name or name.startswith((">", "(", "<")) for name in names):
             raise file.error(line, "these are not orthogroups, mcl's clusters, or a table of cluster and protein")

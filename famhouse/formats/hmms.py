@@ -3,9 +3,11 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 from famhouse.formats.files import InputFile
+
+_HEADER = re.compile(r"(?s)HMMER(?=.*?\nNAME[ \t]+\S)(?=.*?\nLENG[ \t]+\d{1,6}\s)(?=.*?\nALPH[ \t]+\w)")
 
 
 class Model(NamedTuple):
@@ -28,8 +30,8 @@ def read_hmms(file: InputFile) -> Iterator[Model]:
     names: set[str] = set()
     for line, entry in [(None, None)] if is_binary else _entries(file):
         try:
-            with file.binary() if entry is None else io.BytesIO(entry) as stream, HMMFile(stream) as models:
-                for hmm in models:
+            with file.binary() if entry is None else io.BytesIO(entry) as stream:
+                for hmm in HMMFile(cast(BinaryIO, stream)):
                     if not hmm.alphabet.is_amino():
                         raise file.error(line, f"{hmm.name} is a model of nucleotides, not of proteins")
                     if hmm.name in names:
@@ -44,14 +46,17 @@ def read_hmms(file: InputFile) -> Iterator[Model]:
 
 
 def _entries(file: InputFile) -> Iterator[tuple[int | None, bytes | None]]:
-    """Each model's first line and text. HMMER itself gives no line for a fault, and takes no blank lines."""
+    """Each model's first line and text. HMMER gives no line for a fault, and crashes on a model with no ALPH."""
     line, rest = 1, ""
     with file.text() as text:
         while chunk := text.read(1 << 22):
-            *whole, rest = re.split(r"\n//", rest + chunk)
+            *whole, rest = (rest + chunk).split("\n//")
             for entry in whole:
                 model = entry.lstrip()
-                yield line + entry.count("\n", 0, len(entry) - len(model)), f"{model}\n//\n".encode()
+                start = line + entry.count("\n", 0, len(entry) - len(model))
+                if not _HEADER.match(model):
+                    raise file.error(start, "this model is cut short or damaged: it needs NAME, LENG and ALPH")
+                yield start, f"{model}\n//\n".encode()
                 line += entry.count("\n") + 1
     if rest.strip():
         raise file.error(line + rest.rstrip().count("\n"), "the last model has no closing `//`: the file is cut short")

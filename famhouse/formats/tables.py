@@ -12,6 +12,7 @@ from typing import NamedTuple
 from famhouse.formats.files import InputFile
 
 MOST_TITLE_LINES = 50
+MISSING = {"", "na", "n/a", "nan", "null", "?"}
 csv.field_size_limit(1 << 28)
 
 
@@ -79,3 +80,12 @@ def find_header(file: InputFile, required: Sequence[str], synonyms: Mapping[str,
                     raise file.error(number, f"the header has two columns called {twice!r}")
                 return Header(number, delimiter, names)
     return None
+
+
+def read_taxid(file: InputFile, line: int, cell: str) -> int | None:
+    """The NCBI taxon in a cell, which a spreadsheet may have written as `9606.0`."""
+    if cell.lower() in MISSING:
+        return None
+    if not re.fullmatch(r"[0-9]{1,9}(\.0{0,2})?", cell):
+        raise file.error(line, f"the taxid {cell!r} is not an NCBI taxon's number")
+    return int(float(cell))

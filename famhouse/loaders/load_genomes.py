@@ -1,15 +1,13 @@
 """`famhouse load genomes`."""
 
-import re
 from dataclasses import dataclass
 
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.formats.tables import read_table
+from famhouse.formats.tables import MISSING, read_table, read_taxid
 from famhouse.loaders.loader import Load, Loader
 
 SYNONYMS = {"tax_id": "taxid", "taxon_id": "taxid", "organism": "species", "superkingdom": "domain"}
-MISSING = {"", "na", "n/a", "nan", "null", "?"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +36,8 @@ class LoadGenomes(Loader):
                     load.source(genome, [file])
                 for name, text in row.items():
                     value = None if text.lower() in MISSING else text
-                    if name == "taxid" and value and not re.fullmatch(r"\d{1,9}(\.0*)?", value):
-                        raise file.error(line, f"the taxid {value!r} is not an NCBI taxon's number")
+                    if name == "taxid" and value:
+                        value = str(read_taxid(file, line, value))
                     cells[genome, name] = (source, genome, name, value)
             if not lines:
                 raise file.error(1, "the table has a header but no genomes")

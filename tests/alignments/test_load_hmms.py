@@ -76,6 +76,7 @@ def test_faults(warehouse, tmp_path):
         (one + one[:900], "no closing `//`"),
         (one + one, f"line {second}: an earlier model is also called a"),
         (one + library("b").replace("LENG  20", "LENG  21"), f"line {second}: this model is cut short or damaged"),
+        (one + library("b").replace("ALPH  amino\n", ""), f"line {second}: .*needs NAME, LENG and ALPH"),
         (">a\nMKL\n", "line 1: this is not a library"),
     ]:
         with pytest.raises(InputError, match=message):

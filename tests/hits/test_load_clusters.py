@@ -42,6 +42,10 @@ WRITERS = {
     "groups": lambda groups: lines(groups, lambda c, m: f"{c}: {' '.join(m)}"),
     "mcl": lambda groups: lines(groups, lambda c, m: "\t".join(m)),
     "mmseqs": lambda groups: lines(groups, lambda c, m: "\n".join(f"{m[0]}\t{name}" for name in m)),
+    "pairs": lambda groups: lines(groups, lambda c, m: "\n".join(f'"{m[0]}";"{name}"' for name in m)),
+    "from R": lambda groups: lines(
+        groups, lambda c, m: f"9\t{listed(m, 'g', ', ')}\t{c}\t{listed(m, 'h', ', ')}", "\tg\tOrthogroup\th\n"
+    ),
     "cd-hit": lambda groups: lines(
         groups, lambda c, m: f">Cluster {c[2:]}\n" + "\n".join(f"0\t9aa, >{name}... at 95%" for name in m)
     ),
@@ -60,7 +64,7 @@ def test_round_trip(tmp_path, kind, seed):
         saved(tmp_path / "file", WRITERS[kind](groups).replace("\n", "\r\n"))
     ):
         found.setdefault(cluster, set()).add(name)
-        assert genome == ("" if kind in ("groups", "mcl", "mmseqs", "cd-hit") else name[0])
+        assert genome == ("" if kind in ("groups", "mcl", "mmseqs", "pairs", "cd-hit") else name[0])
     assert list(found.values()) == list(map(set, groups))
 
 
@@ -100,6 +104,7 @@ def test_a_protein_in_two_clusters_is_reported(warehouse, tmp_path):
         ("Orthogroup\tg\th\nOG0\ta\tb\nOG1\tc, d", "line 3: .*cut short"),
         ("Orthogroup\tg\n", "no clusters"),
         ("cluster,protein\nA,\n", "line 2: this row names no protein"),
+        ("cluster,genome\nA,g\n", "line 1: a table needs the columns cluster and protein"),
         ("(mclheader\nmcltype matrix\n", "-use-tab"),
         ("a\tb\t50\na\tc\t60\n", "line 2: a is also at line 1"),
         (">a\nMKL\n", "line 1: these are not orthogroups"),

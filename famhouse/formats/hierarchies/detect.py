@@ -1,8 +1,8 @@
 """Tells the files of a hierarchy apart by their content."""
 
-import re
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from famhouse.formats.alignments.detect import is_alignment
 from famhouse.formats.files import InputFile
@@ -11,7 +11,7 @@ from famhouse.formats.hierarchies.cdtrack import CDTRACK, read_cdtrack
 from famhouse.formats.hierarchies.hpt import HPT, read_hpt
 from famhouse.formats.hierarchies.outline import Outline
 from famhouse.formats.lines import data_lines
-from famhouse.formats.tables import MOST_TITLE_LINES, column_name
+from famhouse.formats.tables import find_header
 
 # In the order of reading: a file that names nodes comes before those that put members in them.
 READERS: dict[str, Callable[[InputFile, Outline], None]] = {
@@ -35,11 +35,11 @@ _FIRST_ROWS = {
     "cath names": cath.NAMES,
 }
 _HEADERS = {
-    "seeds": {"model", "seed"},
-    "path": {"member", "path"},
-    "node": {"member", "node"},
-    "family": {"member", "family"},
-    "nodes": {"node", "parent"},
+    "seeds": ["model", "seed"],
+    "path": ["member", "path"],
+    "node": ["member", "node"],
+    "family": ["member", "family"],
+    "nodes": ["node", "parent"],
 }
 
 
@@ -48,14 +48,11 @@ def kind_of(file: InputFile) -> str:
     head = file.head()
     if is_alignment(head):
         return "sequences"
-    _, first = next(data_lines(file), (0, ""))
-    if kind := next((kind for kind, row in _FIRST_ROWS.items() if row.fullmatch(first)), None):
+    top = [line for _, line in islice(data_lines(file), 5)]
+    if kind := next((kind for line in top for kind, row in _FIRST_ROWS.items() if row.fullmatch(line)), None):
         return kind
-    for line in head.splitlines()[:MOST_TITLE_LINES]:
-        headings = {column_name(cell.strip(' "')) for cell in re.split("[\t,;]", line)}
-        headings |= {plain.SYNONYMS[heading] for heading in headings & plain.SYNONYMS.keys()}
-        if kind := next((kind for kind, columns in _HEADERS.items() if columns <= headings), None):
-            return kind
+    if kind := next((kind for kind, columns in _HEADERS.items() if find_header(file, columns, plain.SYNONYMS)), None):
+        return kind
     if head.startswith("HMMER"):
         raise file.error(1, "these are HMMs: give them with --hmms")
     raise file.error(

@@ -7,13 +7,12 @@ A path's parts are set apart by `/`, or in a table with no `/`, by `;` or `>`. I
 CATH number, they are read as such.
 """
 
-import re
 
 from famhouse.formats.files import InputFile
 from famhouse.formats.hierarchies import cath, scop
 from famhouse.formats.hierarchies.hpt import REJECTED
 from famhouse.formats.hierarchies.outline import Outline, Path, Placement, check_depth
-from famhouse.formats.tables import read_table
+from famhouse.formats.tables import MISSING, read_table, read_taxid
 
 SYNONYMS = {
     **dict.fromkeys(["seq_id", "sequence_id", "id", "protein"], "member"),
@@ -21,7 +20,6 @@ SYNONYMS = {
     "sccs": "path",
 }
 LEVELS = ["superfamily", "family", "subfamily"]
-MISSING = {"", "na", "n/a", "nan", "null", "none", "-"}
 
 
 def read_members(file: InputFile, outline: Outline, column: str) -> None:
@@ -41,12 +39,8 @@ def read_members(file: InputFile, outline: Outline, column: str) -> None:
             check_depth(file, line, len(place))
         elif place in REJECTED and outline.declared and place not in outline.declared:
             continue
-        taxid, phylum = (
-            None if (text := row.get(name, "")).lower() in MISSING else text for name in ("taxid", "phylum")
-        )
-        if taxid and not re.fullmatch(r"\d{1,9}(\.0*)?", taxid):
-            raise file.error(line, f"the taxid {taxid!r} is not an NCBI taxon's number")
-        outline.place(row["member"], Placement(file, line, place, int(float(taxid)) if taxid else None, phylum))
+        phylum = None if row.get("phylum", "").lower() in MISSING else row["phylum"]
+        outline.place(row["member"], Placement(file, line, place, read_taxid(file, line, row.get("taxid", "")), phylum))
 
 
 def _paths(texts: set[str], outline: Outline) -> dict[str, Path]:
@@ -69,6 +63,6 @@ def read_nodes(file: InputFile, outline: Outline) -> None:
         if description := row.get("description"):
             outline.descriptions[node] = description
     for node, (line, parent) in parents.items():
-        if parent == node or (parent not in parents and str(parent).lower() in MISSING):
+        if parent == node or (parent not in parents and str(parent).lower() in {*MISSING, "-", "none"}):
             parents[node] = line, None
     outline.declare(file, parents)

@@ -107,7 +107,8 @@ class Layout:
         else:
             is_possible = 0 <= number <= MOST_RESIDUES and number.is_integer()
         if not is_possible:
-            raise ValueError(f"{cell[:40]!r} cannot be the {field.replace('_', ' ')}")
+            hint = ", as numbers are written without commas" if "," in cell else ""
+            raise ValueError(f"{cell[:40]!r} cannot be the {field.replace('_', ' ')}{hint}")
         return number if field in ("identity", "evalue", "bitscore") else int(number)
 
 

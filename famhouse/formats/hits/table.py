@@ -1,14 +1,14 @@
 """Tables of hits: BLAST's outfmt 6, 7 and 10, and those of DIAMOND and MMseqs2.
 
 There are two readers. `read_hits` takes a table however it was saved, and names the line of any fault. DuckDB,
-through `hits_query`, is thirty times as fast, and takes a table only as a program wrote it.
+through `hits_query`, is far faster, and takes a table only as a program wrote it.
 """
 
 import csv
 import glob
 import re
 import shutil
-import tempfile
+import uuid
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -17,8 +17,8 @@ from typing import IO, Any, NamedTuple
 from famhouse.core.sql import Sql, literal
 from famhouse.formats.files import InputFile
 from famhouse.formats.hits.layout import COLUMNS, LARGEST_FRACTION, STANDARD, Layout, is_standard
+from famhouse.formats.tables import MOST_TITLE_LINES
 
-MOST_TITLE_LINES = 50
 _REMEDY = 'name the columns with --columns, such as "qseqid sseqid evalue bitscore"'
 _FIELDS = re.compile(r"#\s*Fields:(.*)")
 _COUNT = re.compile(r"# (\d{1,9}) hits found")
@@ -45,31 +45,31 @@ def find_start(file: InputFile, columns: str | None) -> Start | None:
         for number, line in enumerate(text, 1):
             delimiter = _delimiter(line)
             cells = _cells(line, delimiter)
-            if (heading := _heading(line, cells)) or line.startswith("#") or not any(cells):
+            if (heading := _heading(line, cells)) or line.startswith("#") or not "".join(cells).strip():
                 stated = heading or stated
                 continue
-            if len(cells) > 1 and (stated or given or len(cells) >= 12):
-                layout = given or stated or _standard(file, number, cells)
-                try:
-                    layout.read(cells)
-                    return Start(number, delimiter, layout, head.startswith("#"))
-                except ValueError as error:
-                    if delimiter or stated:
-                        raise file.error(number, f"{error}: {_REMEDY}") from None
-            titles.append((number, len(cells)))
-            if len(titles) > MOST_TITLE_LINES:
-                break
+            layout = given or stated or (_standard(file, number, cells) if len(cells) >= 12 else None)
+            try:
+                if not layout:
+                    raise ValueError(f"this row has {len(cells)} columns, not the usual 12")
+                layout.read(cells)
+                return Start(number, delimiter, layout, head.startswith("#"))
+            except ValueError as error:
+                titles.append(file.error(number, f"{error}" if stated and not given else f"{error}: {_REMEDY}"))
+                # A title comes before any header, and has next to no numbers.
+                if stated or len(titles) > MOST_TITLE_LINES or sum(map(_is_number, cells)) > 2:
+                    raise titles[-1] from None
     if titles:
-        raise file.error(titles[0][0], f"this row has {titles[0][1]} columns, not the usual 12: {_REMEDY}")
-    if not stated and not re.search(r"^# .*(hits found|BLAST)", head, re.M):
-        raise file.error(1, "the file has only comments, and no hits")
+        raise titles[0]
+    if not re.search(r"^# .*hits found", head, re.M):
+        raise file.error(1, "the file has a header but no hits")
     return None
 
 
 def _standard(file: InputFile, number: int, cells: list[str]) -> Layout:
     """The standard twelve, with any columns after them ignored."""
     layout = Layout.named(STANDARD + " other" * (len(cells) - 12))
-    if len(cells) > 12 and any(cells[12:]) and not is_standard(cells):
+    if len(cells) > 12 and any(cells[12:]) and any(map(_is_number, cells[2:])) and not is_standard(cells):
         raise file.error(
             number, f"this row has {len(cells)} columns, and they do not start with the usual 12: {_REMEDY}"
         )
@@ -97,7 +97,11 @@ def _heading(line: str, cells: list[str]) -> Layout | None:
         return Layout.of(fields[1].split(","))
     layout = Layout.of(cells) if not line.startswith("#") or "\t" in line else None
     # Proteins may be called `query` and `subject`, but a header has no numbers.
-    return layout if layout and not any(re.fullmatch(r"[-+.\deE]*\d", cell.strip()) for cell in cells) else None
+    return layout if layout and not any(map(_is_number, cells)) else None
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"-?[\d.]+(e[-+]?\d+)?", cell.strip(), re.I))
 
 
 def read_hits(file: InputFile, start: Start, is_named: bool) -> Iterator[tuple[Any, ...]]:
@@ -130,13 +134,15 @@ def hits_query(file: InputFile, start: Start, scratch: Path) -> Sql | None:
     with file.binary() as content, file.path.open("rb") as raw:
         is_compressed = content.read(64) != raw.read(64)
     if is_compressed or start.is_commented:
-        with file.binary() as content, tempfile.NamedTemporaryFile(dir=scratch, delete=False) as plain:
-            path = Path(plain.name)
-            if not start.is_commented:
-                shutil.copyfileobj(content, plain, 1 << 20)
-            elif not _copy_rows(content, plain, skipped):
+        path = scratch / f"{uuid.uuid4().hex}.tsv"
+    if start.is_commented:
+        with file.text() as text, path.open("w", encoding="utf-8") as rows:
+            if not _copy_rows(text, rows, skipped):
                 return None
-        skipped = 0 if start.is_commented else skipped
+        skipped = 0
+    elif is_compressed:
+        with file.binary() as content, path.open("wb") as plain:
+            shutil.copyfileobj(content, plain, 1 << 20)
 
     fields = {at: field for field, at in start.layout.places.items() if field in COLUMNS}
     types = {
@@ -151,16 +157,16 @@ def hits_query(file: InputFile, start: Start, scratch: Path) -> Sql | None:
     )
 
 
-def _copy_rows(content: IO[bytes], plain: IO[bytes], skipped: int) -> bool:
+def _copy_rows(content: IO[str], plain: IO[str], skipped: int) -> bool:
     """Copy a table less its comments, since DuckDB would cut a name at a `#`.
 
     False if they change its columns, or are BLAST's and lack its last line.
     """
-    fields = {line.strip() for line in islice(content, skipped) if line.startswith(b"# Fields:")}
+    fields = {line.strip() for line in islice(content, skipped) if line.startswith("# Fields:")}
     is_whole = not fields
     while chunk := content.read(1 << 22):
-        chunk = b"\n" + chunk + content.readline()
-        fields |= set(re.findall(rb"\n(# Fields:[^\r\n]*)", chunk))
-        is_whole = not fields or b"\n# BLAST processed" in chunk[-200:]
-        plain.write(re.sub(rb"\n#[^\n]*", b"", chunk)[1:])
+        chunk = "\n" + chunk + content.readline()
+        fields |= set(re.findall(r"\n(# Fields:.*)", chunk))
+        is_whole = not fields or "\n# BLAST processed" in chunk[-200:]
+        plain.write(re.sub(r"\n#.*", "", chunk)[1:])
     return len(fields) <= 1 and is_whole
