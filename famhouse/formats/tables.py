@@ -4,6 +4,7 @@ Every cell stays text. Column names are matched whatever their case, with blanks
 """
 
 import csv
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice

@@ -114,7 +114,7 @@ def _check_rivals(load: Load, newcomers: list[Source], known: dict[str, str | No
     load.session.keep("likeness", likeness)
     rivals = Sql.beside(__file__, "rivals", newcomers=[source.id for source in newcomers], older=older)
     for newcomer, rival in load.session.rows(rivals):
-        option, source = load.loader.naming_option, load.sources[newcomer]
+        option, source = load.loader.naming_option.split()[0], load.sources[newcomer]
         raise UsageError(
             f"{source.files[0].name} looks like another release of {rival}. To replace that, add "
             f"{option} {rival.partition(':')[2]} --release LABEL. To keep both, add {option} {source.name}."

@@ -187,6 +187,29 @@ def test_every_format_of_one_search_gives_the_same_hits(warehouse, tmp_path):
     assert all(each == found[0] for each in found)
 
 
+@pytest.mark.program("diamond")
+def test_diamonds_xml_gives_the_hits_of_its_table(warehouse, tmp_path):
+    random = Random(0)
+    shared = protein(random, 90)
+    proteome = fasta(tmp_path / "g.faa", {f"p{n}&'x title": shared + protein(random, 30) for n in range(3)})
+    found = []
+    for outfmt in ("5", "6"):
+        search = ["diamond", "blastp", "--quiet", "-p", "1", "-q", proteome, "-d", proteome, "--outfmt", outfmt]
+        twice = subprocess.check_output(search, text=True, cwd=tmp_path) * 2
+        warehouse.load("hits", write(tmp_path / "out", twice), release=outfmt)
+        found.append([hit[:2] + hit[4:] for hit in stored(warehouse)])
+    assert len(found[0]) == 18
+    assert found[0] == found[1]
+
+
+def test_xml_longer_than_is_read_at_once(tmp_path):
+    text = (CASES / "blast_ordinal_ids.xml").read_text()
+    once = list(read_blast_xml(saved(tmp_path / "x.xml", text)))
+    assert list(read_blast_xml(saved(tmp_path / "x.xml", text * 1000))) == once * 1000
+    with pytest.raises(InputError, match=f"line {text.count(chr(10)) * 1000 + 10}: the HSP"):
+        list(read_blast_xml(saved(tmp_path / "x.xml", text * 1000 + text.replace(">0.002<", "><"))))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -7,7 +7,6 @@ A path's parts are set apart by `/`, or in a table with no `/`, by `;` or `>`. I
 CATH number, they are read as such.
 """
 
-
 from famhouse.formats.files import InputFile
 from famhouse.formats.hierarchies import cath, scop
 from famhouse.formats.hierarchies.hpt import REJECTED

@@ -2,20 +2,25 @@
 
 Unless told to parse names, BLAST numbers the sequences (`Query_1`, `gnl|BL_ORD_ID|7`), and the real name is the
 first word of the title.
+
+The few tags that matter are picked out of the text, since an XML parser refuses real files: DIAMOND 2.1.3 leaves
+each query's last hit unclosed, and the outputs of several jobs are often joined end to end.
 """
 
 import re
 from collections.abc import Iterator
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
-from xml.parsers.expat import ErrorString
+from xml.sax.saxutils import unescape
 
 from famhouse.formats.files import InputFile
 
+_HSP = ("identity", "align-len", "evalue", "bit-score", "query-from", "query-to", "hit-from", "hit-to")
+_NAMES = ("id", "def", "title", "query-ID", "query-id", "query-def", "query-title")
+_TAG = re.compile(rf"<(?:Hsp_|Hit_|Iteration_|BlastOutput_)?({'|'.join(_HSP + _NAMES)}|/Hsp|Hit)>([^<]*)")
+_END = re.compile(r"</Blast(?:Output2?|XML2)>\s*(?:<!--.*-->\s*)?\Z")
 _NUMBERED = re.compile(r"(?:lcl\|)?(?:Query|Subject)_\d+|gnl\|BL_ORD_ID\|\d+|lcl\|\d+_\d+|unnamed")
 _UNTITLED = ("", "No definition line", "unnamed protein product")
-_HSP = ("identity", "align-len", "evalue", "bit-score", "query-from", "query-to", "hit-from", "hit-to")
-_NAMESPACE = "{http://www.ncbi.nlm.nih.gov}"
+_QUOTES = {"&apos;": "'", "&quot;": '"'}
 
 
 def is_xml(head: str) -> bool:
@@ -31,48 +36,47 @@ def read_blast_xml(file: InputFile) -> Iterator[tuple[Any, ...]]:
         raise file.error(1, "this file only lists the files of outfmt 14: load those")
     # BLAST 2.2 numbered its queries with no prefix.
     is_legacy = bool(re.search(r"<BlastOutput_version>\w+ 2\.2\.", head))
-    is_second = not re.search(r"<BlastOutput\s*>", head)
-    prefix = _NAMESPACE if is_second else ""
-    hit_tag, query = f"{prefix}Hit", {"id": "", "title": ""}
-    query_tags = {f"{prefix}query-{part}": part for part in query} | {
-        f"{level}_query-{tag}": part
-        for level in ("BlastOutput", "Iteration")
-        for tag, part in (("ID", "id"), ("def", "title"))
-    }
-    paths = ("*/*/{*}id", "*/*/{*}title") if is_second else ("Hit_id", "Hit_def")
-    tags = [f"{prefix or 'Hsp_'}{tag}" for tag in _HSP]
-    for element in _elements(file):
-        if element.tag == hit_tag:
-            subject = _name(*(element.findtext(path, "") for path in paths), False)
-            name = _name(query["id"], query["title"], is_legacy)
-            for hsp in element.iter(f"{prefix}Hsp"):
+    query, query_id = "", ""
+    hit: dict[str, str] = {}
+    hsp: dict[str, str] = {}
+    for line, text in _chunks(file):
+        for match in _TAG.finditer(text):
+            tag, value = match.groups()
+            if tag in _HSP:
+                hsp[tag] = value
+            elif tag == "/Hsp":
                 try:
-                    identical, length, evalue, bits, *spans = (float(hsp.findtext(tag, "")) for tag in tags)
-                    yield name, subject, 100 * identical / length, evalue, bits, *map(int, spans)
-                except (ValueError, ArithmeticError):
-                    raise file.error(None, f"the hit of {name} on {subject} lacks a score or a position") from None
-            element.clear()
-        elif part := query_tags.get(element.tag):
-            query |= {"title": "", part: element.text or ""}
-        elif element.tag in ("Iteration", f"{prefix}BlastOutput2"):
-            element.clear()
+                    subject = _name(hit["id"], hit.get("def") or hit.get("title", ""), False)
+                    identical, length, evalue, bits, *spans = (float(hsp.pop(field)) for field in _HSP)
+                    yield query, subject, 100 * identical / length, evalue, bits, *map(int, spans)
+                except (KeyError, ValueError, ArithmeticError):
+                    at = line + text.count("\n", 0, match.start())
+                    raise file.error(at, "the HSP that ends here lacks a name, a score or a position") from None
+            elif tag == "Hit":
+                hit = {}
+            elif tag in ("query-ID", "query-id"):
+                query = query_id = _name(value, "", False)
+            elif tag in ("query-def", "query-title"):
+                query = _name(query_id, value, is_legacy)
+            else:
+                hit.setdefault(tag, value)
 
 
-def _elements(file: InputFile) -> Iterator[Element]:
-    parser: XMLPullParser[Any] = XMLPullParser()
-    try:
-        with file.text() as text:
-            chunk = text.read(1 << 16).lstrip()
-            while chunk:
-                parser.feed(chunk)
-                yield from (event[-1] for event in parser.read_events())
-                chunk = text.read(1 << 16)
-            parser.close()
-    except ParseError as error:
-        raise file.error(error.position[0], f"the XML is cut short or damaged ({ErrorString(error.code)})") from None
+def _chunks(file: InputFile) -> Iterator[tuple[int, str]]:
+    """The text in pieces that part no tag from its value, each with the line that it starts on."""
+    line, rest = 1, ""
+    with file.text() as text:
+        while chunk := text.read(1 << 20):
+            whole = rest + chunk
+            end = max(whole.rfind("</"), 0)
+            yield line, whole[:end]
+            line, rest = line + whole.count("\n", 0, end), whole[end:]
+    if not _END.match(rest):
+        raise file.error(line + rest.rstrip().count("\n"), "the XML is cut short: its last tag is missing")
 
 
 def _name(identifier: str, title: str, is_legacy: bool) -> str:
     identifier, title = identifier.strip(), title.strip()
     is_numbered = _NUMBERED.fullmatch(identifier) or (is_legacy and identifier.isdecimal())
-    return title.split()[0] if is_numbered and title not in _UNTITLED else identifier
+    name = title.split()[0] if is_numbered and title not in _UNTITLED else identifier
+    return unescape(name, _QUOTES) if "&" in name else name

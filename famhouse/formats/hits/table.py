@@ -162,11 +162,10 @@ def _copy_rows(content: IO[str], plain: IO[str], skipped: int) -> bool:
 
     False if they change its columns, or are BLAST's and lack its last line.
     """
-    fields = {line.strip() for line in islice(content, skipped) if line.startswith("# Fields:")}
-    is_whole = not fields
-    while chunk := content.read(1 << 22):
-        chunk = "\n" + chunk + content.readline()
-        fields |= set(re.findall(r"\n(# Fields:.*)", chunk))
-        is_whole = not fields or "\n# BLAST processed" in chunk[-200:]
+    top = "".join(islice(content, skipped))
+    fields, is_blasts, chunk = set(_FIELDS.findall(top)), bool(_COUNT.search(top)), ""
+    while start := content.read(1 << 22):
+        chunk = "\n" + start + content.readline()
+        fields |= set(_FIELDS.findall(chunk))
         plain.write(re.sub(r"\n#.*", "", chunk)[1:])
-    return len(fields) <= 1 and is_whole
+    return len(fields) <= 1 and (not is_blasts or "\n# BLAST processed" in chunk[-200:])
