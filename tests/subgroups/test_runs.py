@@ -23,12 +23,12 @@ def found(warehouse, run):
 def test_from_sequences_on_the_command_line(famhouse, warehouse, tmp_path):
     rows = {name: row[number % 4 :] for number, (name, row) in enumerate(family([9, 6, 7]).items())}
     done = famhouse("run", "subgroups", "--sequences", fasta(tmp_path / "kin.faa", rows))
-    assert done.stdout.splitlines()[2].split() == ["subgroups-kin", "22", "3", "9", "0"]
-    assert found(warehouse, "subgroups-kin") == by_letter(rows)
-    aligned = "select member, replace(aligned, '-', '') from alignment_rows where alignment = 'subgroups-kin'"
+    assert done.stdout.splitlines()[2].split() == ["subgroups-kin.faa", "22", "3", "9", "0"]
+    assert found(warehouse, "subgroups-kin.faa") == by_letter(rows)
+    aligned = "select member, replace(aligned, '-', '') from alignment_rows where alignment = 'subgroups-kin.faa'"
     assert dict(warehouse.sql(aligned).rows()) == rows
     assert dict(warehouse.sql("select member, node from hierarchy_members").rows()) == subgroups(
-        warehouse, "subgroups-kin"
+        warehouse, "subgroups-kin.faa"
     )
     nodes = warehouse.sql("select node, parent, depth from hierarchy_nodes order by node").rows()
     assert nodes == [("S1", "root", 1), ("S2", "root", 1), ("S3", "root", 1), ("root", None, 0)]
@@ -156,7 +156,7 @@ def test_tables_of_labels(warehouse, tmp_path):
     assert warehouse.sql("select members, unlabelled from subgroup_scores").rows() == [(3, 4)]
     with pytest.raises(InputError, match="no column 'go': --column takes member, note, ec_number"):
         warehouse.evaluate("subgroups", labels=labels, column="go")
-    with pytest.raises(DataError, match="no member of subgroups-f, such as 'a0', has a label"):
+    with pytest.raises(DataError, match="no member of subgroups-f.faa, such as 'a0', has a label"):
         warehouse.evaluate("subgroups", labels=write(labels, "member,label\nq,1\n"))
 
 
@@ -164,3 +164,20 @@ def test_names_fit_by_accession_without_guessing():
     labels = {"P1": "a", "sp|P2|B_ECOLI": "b", "P3/1-50": "c", "P4/1-9": "d", "P4/20-29": "e"}
     members = ["sp|P1|A_ECOLI", "P1/5-90", "P2", "P3/1-50", "P3/60-99", "P4", "P5"]
     assert labels_of(members, labels) == ["a", "a", "b", "c", None, None, None]
+
+
+def test_a_run_reads_the_alignment_of_another(warehouse, tmp_path):
+    rows = family([6, 5])
+    warehouse.run("subgroups", sequences=fasta(tmp_path / "f.faa", rows), name="f")
+    second = warehouse.run("subgroups", alignment="f", method="automata")
+    assert found(warehouse, second) == by_letter(rows)
+    with pytest.raises(UsageError, match="would replace the alignment that it reads"):
+        warehouse.run("subgroups", alignment="f", name="f")
+    warehouse.load("alignment", fasta(tmp_path / "f.faa", family([6, 7])), name="f.faa", unaligned=True, release="2")
+    assert list(warehouse.update()) == ["f", second]
+    assert len(subgroups(warehouse, second)) == 13
+
+
+def test_the_hierarchy_can_be_scored(warehouse, tmp_path):
+    warehouse.run("llr", hierarchy=warehouse.run("subgroups", sequences=fasta(tmp_path / "f.faa", family([20, 15]))))
+    assert set(column(warehouse, "select node from node_llrs where llr > 0")) >= {"S1", "S2"}

@@ -1,4 +1,4 @@
-"""`--method auto`: cuts an average-linkage tree clade by clade, wherever function probably changed.
+"""`--method auto`: cuts a tree of the rows' identities clade by clade, wherever function probably changed.
 
 Each fork gets the probability that its two clades differ in function. The subgroups are the clades that get
 the most pairs of rows right in expectation, which one pass up the tree finds exactly.
@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
+from scipy.special import expit
 
 from famhouse.analyses.subgroups.divergence import conserved_shifts
 from famhouse.analyses.subgroups.sample import Sample, draw_sample
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices
 from famhouse.analyses.subgroups.trees import Phylogeny
 
-# The log-odds of a change of function are these times a fork's `evidence`. See docs/subgroups.md for the fit.
-COEFFICIENTS = np.array([0.8, 4.0, 1.7, 2.9, 2.0])
+# The log-odds of a change of function are these times a fork's `evidence`. benchmarks/fit_subgroups.py fits them.
+COEFFICIENTS = np.array([-0.3, 4.0, 1.8, 4.4, 2.5])
 # Distances, as 1 - identity. Rows this close are one observation; clades this close are variants of one
 # protein; rows this close share a weight in a profile; and an aligner brings unrelated sequences this close.
 REDUNDANT, VARIANTS, CLOSE, UNRELATED = 0.05, 0.1, 0.2, 0.85
@@ -38,6 +39,9 @@ class Forks:
         left, right = node + 1, node + 2 * size[node + 1]
         return cls(node, left, right, size[left] * size[right])
 
+    def triples(self) -> list[list[int]]:
+        return [*np.column_stack([self.node, self.left, self.right]).tolist()]
+
 
 def find_subgroups(codes: Codes, seed: int = 0) -> Indices:
     """A label from 0 for each row of an alignment. The grouping does not depend on the rows' order."""
@@ -46,9 +50,12 @@ def find_subgroups(codes: Codes, seed: int = 0) -> Indices:
 
 
 def dendrogram(sample: Sample) -> Phylogeny:
-    """The average-linkage tree. Its tips are numbered by their place in the sample."""
+    """The tree by weighted average linkage, in which a much-sequenced clade counts no more than its sister.
+
+    Its tips are numbered by their place in the sample.
+    """
     count = len(sample.rows)
-    merges = linkage(squareform(sample.distances, checks=False), "average") if count > 1 else np.zeros((0, 4))
+    merges = linkage(squareform(sample.distances, checks=False), "weighted") if count > 1 else np.zeros((0, 4))
     return Phylogeny.of_linkage(merges, np.arange(count))
 
 
@@ -60,10 +67,7 @@ def cut(codes: Codes, sample: Sample, tree: Phylogeny) -> tuple[Indices, NDArray
     """
     labels = np.zeros(len(sample.rows), np.int64)
     if len(labels) > 1:
-        measures = evidence(codes, sample, tree)
-        distance = measures[:, 3]
-        is_certain = (distance > UNRELATED) | (distance >= top_of_clear_gap(distance))
-        labels[tree.tips] = best_clades(tree, np.where(is_certain, 1, 1 / (1 + np.exp(-measures @ COEFFICIENTS))))
+        labels[tree.tips] = best_clades(tree, probabilities(tree, evidence(codes, sample, tree)))
     is_stray, hosted = 1 - sample.identity > UNRELATED, labels[sample.host]
     has_company = (np.bincount(labels) > 1) | (labels.max() == 0)
     has_company[hosted[(sample.identity < 1) & ~is_stray]] = True
@@ -74,7 +78,7 @@ def evidence(codes: Codes, sample: Sample, tree: Phylogeny) -> Floats:
     """For each fork: 1, log shift, log size, distance, and gap.
 
     The shift is `conserved_shifts`. The size is ab / (a + b) for clades of a and b observations, as in a
-    t-test. The distance is the mean between the clades. The gap is how far that exceeds the mean within them,
+    t-test. The distance is the linkage's between the clades. The gap is how far that exceeds the mean within them,
     as a share of the distance at the root; a lone row leaves none.
     """
     forks, size = Forks.of(tree), tree.stop - tree.start
@@ -98,6 +102,23 @@ def evidence(codes: Codes, sample: Sample, tree: Phylogeny) -> Floats:
             gap * (np.minimum(size[forks.left], size[forks.right]) > 1),
         ]
     )
+
+
+def probabilities(tree: Phylogeny, measures: Floats, coefficients: Floats = COEFFICIENTS) -> Floats:
+    """For each fork, the probability that two rows on either side of it differ in function.
+
+    They agree if nothing changed at the fork, and then only as often as rows within the two clades agree, by
+    the geometric mean. Without that, two mixed clades would pass for one: they conserve little that could shift.
+    """
+    forks, distance = Forks.of(tree), measures[:, 3]
+    is_certain = (distance > UNRELATED) | (distance >= top_of_clear_gap(distance))
+    agreement = np.where(is_certain, 0, expit(-measures @ coefficients)).tolist()
+    size, purity = (tree.stop - tree.start).tolist(), [1.0] * len(tree.row)
+    for fork, (node, left, right) in reversed(list(enumerate(forks.triples()))):
+        a, b = size[left], size[right]
+        agreement[fork] *= (purity[left] * purity[right]) ** 0.5
+        purity[node] = (a * a * purity[left] + b * b * purity[right] + 2 * a * b * agreement[fork]) / (a + b) ** 2
+    return np.array([1 - share for share in agreement])
 
 
 def top_of_clear_gap(distances: Floats) -> float:
@@ -124,7 +145,7 @@ def best_clades(tree: Phylogeny, probability: Floats) -> Indices:
     whole = tree.summed_up(gains).tolist()
     best, begins_clade = list(whole), np.zeros(len(tree.tips), np.int64)
     is_split = np.zeros(len(whole), np.bool_)
-    for node, left, right in np.column_stack([forks.node, forks.left, forks.right])[::-1].tolist():
+    for node, left, right in reversed(forks.triples()):
         is_split[node] = best[left] + best[right] > whole[node]
         best[node] = max(whole[node], best[left] + best[right])
     is_reached = tree.summed_down((~is_split).astype(np.float64))[forks.node] == 0

@@ -92,7 +92,7 @@ def _curves(packed: Packed, tree: Phylogeny) -> tuple[Indices, Floats, Floats]:
 
     subgroups = np.bincount(level)
     ass = np.bincount(level, total / pairs) / subgroups
-    n, total, squares = (np.bincount(level, values) for values in (pairs, total, squares))
+    n, total, squares = (np.bincount(level, values).astype(np.float64) for values in (pairs, total, squares))
     with np.errstate(divide="ignore", invalid="ignore"):
         # Rounded, so that equal similarities have no variance. One pair has no sample variance.
         variance = np.where(n > 1, (squares / n - (total / n) ** 2).round(14).clip(0) * n / (n - 1), np.nan)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from uuid import uuid4
 
 from famhouse.analyses.step import Step, digest_of
 from famhouse.analyses.subgroups.run_subgroups import Subgroups
@@ -40,9 +41,9 @@ class EvaluateSubgroups(Step):
         if self.labels is None:
             return self, []
         # Named by content, since many families' tables are called `labels.tsv`. A pipe can be read only once.
-        content = self.labels.read_bytes() if self.labels.is_file() else None
+        content = self.labels.read_bytes() if self.labels.is_file() else uuid4().bytes
         name = f"{InputFile(self.labels, self.labels.name).stem}-{digest_of(content, self.column)[:6]}".lstrip("-")
-        load = {"files": [self.labels], "name": name, "column": self.column, "release": None if content else "piped"}
+        load = {"files": [self.labels], "name": name, "column": self.column}
         return replace(self, labels=None, column=None, label_set=name), [("labels", load)]
 
     def bind(self, session: Session) -> Self:

@@ -56,6 +56,6 @@ def pick_panel(
             if len(picks) < count and is_candidate.any() and labels[rows[0]] not in labels[picks]:
                 typicality[rows] = self_scores(codes[rows])
                 pick(np.where(is_candidate, typicality, -np.inf))
-        while len(picks) < count and (merit := is_open * worth * np.minimum(to_picks, novelty)).any():
+        while len(picks) < count and (merit := np.where(is_open, worth * np.minimum(to_picks, novelty), 0.0)).any():
             pick(merit)
     return picks

@@ -42,8 +42,6 @@ class Subgroups(Step):
     target_fields = ("alignment", "cluster")
 
     def loads(self) -> tuple[Self, list[tuple[str, dict[str, Any]]]]:
-        from famhouse.formats.files import InputFile
-
         if (self.cluster is None) == (self.alignment is None and self.sequences is None):
             raise UsageError("name one family: --alignment NAME, --sequences FILE or --cluster ID")
         if self.cluster is None and (self.genomes or self.clusters):
@@ -52,9 +50,8 @@ class Subgroups(Step):
             if self.release:
                 raise UsageError("--release goes only with --sequences")
             return self, []
-        name = self.alignment or (
-            "stdin" if str(self.sequences) == "-" else InputFile(self.sequences, self.sequences.name).stem
-        )
+        # With its extension, so that the run or a loaded alignment can have the plain name.
+        name = self.alignment or ("stdin" if str(self.sequences) == "-" else self.sequences.name)
         load = {"files": [self.sequences], "name": name, "unaligned": True, "release": self.release}
         return replace(self, alignment=name, sequences=None, release=None), [("alignment", load)]
 
@@ -112,6 +109,8 @@ class Subgroups(Step):
         from famhouse.analyses.subgroups.grouping import group_alignment
         from famhouse.analyses.subgroups.results import write_grouping
 
+        if work.run in work.upstream:
+            raise UsageError(f"{work.run} would replace the alignment that it reads: choose another --name")
         family = read_family(work, self)
         tree = read_tree(work.session, self.tree(), family.members)
         if tree and (self.root == "midpoint" or (self.root == "auto" and not tree.is_rooted())):

@@ -92,7 +92,7 @@ class Phylogeny:
 
     def is_rooted(self) -> bool:
         """Tree programs write an unrooted tree with three or more branches at the top."""
-        return np.count_nonzero(self.parent == 0) < 3
+        return bool(np.count_nonzero(self.parent == 0) < 3)
 
     def rooted_at_midpoint(self) -> "Phylogeny":
         """The tree hung from the middle of the longest path between tips. Without lengths, branches count 1."""
