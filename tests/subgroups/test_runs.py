@@ -171,7 +171,7 @@ def test_a_run_reads_the_alignment_of_another(warehouse, tmp_path):
     warehouse.run("subgroups", sequences=fasta(tmp_path / "f.faa", rows), name="f")
     second = warehouse.run("subgroups", alignment="f", method="automata")
     assert found(warehouse, second) == by_letter(rows)
-    with pytest.raises(UsageError, match="would replace the alignment that it reads"):
+    with pytest.raises(UsageError, match="computed from its own result"):
         warehouse.run("subgroups", alignment="f", name="f")
     warehouse.load("alignment", fasta(tmp_path / "f.faa", family([6, 7])), name="f.faa", unaligned=True, release="2")
     assert list(warehouse.update()) == ["f", second]

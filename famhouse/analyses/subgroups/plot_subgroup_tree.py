@@ -56,7 +56,10 @@ class SubgroupTree(OfSubgroups, Figure):
         tips = base.transform_filter(alt.datum.member != "").encode(tooltip=["member", "subgroup"])
         dots = tips.transform_filter(alt.datum.is_representative & (alt.datum.colour != OTHERS))
         layers.append(dots.mark_circle(size=45, opacity=1).encode(colour))
-        text = (tips if is_named else dots).mark_text(align="left", dx=7, fontSize=10, color="#222222")
+        # The names of thin subgroups would overlap.
+        wide = members.subgroup.value_counts(normalize=True).loc[lambda share: share > 1 / MOST_NAMED_TIPS].index
+        named = tips if is_named else dots.transform_filter(alt.FieldOneOfPredicate(field="subgroup", oneOf=list(wide)))
+        text = named.mark_text(align="left", dx=7, fontSize=10, color="#222222")
         layers.append(text.encode(text="member" if is_named else "subgroup"))
         return alt.layer(*layers, title=title, width=560, height=min(720, 14 * shown))
 

@@ -109,8 +109,6 @@ class Subgroups(Step):
         from famhouse.analyses.subgroups.grouping import group_alignment
         from famhouse.analyses.subgroups.results import write_grouping
 
-        if work.run in work.upstream:
-            raise UsageError(f"{work.run} would replace the alignment that it reads: choose another --name")
         family = read_family(work, self)
         tree = read_tree(work.session, self.tree(), family.members)
         if tree and (self.root == "midpoint" or (self.root == "auto" and not tree.is_rooted())):
