@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from famhouse.analyses.families.calibration import Calibration
 from famhouse.analyses.families.classify import classify
-from famhouse.analyses.families.domains import Hit, Model, Rules, residues_of
+from famhouse.analyses.families.domains import Rules, residues_of
+from famhouse.analyses.families.hits import Hit, Model
 from famhouse.analyses.families.pieces import in_shards
 from famhouse.analyses.families.scan import Scan
 from famhouse.analyses.search.engines import LONGEST_SEQUENCE
@@ -72,14 +73,13 @@ def assign(work: Work, step: "Families") -> None:
 def find_domains(work: Work, hits: Sql, cutoff: float) -> Iterator[dict[str, Any]]:
     """The domains among some rows of `model_hits`, for the temporary tables `batch` and `library`."""
     described = work.session.rows(
-        "select name, superfamily, family, length, tau, slope, sequence_cutoff, domain_cutoff, "
+        "select name, superfamily, family, length, tau, slope, profile, sequence_cutoff, domain_cutoff, "
         "count(*) over (partition by superfamily) from library"
     )
     models = {row[0]: Model(*row) for row in described}
     rules = Rules(cutoff, len(models), len({model.superfamily for model in models.values()} - {None}))
     sequences = dict(work.session.rows("select digest, sequence from batch"))
-    columns = "digest, name, start, model_start, path, bits, sequence_bits"
-    rows = work.session.rows(hits.within(f"select {columns} from {{}} join library using (model) order by digest"))
+    rows = work.session.rows(hits.within(Sql.beside(__file__, "named_hits").text))
     for digest, its_rows in groupby(rows, key=lambda row: row[0]):
         sequence = sequences[digest]
         domains = rules.domains([Hit(models[name], *rest) for _, name, *rest in its_rows])
@@ -96,8 +96,7 @@ def find_domains(work: Work, hits: Sql, cutoff: float) -> Iterator[dict[str, Any
                 "bitscore": hit.bits,
                 "residues": residues_of(domain, domains, sequence),
                 "alignments": [
-                    [each.model.name, each.whole_path, sequence[each.start - 1 : each.stop]]
-                    for each in filter(None, [hit, domain.rival])
+                    [each.model.name, each.whole_path, each.residues] for each in filter(None, [hit, domain.rival])
                 ],
             }
 

@@ -60,10 +60,11 @@ def calibrate(
     """Fit a method to withheld members. `truth` is each one's child, which `is_new` if nothing else is under it.
 
     Those that are not `is_natural` had their family mates withheld too, which the paper's test does not do. They
-    count only so far as to make up LEAST_NEW_SHARE.
+    count only if the others fall short of LEAST_NEW_SHARE, and the odds of a new family are then set to that.
     """
-    lacking = LEAST_NEW_SHARE * weights[is_natural].sum() - weights[is_natural & is_new].sum()
-    weights = weights * np.where(is_natural, 1, max(lacking, 0) / max(weights[~is_natural].sum(), 1))
+    least = LEAST_NEW_SHARE * weights[is_natural].sum()
+    is_short = weights[is_natural & is_new].sum() < least
+    weights = weights * (is_natural | is_short)
     is_true = evidence.children == truth[:, None]
     known = is_true.any(axis=1)
     choice = fit_softmax(
@@ -72,6 +73,8 @@ def calibrate(
     summary = _choose(evidence, choice, by_strength=is_hybrid)[2]
     options, outcomes = np.stack([summary, 0 * summary], axis=1), np.stack([is_new, ~is_new], axis=1)
     novelty = fit_softmax(options, np.ones_like(outcomes), outcomes, weights, DEFAULT_NOVELTY)
+    if is_short and weights[is_new].sum() > least:
+        novelty[0] -= np.log(weights[is_new].sum() / least)
     curve = hybrid.fit_evalues(hybrid.margins(evidence)[is_natural], ~is_true[is_natural, 0]) if is_hybrid else ()
     return Calibration(choice, novelty, np.array(curve))
 

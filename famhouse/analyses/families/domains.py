@@ -6,75 +6,13 @@ nested in another survives.
 """
 
 import math
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import takewhile
 
+from famhouse.analyses.families.hits import Hit, join_pieces
+
 MOST_OVERLAP = 0.35
-# An insertion of this many residues parts a domain's segments.
-LONG_INSERTION = 25
-# Two hits to successive parts of a model are one domain if they are no further apart than this, are each this
-# unlikely by chance, and share no more than this much of the shorter one's columns.
-LONGEST_INSERTION, PIECE_P, PIECE_OVERLAP = 1_000, 1e-3, 1 / 3
-
-_SEGMENT = re.compile(rf"M+(?:I{{1,{LONG_INSERTION - 1}}}M+)*")
-_BITS = str.maketrans("MI", "10")
-
-
-@dataclass(frozen=True)
-class Model:
-    """A row of `family_models`, with the number of models that its superfamily has."""
-
-    name: str
-    superfamily: str | None
-    family: str | None
-    length: int
-    tau: float
-    slope: float
-    sequence_cutoff: float | None = None
-    domain_cutoff: float | None = None
-    siblings: int = 1
-
-
-@dataclass(frozen=True)
-class Hit:
-    """An alignment of part of a sequence to a model. Coordinates are from 1, and inclusive."""
-
-    model: Model
-    start: int
-    model_start: int
-    path: str
-    bits: float
-    sequence_bits: float = 0.0
-
-    @property
-    def stop(self) -> int:
-        return self.start + len(self.path) - self.path.count("D") - 1
-
-    @property
-    def model_stop(self) -> int:
-        return self.model_start + len(self.path) - self.path.count("I") - 1
-
-    @property
-    def log_p(self) -> float:
-        return min(0.0, -self.model.slope * (self.bits - self.model.tau))
-
-    @cached_property
-    def matched(self) -> int:
-        """A bit for each residue that is in a match state."""
-        return int(self.path.replace("D", "").translate(_BITS)[::-1], 2) << self.start
-
-    @property
-    def segments(self) -> list[tuple[int, int]]:
-        runs = _SEGMENT.finditer(self.path.replace("D", ""))
-        return [(self.start + run.start(), self.start + run.end() - 1) for run in runs]
-
-    @property
-    def whole_path(self) -> str:
-        """The path from the model's first column to its last."""
-        return "D" * (self.model_start - 1) + self.path + "D" * (self.model.length - self.model_stop)
 
 
 @dataclass(frozen=True)
@@ -129,38 +67,6 @@ class Rules:
         if not self.superfamilies and model.domain_cutoff is not None and model.sequence_cutoff is not None:
             return hit.bits >= model.domain_cutoff and hit.sequence_bits >= model.sequence_cutoff
         return math.exp(hit.log_p) * (self.superfamilies or self.models) <= self.cutoff
-
-
-def join_pieces(hits: Sequence[Hit]) -> Iterator[Hit]:
-    """The hits, with the pieces of a discontinuous domain as one. HMMER reports them apart."""
-    chains: dict[str, list[Hit]] = {}
-    for hit in sorted(hits, key=lambda hit: hit.start):
-        earlier = chains.setdefault(hit.model.name, [])
-        for place in reversed(range(len(earlier))):
-            if joined := _joined(earlier[place], hit):
-                earlier[place] = joined
-                break
-        else:
-            earlier.append(hit)
-    return (hit for chain in chains.values() for hit in chain)
-
-
-def _joined(first: Hit, second: Hit) -> Hit | None:
-    shared = max(0, first.model_stop - second.model_start + 1)
-    shorter = min(hit.model_stop - hit.model_start + 1 for hit in (first, second))
-    is_near = 0 < second.start - first.stop <= LONGEST_INSERTION + 1
-    if not is_near or shared > PIECE_OVERLAP * shorter or max(first.log_p, second.log_p) > math.log(PIECE_P):
-        return None
-    # Either piece may have run on into the insertion, so each gives up half of the columns that they share.
-    head = _without_columns(first.path[::-1], shared // 2)[::-1]
-    tail = _without_columns(second.path, shared - shared // 2)
-    residues = second.stop - first.start + 1 - len((head + tail).replace("D", ""))
-    columns = second.model_stop - first.model_start + 1 - len((head + tail).replace("I", ""))
-    return replace(first, path=head + "I" * residues + "D" * columns + tail, bits=first.bits + second.bits)
-
-
-def _without_columns(path: str, count: int) -> str:
-    return re.sub(rf"^(?:I*[MD]){{{count}}}[ID]*", "", path)
 
 
 def residues_of(domain: Domain, domains: Sequence[Domain], sequence: str) -> str:

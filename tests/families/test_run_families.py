@@ -1,0 +1,224 @@
+"""`run families`, from files to views."""
+
+import csv
+import logging
+
+import numpy as np
+import pytest
+
+from famhouse import Warehouse
+from famhouse.analyses.common.hmms import build_hmm
+from famhouse.analyses.families import assign, library, models, scan
+from famhouse.demo.simulate import mutate, random_codes, spell
+from famhouse.errors import DataError, UsageError
+from tests.support import column, value, write
+
+RUN = "families-domains"
+
+
+def results(warehouse, run=RUN):
+    return warehouse.sql("from store.family_domains where run = $run order by digest, start", run=run).rows()
+
+
+def fasta(path, records):
+    return write(path, "".join(f">{name}\n{sequence}\n" for name, sequence in records.items()))
+
+
+def table(path, paths):
+    return write(path, "member\tpath\n" + "".join(f"{member}\t{each}\n" for member, each in paths.items()))
+
+
+def save_hmms(path, hmms):
+    with path.open("wb") as file:
+        for hmm in hmms:
+            hmm.write(file)
+    return path
+
+
+@pytest.fixture
+def screened(monkeypatch):
+    """The (sequences, models) of each rectangle that is screened."""
+    rectangles, in_shards = [], scan.in_shards
+
+    def counting(work, description, compute, rows, seconds, *shared):
+        rectangles.extend((len(rows), len(each)) for each in shared)
+        return in_shards(work, description, compute, rows, seconds, *shared)
+
+    monkeypatch.setattr(scan, "in_shards", counting)
+    return rectangles
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "hybrid", "weighting": 0.5}])
+def test_planted_families_are_found_and_orphans_are_left(assigned, small, options):
+    run = assigned.run("families", hierarchy="domains", **options)
+    with small.truth.open() as file:
+        truth = [row for row in csv.DictReader(file, delimiter="\t") if row["family"]]
+    found = assigned.sql("select protein, superfamily, family from family_assignments where run = $r", r=run).rows()
+    assert sorted(found) == sorted((row["protein"], row["superfamily"], row["family"]) for row in truth)
+    doubtful = "select count(*) from family_assignments where is_novel or confidence < 0.8 or family_evalue > 0.05"
+    assert value(assigned, doubtful) == 0
+    itself = "select bool_and(closest_domain = 'd_' || protein) from family_assignments where genome = 'sim1'"
+    assert value(assigned, itself)
+
+
+def test_a_new_genome_is_scanned_alone_and_equals_a_fresh_build(assigned, small, tmp_path, screened, monkeypatch):
+    warehouse = Warehouse(tmp_path / "grown", threads=2)
+    warehouse.load("proteome", *small.proteomes[1:])
+    warehouse.load("hierarchy", small.library, small.classification, name="domains")
+    with monkeypatch.context() as patch:
+        patch.setattr(assign, "BATCH_RESIDUES", 3000)
+        warehouse.run("families", hierarchy="domains")
+    assert len(screened) > 2
+    screened.clear()
+    before = value(warehouse, "select count(*) from store.sequences")
+    warehouse.load("proteome", small.proteomes[0])
+    assert list(warehouse.update()) == [RUN]
+    added = value(warehouse, "select count(*) from store.sequences") - before
+    assert screened == [(added, value(warehouse, "select count(distinct model) from store.family_models"))]
+    assert results(warehouse) == results(assigned)
+
+    warehouse.run("families", hierarchy="domains", genomes="sim2", evalue=1e-6)
+    assert len(screened) == 1
+
+
+def test_old_sequences_meet_only_new_models(assigned, small, tmp_path, screened):
+    lines = small.classification.read_text().splitlines(keepends=True)
+    fewer = write(tmp_path / "fewer.tsv", "".join(line for line in lines if not line.endswith(("/fam2\n", "/fam9\n"))))
+    warehouse = Warehouse(tmp_path / "revised", threads=1)
+    warehouse.load("proteome", *small.proteomes)
+    warehouse.load("hierarchy", small.library, fewer, name="domains")
+    warehouse.run("families", hierarchy="domains")
+    old, old_results = set(column(warehouse, "select model from store.family_models")), results(warehouse)
+    novel = "select distinct family from family_assignments where is_novel order by 1"
+    assert column(warehouse, novel) == ["fam3", "fam8"]
+    candidates = warehouse.query("new-families", superfamily="sf1").rows()
+    assert len(candidates) == value(assigned, "select count(*) from family_assignments where family = 'fam2'")
+
+    warehouse.load("hierarchy", small.library, small.classification, name="domains", release="2")
+    warehouse.update()
+    new = set(column(warehouse, "select model from store.family_models")) - old
+    assert 0 < len(new) < len(old) and screened[1:] == [(screened[0][0], len(new))]
+    assert results(warehouse) == results(assigned)
+
+    warehouse.load("hierarchy", small.library, fewer, name="domains", release="3")
+    warehouse.update()
+    assert len(screened) == 2 and results(warehouse) == old_results
+    warehouse.check()
+
+
+@pytest.fixture
+def kinases(warehouse, tmp_path):
+    """A tree of depth 3 as an alignment, with a genome of a member of each leaf and one that branches off early."""
+    random = np.random.default_rng(5)
+    codes = {"K": random_codes(random, 150)}
+    for depth, distance in enumerate((0.5, 0.3, 0.2)):
+        for parent in [path for path in codes if path.count("/") == depth]:
+            codes |= {f"{parent}/{parent.split('/')[-1]}{n}": mutate(random, codes[parent], distance) for n in "ab"}
+    leaves = [path for path in codes if path.count("/") == 3]
+    paths = {f"{leaf[-4:]}{n}": leaf for leaf in leaves for n in range(5)}
+    rows = {member: spell(mutate(random, codes[leaf], 0.08)) for member, leaf in paths.items()}
+    rows = {member: row[:40] + "---" + row[43:] if member.endswith("0") else row for member, row in rows.items()}
+    warehouse.load("alignment", fasta(tmp_path / "k.afa", rows), name="k")
+    proteins = {leaf[-4:]: spell(mutate(random, codes[leaf], 0.08)) for leaf in leaves}
+    proteins["early"] = spell(mutate(random, codes["K/Ka"], 0.5))
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", proteins))
+    return paths
+
+
+def test_a_deep_hierarchy_is_descended_as_far_as_the_evidence_goes(warehouse, kinases, tmp_path, monkeypatch):
+    monkeypatch.setattr(library, "MOST_REFERENCES", 32)
+    monkeypatch.setattr(models, "MOST_SEEDS", 3)
+    warehouse.load("hierarchy", table(tmp_path / "k.tsv", kinases), name="k", alignment="k")
+    warehouse.run("families", hierarchy="k")
+    assert warehouse.summary("family-library-k").rows() == [(1, 3, 32)]
+    calls = {
+        row[0]: row[1:] for row in warehouse.sql("select protein, family, is_novel from family_assignments").rows()
+    }
+    assert calls.pop("early") == ("Ka", True)
+    assert calls == {leaf[-4:]: (leaf[-4:], False) for leaf in kinases.values()}
+    levels = warehouse.sql("select node, confidence from family_levels where protein = 'Kaba' order by level").rows()
+    assert [node for node, _ in levels] == ["Ka", "Kab", "Kaba"] and levels[0][1] >= levels[1][1] >= levels[2][1] > 0.5
+    tested = warehouse.evaluate("families", hierarchy="k", methods="auto,hybrid").rows()
+    assert [(row[0], row[2], row[3]) for row in tested] == [(level, 32, 1) for level in (1, 1, 2, 2, 3, 3)]
+
+
+def test_the_root_of_one_level_over_an_alignment_is_the_superfamily(warehouse, kinases, tmp_path):
+    flat = {member: path.split("/")[1] for member, path in kinases.items()}
+    warehouse.load("hierarchy", table(tmp_path / "k.tsv", flat), name="k", alignment="k")
+    calls = "select distinct superfamily, family from family_assignments where run = $run order by all"
+    assert warehouse.sql(calls, run=warehouse.run("families", hierarchy="k")).rows() == [("root", "Ka"), ("root", "Kb")]
+    run = warehouse.run("families", hierarchy="k", superfamily_depth=1)
+    assert warehouse.sql(calls, run=run).rows() == [("Ka", None), ("Kb", None)]
+    with pytest.raises(DataError, match="no member of k lies in a superfamily.*--superfamily-depth"):
+        warehouse.run("families", hierarchy="k", superfamily_depth=2)
+
+
+def test_scop_domains_of_family_0_serve_the_superfamily_only(warehouse, tmp_path):
+    random = np.random.default_rng(7)
+    globin, other = random_codes(random, 100), spell(random_codes(random, 100))
+    automated = spell(mutate(random, globin, 0.5))
+    members = {"d1aaaa_ a.1.1.2 (A:)": spell(globin), "d1bbba_ a.1.1.0 (A:)": automated, "d1ccca_ b.2.3.0 (A:)": other}
+    warehouse.load("hierarchy", fasta(tmp_path / "astral.fa", members), name="scop")
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", {"p": automated, "q": other}))
+    for method in ("auto", "hybrid"):
+        run = warehouse.run("families", hierarchy="scop", method=method)
+        calls = "select superfamily, family, closest_domain from family_assignments where run = $run order by protein"
+        assert warehouse.sql(calls, run=run).rows() == [("a.1.1", "a.1.1.2", "d1aaaa_"), ("b.2.3", None, "d1ccca_")]
+    with pytest.raises(DataError, match="nothing to test"):
+        warehouse.evaluate("families", hierarchy="scop")
+
+
+def test_the_users_own_models_stand_for_a_hierarchy(assigned, small, tmp_path):
+    seeds = "select min(member), arg_min(sequence, member) from store.family_references group by lineage order by 1"
+    seeds = assigned.sql(seeds).rows()
+    hmms = save_hmms(tmp_path / "own.hmm", [build_hmm(f"m{n}", [sequence]) for n, (_, sequence) in enumerate(seeds)])
+    listed = write(tmp_path / "seeds.tsv", "model\tseed\n" + "".join(f"m{n}\t{s}\n" for n, (s, _) in enumerate(seeds)))
+    assigned.load("hierarchy", small.library, small.classification, listed, name="own", source="own", hmms=hmms)
+    run = assigned.run("families", hierarchy="own", method="hybrid")
+    calls = "select protein, family from family_assignments where run = $run order by all"
+    assert assigned.sql(calls, run=run).rows() == assigned.sql(calls, run=RUN).rows()
+    assert value(assigned, "select bool_and(model like 'm%') from family_assignments where run = $run", run=run)
+
+
+def test_a_plain_library_goes_by_gathering_thresholds(warehouse, tmp_path):
+    random = np.random.default_rng(9)
+    a, b, c = (random_codes(random, 80) for _ in range(3))
+    seeds = {"A": a, "like_A": mutate(random, a, 0.4), "strict_B": b, "C": c}
+    hmms = [build_hmm(name, [spell(seed)]) for name, seed in seeds.items()]
+    hmms[0].cutoffs.gathering = hmms[1].cutoffs.gathering = (25, 25)
+    hmms[2].cutoffs.gathering = (150, 150)
+    warehouse.load("hmms", save_hmms(tmp_path / "pfam.hmm", hmms), name="pfam")
+    proteins = {"p": spell(a) + spell(b) + spell(c), "q": spell(mutate(random, b, 0.5))}
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", proteins))
+    warehouse.run("families", hmms="pfam")
+    calls = (
+        "select protein, (start + stop) // 160, superfamily, family, confidence from family_assignments order by all"
+    )
+    assert warehouse.sql(calls).rows() == [("p", n, None, name, None) for n, name in enumerate(["A", "strict_B", "C"])]
+    assert warehouse.query("architectures").rows() == [("A ~ strict_B ~ C", 3, 1, 1, "p")]
+    with pytest.raises(UsageError, match="leave out --method"):
+        warehouse.run("families", hmms="pfam", method="hybrid")
+
+
+def test_odd_proteins_and_finding_nothing(assigned, tmp_path, caplog):
+    odd = {"one": "M", "unknown": "X" * 200, "rare": "MUOBZJ" * 30, "dull": "K" * 5000, "huge": "MKL" * 40_000}
+    assigned.load("proteome", fasta(tmp_path / "odd.faa", odd))
+    with caplog.at_level(logging.WARNING):
+        run = assigned.run("families", hierarchy="domains", genomes="odd")
+    assert "Skipping 1 sequence of over 100,000 residues" in caplog.text
+    assert assigned.summary(run).rows() == [(5, 0, 0, 0, 0, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "--hierarchy is needed: one of domains"),
+        ({"hierarchy": "domain"}, "Did you mean domains"),
+        ({"hmms": "pfam"}, "famhouse load hmms"),
+        ({"hmms": "pfam", "hierarchy": "domains"}, "goes with no --hierarchy"),
+        ({"hierarchy": "domains", "weighting": 1}, "--weighting goes with --method hybrid"),
+    ],
+)
+def test_refusals(assigned, options, message):
+    with pytest.raises(UsageError, match=message):
+        assigned.run("families", **options)
