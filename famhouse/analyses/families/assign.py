@@ -20,6 +20,7 @@ from famhouse.analyses.step import digest_of
 from famhouse.analyses.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
+from famhouse.store.session import Session
 
 if TYPE_CHECKING:
     from famhouse.analyses.families.run_families import Families
@@ -62,24 +63,24 @@ def assign(work: Work, step: "Families") -> None:
         )
         session.keep("batch", sequences, b=batch)
         hits = scan.hits(with_rivals=step.method == "hybrid")
-        session.register("found", pa.Table.from_pylist(list(find_domains(work, hits, step.evalue)), DOMAINS))
+        session.register("found", pa.Table.from_pylist(list(find_domains(session, hits, step.evalue)), DOMAINS))
         if step.hmms:
             work.write("family_domains", Sql("select *, model as family, evalue as family_evalue from found"))
         else:
-            session.keep("calls", _classify(work, step))
+            session.keep("calls", classify_found(work, step))
             work.write("family_domains", Sql.beside(__file__, "classified"))
 
 
-def find_domains(work: Work, hits: Sql, cutoff: float) -> Iterator[dict[str, Any]]:
+def find_domains(session: Session, hits: Sql, cutoff: float) -> Iterator[dict[str, Any]]:
     """The domains among some rows of `model_hits`, for the temporary tables `batch` and `library`."""
-    described = work.session.rows(
+    described = session.rows(
         "select name, superfamily, family, length, tau, slope, profile, sequence_cutoff, domain_cutoff, "
         "count(*) over (partition by superfamily) from library"
     )
     models = {row[0]: Model(*row) for row in described}
     rules = Rules(cutoff, len(models), len({model.superfamily for model in models.values()} - {None}))
-    sequences = dict(work.session.rows("select digest, sequence from batch"))
-    rows = work.session.rows(hits.within(Sql.beside(__file__, "named_hits").text))
+    sequences = dict(session.rows("select digest, sequence from batch"))
+    rows = session.rows(hits.within(Sql.beside(__file__, "named_hits").text))
     for digest, its_rows in groupby(rows, key=lambda row: row[0]):
         sequence = sequences[digest]
         domains = rules.domains([Hit(models[name], *rest) for _, name, *rest in its_rows])
@@ -101,7 +102,8 @@ def find_domains(work: Work, hits: Sql, cutoff: float) -> Iterator[dict[str, Any
             }
 
 
-def _classify(work: Work, step: "Families") -> Sql:
+def classify_found(work: Work, step: "Families") -> Sql:
+    """The calls on the domains in the temporary table `found`."""
     session, (library, calibration) = work.session, work.upstream
     learned = session.rows("select parameter, numbers from store.family_calibrations where run = $r", r=calibration)
     session.keep("wanted_models", "select distinct unnest(alignments)[1] as name from found")
