@@ -88,7 +88,9 @@ class Digests:
         key = repr((query.text, query.parameters))
         if key not in self._known:
             # MD5, because DuckDB's own hash function may change between its versions.
-            summed = query.within("select count(*), sum((md5_number(row::varchar) >> 48)::hugeint) from {} as row")
+            summed = query.within(
+                "select count(*), sum((md5_number(whole_row::varchar) >> 48)::hugeint) from {} as whole_row"
+            )
             self._known[key] = digest_of(self._session.rows(summed))
         return self._known[key]
 

@@ -63,7 +63,7 @@ def _key_faults(session: Session, table: str, files: list[DataFile]) -> Iterator
     if key := list(map(identifier, key_columns(table))):
         is_null = " or ".join(f"{name} is null" for name in key)
         broken = f"select {', '.join(key)} from store.{table} group by all having count(*) > 1 or {is_null}"
-        for count, example in session.rows(f"select count(*), min(key::varchar) from ({broken}) as key"):
+        for count, example in session.rows(f"select count(*), min(whole_key::varchar) from ({broken}) as whole_key"):
             if count:
                 yield table, "", f"{counted(count, 'key')} repeated or null", example
 
