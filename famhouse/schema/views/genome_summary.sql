@@ -1,0 +1,71 @@
+-- One row per genome, with how much of it is known and what the current runs found. A count is null if its
+-- analysis has not covered the genome.
+-- median_length: The median length of its proteins.
+-- uncharacterised: How many of its proteins have a description that names no function.
+-- clusters: How many clusters it has.
+-- core_proteins: How many of its proteins are in clusters that every genome has.
+-- unique_proteins: How many are in clusters that no other genome has.
+-- with_domains: How many have a domain of some family.
+-- families: How many families it has.
+-- with_known_go: How many of its proteins have a loaded GO term.
+-- with_predicted_go: How many have a predicted GO term that scores 0.3 or more.
+with described as (
+    select genome, median(length) as median_length, count(*) filter (is_uncharacterised) as uncharacterised
+    from store.genome_proteins
+    group by genome
+),
+
+copies as (
+    select genome, cluster, count(*) as proteins
+    from clusters
+    where run in (select run from store.current_runs)
+    group by genome, cluster
+),
+
+spread as (
+    select cluster, count(*) as genomes, count(*) = (select count(distinct genome) from copies) as is_core
+    from copies
+    group by cluster
+),
+
+clustered as (
+    select genome, count(*) as clusters,
+        sum(if(is_core, proteins, 0))::bigint as core_proteins,
+        sum(if(genomes = 1 and not is_core, proteins, 0))::bigint as unique_proteins
+    from copies
+    join spread using (cluster)
+    group by genome
+),
+
+classified as (
+    select genome, count(distinct protein) as with_domains, count(distinct run || chr(9) || family) as families
+    from store.run_genomes
+    left join family_assignments using (run, genome)
+    where run in (select run from store.current_runs where analysis = 'families')
+    group by genome
+),
+
+known as (
+    select genome, count(distinct protein) as with_known_go from annotations where kind = 'go' group by genome
+),
+
+predicted as (
+    select genome, count(distinct protein) as with_predicted_go
+    from go_genomes
+    left join (select * from go_predictions where score >= 0.3::float) using (run, genome)
+    where run in (select run from store.current_runs)
+    group by genome
+)
+
+select
+    genome, taxid, species, domain, phylum, release, proteins, median_length,
+    coalesce(uncharacterised, 0) as uncharacterised,
+    clusters, core_proteins, unique_proteins, with_domains, families,
+    coalesce(with_known_go, 0) as with_known_go,
+    with_predicted_go
+from genomes
+left join described using (genome)
+left join clustered using (genome)
+left join classified using (genome)
+left join known using (genome)
+left join predicted using (genome)

@@ -1,0 +1,103 @@
+-- One row per protein of a genome, with what is known of it and what the current runs found. A column is null
+-- where there is nothing to list, or the analysis has not been run.
+-- cluster: Its cluster.
+-- domains: How many domains were found in it, by all the libraries together.
+-- superfamilies: The superfamilies of those domains, library by library and from the N terminus.
+-- families: Their families, in the same order.
+-- family_names: The descriptions of those families, where the library gives them.
+-- signatures: The signatures that match it, such as Pfam's, as loaded from InterProScan or UniProt.
+-- subgroup: Its subgroup, in the newest run that gives it one.
+-- subgroup_run: That run.
+-- profile_group: The group of its genome's proteins that are present in exactly the same genomes.
+-- known_go: Its loaded GO terms.
+-- known_functions: The names of those terms, in the same order.
+-- predicted_go: Its most specific predicted GO terms that score 0.3 or more, the likeliest first.
+-- predicted_functions: The names of those terms, in the same order.
+-- predicted_scores: Their scores, in the same order.
+with clustered as (
+    -- Every part is grouped by genome and protein, so a filter on either reaches the scans, and a part that a
+    -- query does not read is left out of its plan.
+    select genome, protein, min(cluster) as cluster
+    from clusters
+    where run in (select run from store.current_runs)
+    group by genome, protein
+),
+
+classified as (
+    select genome, protein, count(*) as domains,
+        list(superfamily order by run, start) filter (superfamily is not null) as superfamilies,
+        list(family order by run, start) filter (family is not null) as families,
+        list(description order by run, start) filter (description is not null) as family_names
+    from family_assignments
+    left join store.family_names using (run, family)
+    where run in (select run from store.current_runs)
+    group by genome, protein
+),
+
+matched as (
+    select genome, protein, list_sort(list(distinct signature)) as signatures
+    from domain_matches
+    group by genome, protein
+),
+
+subgrouped as (
+    select genome, protein, max({'snapshot': snapshot, 'run': run, 'subgroup': subgroup}) as newest
+    from subgroup_proteins
+    join store.current_runs using (run)
+    group by genome, protein
+),
+
+profiled as (
+    select genome, protein, max({'snapshot': snapshot, 'profile_group': profile_group}) as newest
+    from store.profiled
+    join store.current_runs using (run)
+    group by genome, protein
+),
+
+known as (
+    select genome, protein, list_sort(list({'term': term, 'name': coalesce(name, term)})) as found
+    from (select distinct genome, protein, term from annotations where kind = 'go')
+    left join terms using (term)
+    group by genome, protein
+),
+
+likely as not materialized (
+    select genome, protein, term, score
+    from go_predictions
+    where run in (select run from store.current_runs) and score >= 0.3::float
+),
+
+implied as (
+    select genome, protein, ancestor as term
+    from likely
+    join store.term_ancestors using (term)
+    where is_parent
+),
+
+predicted as (
+    select genome, protein, list_sort(list({'rank': -score, 'term': term, 'name': coalesce(name, term)})) as found
+    from likely
+    anti join implied using (genome, protein, term)
+    left join terms using (term)
+    group by genome, protein
+)
+
+select
+    genome, protein, accession, gene, description, length, is_uncharacterised,
+    cluster, domains, superfamilies, families, family_names, signatures,
+    subgrouped.newest.subgroup as subgroup,
+    subgrouped.newest.run as subgroup_run,
+    profiled.newest.profile_group as profile_group,
+    [go.term for go in known.found] as known_go,
+    [go.name for go in known.found] as known_functions,
+    [go.term for go in predicted.found] as predicted_go,
+    [go.name for go in predicted.found] as predicted_functions,
+    [round(-go.rank::double, 3) for go in predicted.found] as predicted_scores
+from store.genome_proteins
+left join clustered using (genome, protein)
+left join classified using (genome, protein)
+left join matched using (genome, protein)
+left join subgrouped using (genome, protein)
+left join profiled using (genome, protein)
+left join known using (genome, protein)
+left join predicted using (genome, protein)
