@@ -17,6 +17,8 @@ from famhouse.store.result import Result, replacing
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
     from famhouse.analyses.runner import Runner
     from famhouse.loaders.commit import Loaded
     from famhouse.store.transaction import Transaction
@@ -114,6 +116,12 @@ class Warehouse:
 
         query, session = build(query_class(name), options), self.session(at)
         return Result(session, query.rows(session))
+
+    def engine(self) -> "Engine":
+        """A SQLAlchemy engine that reflects the views with their comments. Each connection sees the newest snapshot."""
+        from famhouse.store.engine import create_engine
+
+        return create_engine(self.folder, self.resources)
 
     def compare(self, first: str, second: str, /, **options: Any) -> Result:
         """Match the nodes and subtrees of two hierarchies over one alignment."""

@@ -50,6 +50,21 @@ def clustered(_clustered, tmp_path):
     return Warehouse(shutil.copytree(_clustered.path, tmp_path / "warehouse", symlinks=True))
 
 
+@pytest.fixture(scope="session")
+def analysed(_clustered, simulated, tmp_path_factory):
+    """The simulated genomes with every analysis run. All tests share it, so none may change it."""
+    path = tmp_path_factory.mktemp("analysed") / "warehouse"
+    warehouse = Warehouse(shutil.copytree(_clustered.path, path, symlinks=True))
+    warehouse.load("ontology", simulated.ontology)
+    warehouse.load("annotations", simulated.annotations)
+    warehouse.load("hierarchy", simulated.classification, simulated.library, name="domains")
+    warehouse.run("families", hierarchy="domains")
+    warehouse.run("profiles", focus="sim01")
+    warehouse.run("go")
+    warehouse.run("discover")
+    return warehouse
+
+
 @pytest.fixture
 def famhouse(tmp_path):
     """Runs the command line in the test's folder, where `warehouse` and `clustered` are the default warehouse."""

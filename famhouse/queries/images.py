@@ -1,5 +1,6 @@
 """Saves figures, in the one style that they share."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +30,20 @@ def styled(chart: Any) -> Any:
     )
 
 
+class _ScriptSafe(json.JSONEncoder):
+    """JSON that can stand in a page's script. A user's `</script>` would otherwise end it, and start their own."""
+
+    def encode(self, o: Any) -> str:
+        return super().encode(o).replace("<", "\\u003c")
+
+
 def save(chart: Any, path: Path) -> None:
     """Write a chart in the format that the file's extension names. A page needs no network."""
     format = path.suffix[1:].lower()
     if format not in FORMATS:
         raise unknown("figure format", format, FORMATS)
     with replacing(path) as partial:
-        chart.save(partial, format=format, inline=format == "html", scale_factor=2 if format == "png" else 1)
+        if format == "html":
+            chart.save(partial, format=format, inline=True, json_kwds={"cls": _ScriptSafe})
+        else:
+            chart.save(partial, format=format, scale_factor=2 if format == "png" else 1)

@@ -6,7 +6,7 @@
     -- $protein protein: The protein.                no default, so it must be given
 
 The types are text, int, float, bool, list (names with commas between), run(ANALYSIS), and genome, genomes
-(a list) and protein, which are checked against the warehouse. `= null` makes an option optional.
+(a list), protein and cluster (of $run), which are checked against the warehouse. `= null` makes an option optional.
 """
 
 import dataclasses
@@ -17,8 +17,7 @@ from typing import Annotated, Any, ClassVar
 
 from famhouse.core.commands import command_class, command_file
 from famhouse.core.sql import Sql
-from famhouse.errors import unknown
-from famhouse.store.lookup import find_protein
+from famhouse.store.lookup import find_protein, require_cluster, require_genomes
 from famhouse.store.reports import Query, current_run
 from famhouse.store.session import Session
 
@@ -33,22 +32,23 @@ _TYPES: dict[str, Any] = {
 
 
 class _SqlQuery(Query):
-    text: ClassVar[str]
-    kinds: ClassVar[dict[str, tuple[str, str]]]
+    # Private names, since an option of the same name would take their place.
+    _text: ClassVar[str]
+    _kinds: ClassVar[dict[str, tuple[str, str]]]
 
     def rows(self, session: Session) -> Sql:
         values = dict(vars(self))
-        for name, (kind, analysis) in self.kinds.items():
+        for name, (kind, analysis) in self._kinds.items():
             if kind == "run":
                 values[name] = current_run(session, analysis, values[name])
             elif kind in ("genome", "genomes") and values[name]:
-                known = session.column("select distinct genome from store.proteins")
-                for genome in sorted(set(values[name] if kind == "genomes" else [values[name]]) - set(known)):
-                    raise unknown("genome", genome, known)
+                require_genomes(session, values[name] if kind == "genomes" else [values[name]])
+            elif kind == "cluster":
+                require_cluster(session, current_run(session, "clusters", values["run"]), values[name])
             elif kind == "protein" and values[name]:
                 genome, values[name] = find_protein(session, values[name], values.get("genome"))
                 values["genome"] = genome
-        return Sql(self.text, **values)
+        return Sql(self._text, **values)
 
 
 @cache
@@ -68,5 +68,5 @@ def query_class(name: str) -> type[Query]:
         fields.append((option, Annotated[_TYPES.get(kind, str), help], dataclasses.field(default=value)))
         kinds[option] = (kind, analysis)
     doc = "\n".join(line for line in header if not _OPTION.fullmatch(line))
-    namespace = {"text": text, "kinds": kinds, "__doc__": doc}
+    namespace = {"_text": text, "_kinds": kinds, "__doc__": doc}
     return dataclasses.make_dataclass(name, fields, bases=(_SqlQuery,), namespace=namespace, frozen=True, kw_only=True)

@@ -1,6 +1,8 @@
-"""Finds the protein that a user means."""
+"""Finds the protein that a user means, and checks the names of genomes and clusters."""
 
-from famhouse.errors import UsageError
+from collections.abc import Collection
+
+from famhouse.errors import UsageError, unknown
 from famhouse.store.session import Session
 
 _EXACT = "select genome, protein from store.proteins where protein = $name"
@@ -22,3 +24,16 @@ def find_protein(session: Session, name: str, genome: str | None = None) -> tupl
             remedy = "give its identifier" if genome else "add --genome, or give its identifier"
             raise UsageError(f"{name!r} fits {len(found)} proteins ({some}): {remedy}")
     raise UsageError(f"there is no protein {name!r}" + (f" in {genome}" if genome else ""))
+
+
+def require_genomes(session: Session, names: Collection[str]) -> None:
+    """Refuse a name that is neither a genome's nor a reference's."""
+    known = session.column("select distinct genome from store.proteins") if names else []
+    for name in sorted(set(names) - set(known)):
+        raise unknown("genome", name, known)
+
+
+def require_cluster(session: Session, run: str, name: str) -> None:
+    """Refuse a name that is not that of a cluster of the run."""
+    if not session.rows("from clusters where run = $run and cluster = $name limit 1", run=run, name=name):
+        raise UsageError(f"there is no cluster {name!r} in {run}: the view `cluster_summary` lists them")

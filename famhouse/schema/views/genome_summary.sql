@@ -18,7 +18,7 @@ with described as (
 copies as (
     select genome, cluster, count(*) as proteins
     from clusters
-    where run in (select run from store.current_runs)
+    where run in (select run from runs where is_current)
     group by genome, cluster
 ),
 
@@ -30,8 +30,8 @@ spread as (
 
 clustered as (
     select genome, count(*) as clusters,
-        sum(if(is_core, proteins, 0))::bigint as core_proteins,
-        sum(if(genomes = 1 and not is_core, proteins, 0))::bigint as unique_proteins
+        coalesce(sum(proteins) filter (is_core), 0)::bigint as core_proteins,
+        coalesce(sum(proteins) filter (genomes = 1 and not is_core), 0)::bigint as unique_proteins
     from copies
     join spread using (cluster)
     group by genome
@@ -41,7 +41,7 @@ classified as (
     select genome, count(distinct protein) as with_domains, count(distinct run || chr(9) || family) as families
     from store.run_genomes
     left join family_assignments using (run, genome)
-    where run in (select run from store.current_runs where analysis = 'families')
+    where run in (select run from runs where is_current and analysis = 'families')
     group by genome
 ),
 
@@ -53,7 +53,7 @@ predicted as (
     select genome, count(distinct protein) as with_predicted_go
     from go_genomes
     left join (select * from go_predictions where score >= 0.3::float) using (run, genome)
-    where run in (select run from store.current_runs)
+    where run in (select run from runs where is_current)
     group by genome
 )
 

@@ -19,7 +19,7 @@ with clustered as (
     -- query does not read is left out of its plan.
     select genome, protein, min(cluster) as cluster
     from clusters
-    where run in (select run from store.current_runs)
+    where run in (select run from runs where is_current)
     group by genome, protein
 ),
 
@@ -30,7 +30,7 @@ classified as (
         list(description order by run, start) filter (description is not null) as family_names
     from family_assignments
     left join store.family_names using (run, family)
-    where run in (select run from store.current_runs)
+    where run in (select run from runs where is_current)
     group by genome, protein
 ),
 
@@ -43,14 +43,16 @@ matched as (
 subgrouped as (
     select genome, protein, max({'snapshot': snapshot, 'run': run, 'subgroup': subgroup}) as newest
     from subgroup_proteins
-    join store.current_runs using (run)
+    join runs using (run)
+    where is_current
     group by genome, protein
 ),
 
 profiled as (
     select genome, protein, max({'snapshot': snapshot, 'profile_group': profile_group}) as newest
     from store.profiled
-    join store.current_runs using (run)
+    join runs using (run)
+    where is_current
     group by genome, protein
 ),
 
@@ -64,7 +66,7 @@ known as (
 likely as not materialized (
     select genome, protein, term, score
     from go_predictions
-    where run in (select run from store.current_runs) and score >= 0.3::float
+    where run in (select run from runs where is_current) and score >= 0.3::float
 ),
 
 implied as (

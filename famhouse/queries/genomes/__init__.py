@@ -1,0 +1,1 @@
+"""Questions across genomes, which join the results of several analyses."""

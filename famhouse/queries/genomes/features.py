@@ -1,0 +1,87 @@
+"""What the two tests of enrichment share: the features that proteins have, and the test itself."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from famhouse.core.options import Between
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError, unknown
+from famhouse.store.reports import NotRunError, Query, current_run
+from famhouse.store.session import Session
+
+# What each analysis finds: the analysis, its view, and the column that names the feature.
+COMPUTED = {
+    "cluster": ("clusters", "clusters", "cluster"),
+    "family": ("families", "family_assignments", "family"),
+    "superfamily": ("families", "family_assignments", "superfamily"),
+    "predicted-go": ("go", "go_predictions", "term"),
+}
+_NAMES = {
+    "cluster": "select cluster as feature, mode(description order by description) as name from clusters "
+    "semi join (select feature as cluster from significant) using (cluster) "
+    "join store.genome_proteins using (genome, protein) where run = $run and not is_uncharacterised group by cluster",
+    "family": "select family as feature, description as name from store.family_names where run = $run",
+    "term": "select term as feature, name from terms",
+}
+_NAMES["superfamily"] = _NAMES["family"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enrichment(Query):
+    """A one-sided Fisher's exact test of each feature, with the false-discovery rate of Benjamini and Hochberg (1995).
+
+    If K of N units have a feature, and k of the n chosen ones, p = P(X >= k) for X ~ Hypergeometric(N, K, n).
+    A unit with no feature of the kind at all is left out: not annotated is not the same as lacking the feature.
+    """
+
+    of: Annotated[
+        str,
+        "What to test: cluster, family, superfamily, predicted-go, or a kind of annotation such as go, ec or ko.",
+    ] = "go"
+    fdr: Annotated[float, "The largest false-discovery rate to list.", Between(0, 1)] = 0.05
+    min_score: Annotated[float, "For predicted-go: the least score.", Between(0, 1)] = 0.3
+    run: Annotated[str | None, "The run that gave the features. Default: the current one."] = None
+
+    def features(self, session: Session) -> Sql:
+        """(genome, protein, feature). Rows may repeat."""
+        if self.of in COMPUTED:
+            analysis, view, column = COMPUTED[self.of]
+            likely = "score >= $min_score::float" if analysis == "go" else f"{column} is not null"
+            query = f"select genome, protein, {column} as feature from {view} where run = $run and {likely}"
+            return Sql(query, run=current_run(session, analysis, self.run), min_score=self.min_score)
+        kinds = session.column("select distinct kind from store.annotations")
+        if self.of == "go" and "go" not in kinds:
+            raise NotRunError("no GO annotations are loaded: use `famhouse load annotations`, or try --of cluster")
+        if self.of not in kinds:
+            raise unknown("kind of feature", self.of, [*COMPUTED, *kinds])
+        return Sql(
+            "select genome, protein, term as feature from store.protein_annotations "
+            "where kind = $kind and not is_negated",
+            kind=self.of,
+        )
+
+    def test(self, session: Session, units: Sql, noun: str) -> Sql:
+        """The enriched features, given the rows (unit, is_chosen, feature) of some genomes or proteins."""
+        import numpy as np
+        from scipy.stats import false_discovery_control, hypergeom
+
+        session.keep("units", units.within("select distinct * from {}"))
+        ((chosen, others),) = session.rows(
+            "select count(*) filter (is_chosen), count(*) filter (not is_chosen) "
+            "from (select distinct unit, is_chosen from units)"
+        )
+        if not chosen or not others:
+            raise DataError(
+                f"{chosen} of the chosen {noun} and {others} of the others have any {self.of}: "
+                "at least one of each is needed"
+            )
+        counts = session.arrow(Sql.beside(__file__, "feature_counts", is_annotation=self.of not in COMPUTED))
+        # Most features share their counts with many others, and the tail of the distribution is slow to sum.
+        pairs = np.column_stack([counts["chosen_with"], counts["others_with"]])
+        distinct, place = np.unique(pairs, axis=0, return_inverse=True)
+        p_values = hypergeom.sf(distinct[:, 0] - 1, chosen + others, distinct.sum(axis=1), chosen).clip(0, 1)[place]
+        tested = counts.append_column("p_value", [p_values])
+        session.register("tested", tested.append_column("q_value", [false_discovery_control(p_values)]))
+        session.keep("significant", "select * from tested where q_value <= $fdr and chosen_with > 0", fdr=self.fdr)
+        names = Sql(_NAMES.get(self.of, _NAMES["term"]), **self.features(session).parameters)
+        return names.within(Sql.beside(__file__, "enriched").text, chosen=chosen, others=others)

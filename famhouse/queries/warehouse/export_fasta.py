@@ -1,0 +1,59 @@
+"""`famhouse export fasta`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError, UsageError
+from famhouse.queries.go.lines import write_lines
+from famhouse.store.lookup import require_cluster, require_genomes
+from famhouse.store.reports import Export, current_run
+from famhouse.store.result import last_statement, sql_errors
+from famhouse.store.session import Session
+
+_ALL = "select genome, protein from store.proteins where not is_reference or genome in (select unnest($genome))"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportFasta(Export):
+    """Write proteins as FASTA: all of them, or those of some genomes, a cluster, a family or a query.
+
+    A header is in NCBI's style: `>NAME [gene=...] [protein=...] [genome=...]`. If an identifier is in two of the
+    genomes, every name is `GENOME|PROTEIN`. The file is compressed if its name says so.
+    """
+
+    genome: Annotated[tuple[str, ...], "Only the proteins of these genomes or references."] = ()
+    cluster: Annotated[str | None, "The proteins of this cluster."] = None
+    family: Annotated[str | None, "The proteins that have a domain of this family or superfamily."] = None
+    query: Annotated[str | None, "The proteins of this SQL query, which has the columns genome and protein."] = None
+    run: Annotated[str | None, "The run of the cluster or the family. Default: the current one."] = None
+
+    def write(self, session: Session, path: Path) -> None:
+        require_genomes(session, self.genome)
+        with sql_errors():
+            session.keep(
+                "exported", self._wanted(session).within(Sql.beside(__file__, "exported").text), genome=self.genome
+            )
+        ((count, names),) = session.rows("select count(*), count(distinct protein) from exported")
+        if not count:
+            raise DataError("no protein fits those options, so there is nothing to write")
+        write_lines(session, path, [], Sql.beside(__file__, "fasta", with_genome=names < count))
+
+    def _wanted(self, session: Session) -> Sql:
+        if sum(option is not None for option in (self.cluster, self.family, self.query)) > 1:
+            raise UsageError("give only one of --cluster, --family and --query")
+        if self.cluster is not None:
+            run = current_run(session, "clusters", self.run)
+            require_cluster(session, run, self.cluster)
+            return Sql("from clusters where run = $run and cluster = $cluster", run=run, cluster=self.cluster)
+        if self.family is not None:
+            run = current_run(session, "families", self.run)
+            members = "from family_assignments where run = $run and $family in (family, superfamily)"
+            return Sql(members, run=run, family=self.family)
+        if self.query is None:
+            return Sql(_ALL)
+        query = Sql(last_statement(session, self.query))
+        if not {"genome", "protein"} <= set(session.column(query.within("describe select * from {}"))):
+            raise UsageError("--query must have the columns genome and protein")
+        return query
