@@ -2,7 +2,8 @@
 -- digest: The digest of the protein's sequence.
 select run, cluster, genome, protein, digest
 from store.clusters
-join store.run_proteins using (run, digest)
+join store.proteins using (digest)
+semi join store.run_genomes using (run, genome)
 union all
 select distinct substr(source, 10) as run, cluster, genome, protein, digest
 from store.imported_clusters

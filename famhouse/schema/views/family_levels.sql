@@ -6,4 +6,5 @@ select
     run, genome, protein, start, stop, superfamily,
     unnest(range(1, len(lineage) + 1)) as level, unnest(lineage) as node, unnest(confidences) as confidence
 from store.family_domains
-join store.run_proteins using (run, digest)
+join store.proteins using (digest)
+semi join store.run_genomes using (run, genome)
