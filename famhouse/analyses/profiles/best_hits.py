@@ -51,8 +51,12 @@ class Hits:
 
     def reciprocity(self) -> NDArray[np.float32]:
         """Each hit's score as a share of the best that any focus protein has with its subject."""
-        order = np.argsort(self.subject)
-        subjects, scores, shares = self.subject[order], self.bitscore[order], np.empty_like(self.bitscore)
+        # Sorting values is many times quicker than sorting rows, so first sift out the subjects with one hit.
+        ranked, may_repeat = np.sort(self.subject), np.zeros(1 << (4 * len(self.subject)).bit_length(), np.bool_)
+        may_repeat[ranked[1:][ranked[1:] == ranked[:-1]] & len(may_repeat) - 1] = True
+        (rows,) = may_repeat[self.subject & len(may_repeat) - 1].nonzero()
+        order = rows[np.argsort(self.subject[rows])]
+        subjects, scores, shares = self.subject[order], self.bitscore[order], np.ones_like(self.bitscore)
         (starts,) = np.diff(subjects, prepend=-1).nonzero()
         shares[order] = scores / np.maximum.reduceat(scores, starts).repeat(np.diff(starts, append=len(order)))
         return shares

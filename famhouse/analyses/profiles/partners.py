@@ -13,8 +13,9 @@ from famhouse.analyses.step import digest_of
 
 # Whitening adds this share of the mean eigenvalue to each, so as not to blow up the directions of noise.
 RIDGE = 0.3
-# Only so many directions are kept: beyond them lies what single genomes do, and time grows with their number.
-MOST_COMPONENTS = 256
+# Comparing all items takes items x items x directions products. The weakest directions, in which single genomes
+# differ, are dropped to keep near the first number, but never below the second.
+MOST_PRODUCTS, FEWEST_DIRECTIONS = 40_000_000_000, 128
 # An item's crowding is its mean similarity to so many of its nearest.
 CROWD = 100
 # Coordinates are whole numbers on a sphere of this radius. Their dot products are then exact in float32, so no
@@ -35,7 +36,7 @@ def whitened(profiles: Matrix) -> Matrix:
     with threadpool_limits(1):
         variances, axes = np.linalg.eigh(rows.T @ rows)
         scaled = axes / np.sqrt(variances + RIDGE * variances.mean())
-        return unit_rows(rows @ scaled[:, -MOST_COMPONENTS:])
+        return unit_rows(rows @ scaled[:, -max(MOST_PRODUCTS // len(rows) ** 2, FEWEST_DIRECTIONS) :])
 
 
 def neighbour_shards(directions: Matrix, count: int) -> list[Shard]:
