@@ -61,7 +61,7 @@ def find_start(file: InputFile, columns: str | None) -> Start | None:
                     raise titles[-1] from None
     if titles:
         raise titles[0]
-    if not re.search(r"^# .*hits found", head, re.M):
+    if not re.search(r"^# (\d+ hits found|BLAST processed)", head, re.M):
         raise file.error(1, "the file has a header but no hits")
     return None
 
