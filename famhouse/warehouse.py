@@ -110,6 +110,18 @@ class Warehouse:
         session = self.session(at)
         return Result.of_statements(session, query, parameters)
 
+    def confined_sql(self, query: str, /, *, at: At = None, **limits: Any) -> tuple[Result, bool]:
+        """Run one SELECT that is not trusted. Returns its first rows, and whether they are all of them.
+
+        It cannot write or read outside the warehouse. The limits are `seconds`, `rows`, and in bytes `memory`
+        and the result's `size`.
+        """
+        from famhouse.store.confined import Limits, confined_rows
+
+        session = self.session(at)
+        rows, is_whole = confined_rows(session, query, Limits(**limits))
+        return Result(session, rows), is_whole
+
     def query(self, name: str, /, *, at: At = None, **options: Any) -> Result:
         """Run a named query: `query("core-clusters", share=0.95)`."""
         from famhouse.queries.named import query_class

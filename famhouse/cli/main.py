@@ -76,6 +76,22 @@ def compare(
     open_warehouse(context).compare(first, second).print(format)
 
 
+@app.command()
+def dashboard(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. There is no login: whoever reaches it can read everything.")
+    ] = "127.0.0.1",
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Browse the warehouse in a web browser."""
+    from famhouse.dashboard.serve import serve
+
+    serve(open_warehouse(context, threads=threads, memory=memory), host, port)
+
+
 def main() -> None:
     log.addHandler(logging.StreamHandler())
     try:

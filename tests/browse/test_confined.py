@@ -5,13 +5,12 @@ import shutil
 import pytest
 
 from famhouse import DataError, FamhouseError, Warehouse
-from famhouse.store.confined import Limits, confined_rows
 from tests.support import write
 
 
 def ask(warehouse, query, **limits):
-    with warehouse.session() as session:
-        return confined_rows(session, query, Limits(**limits))
+    result, is_whole = warehouse.confined_sql(query, **limits)
+    return result.rows(), is_whole
 
 
 def contents(folder):

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
+from famhouse.queries.genomes.groups import OfGroup
 from famhouse.queries.go.lines import write_lines
-from famhouse.store.lookup import require_cluster, require_genomes
-from famhouse.store.reports import Export, current_run
+from famhouse.store.lookup import require_genomes
+from famhouse.store.reports import Export
 from famhouse.store.result import last_statement, sql_errors
 from famhouse.store.session import Session
 
@@ -16,7 +17,7 @@ _ALL = "select genome, protein from store.proteins where not is_reference or gen
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExportFasta(Export):
+class ExportFasta(OfGroup, Export):
     """Write proteins as FASTA: all of them, or those of some genomes, a cluster, a family or a query.
 
     A header is in NCBI's style: `>NAME [gene=...] [protein=...] [genome=...]`. If an identifier is in two of the
@@ -24,10 +25,7 @@ class ExportFasta(Export):
     """
 
     genome: Annotated[tuple[str, ...], "Only the proteins of these genomes or references."] = ()
-    cluster: Annotated[str | None, "The proteins of this cluster."] = None
-    family: Annotated[str | None, "The proteins that have a domain of this family or superfamily."] = None
     query: Annotated[str | None, "The proteins of this SQL query, which has the columns genome and protein."] = None
-    run: Annotated[str | None, "The run of the cluster or the family. Default: the current one."] = None
 
     def write(self, session: Session, path: Path) -> None:
         require_genomes(session, self.genome)
@@ -41,16 +39,10 @@ class ExportFasta(Export):
         write_lines(session, path, [], Sql.beside(__file__, "fasta", with_genome=names < count))
 
     def _wanted(self, session: Session) -> Sql:
-        if sum(option is not None for option in (self.cluster, self.family, self.query)) > 1:
-            raise UsageError("give only one of --cluster, --family and --query")
-        if self.cluster is not None:
-            run = current_run(session, "clusters", self.run)
-            require_cluster(session, run, self.cluster)
-            return Sql("from clusters where run = $run and cluster = $cluster", run=run, cluster=self.cluster)
-        if self.family is not None:
-            run = current_run(session, "families", self.run)
-            members = "from family_assignments where run = $run and $family in (family, superfamily)"
-            return Sql(members, run=run, family=self.family)
+        if (members := self.members(session)) is not None:
+            if self.query is not None:
+                raise UsageError("give only one of --cluster, --family and --query")
+            return members
         if self.query is None:
             return Sql(_ALL)
         query = Sql(last_statement(session, self.query))

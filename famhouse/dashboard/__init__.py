@@ -1,0 +1,1 @@
+"""`famhouse dashboard`: a Streamlit app with a module for each page."""

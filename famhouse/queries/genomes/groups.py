@@ -1,0 +1,37 @@
+"""The options that name a cluster or a family."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
+from famhouse.store.lookup import require_cluster
+from famhouse.store.reports import current_run
+from famhouse.store.session import Session
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfGroup:
+    """A figure or an export of one group of proteins."""
+
+    cluster: Annotated[str | None, "The proteins of this cluster."] = None
+    family: Annotated[str | None, "The proteins that have a domain of this family or superfamily."] = None
+    run: Annotated[str | None, "The run of the cluster or the family. Default: the current one."] = None
+
+    def members(self, session: Session) -> Sql | None:
+        """The group's (genome, protein), with its run as `$run`. None if no group was named."""
+        if self.cluster is not None and self.family is not None:
+            raise UsageError("give only one of --cluster and --family")
+        if self.cluster is not None:
+            run = current_run(session, "clusters", self.run)
+            require_cluster(session, run, self.cluster)
+            return Sql("from clusters where run = $run and cluster = $cluster", run=run, cluster=self.cluster)
+        if self.family is None:
+            return None
+        run = current_run(session, "families", self.run)
+        members = Sql(
+            "from family_assignments where run = $run and $family in (family, superfamily)", run=run, family=self.family
+        )
+        if not session.rows(members.within("from {} limit 1")):
+            raise UsageError(f"{run} found no domain of {self.family!r}: the view `family_summary` lists what it did")
+        return members

@@ -1,0 +1,30 @@
+"""`famhouse plot copies`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
+from famhouse.queries.genomes.by_genome import bars_by_genome
+from famhouse.queries.genomes.groups import OfGroup
+from famhouse.store.reports import Figure
+from famhouse.store.session import Session
+
+
+@dataclass(frozen=True, kw_only=True)
+class Copies(OfGroup, Figure):
+    """How many proteins of a cluster, a family or a superfamily each genome has, by phylum."""
+
+    def chart(self, session: Session) -> Any:
+        import altair as alt
+
+        if (members := self.members(session)) is None:
+            raise UsageError("name a --cluster or a --family")
+        rows = session.frame(members.within(Sql.beside(__file__, "copies").text))
+        title = f"Copies of {self.cluster or self.family} in each genome"
+        ticks = alt.Axis(format="d", tickCount=min(5, max(1, int(rows.proteins.max()))))
+        return bars_by_genome(rows, rows.genome.tolist(), title, 150).encode(
+            alt.Y("proteins:Q", title="Proteins", axis=ticks),
+            alt.Color("phylum:N", title="Phylum"),
+            tooltip=["genome", "species", "phylum", "proteins"],
+        )
