@@ -134,6 +134,14 @@ def test_tiny_alignments_give_one_node(warehouse, tmp_path, rows):
     warehouse.run("llr", hierarchy=run, optimize=True)
 
 
+def test_an_alignment_too_wide_is_refused(warehouse, tmp_path):
+    warehouse.load(
+        "alignment", write(tmp_path / "wide.afa", f">a\n{'MKVLWE' * 9000}\n>b\n{'MKILWE' * 9000}\n"), name="wide"
+    )
+    with pytest.raises(DataError, match="the most is 50,000 columns"):
+        warehouse.run("hierarchy", alignment="wide")
+
+
 def test_unsupported_nodes_give_their_reason(scored, tmp_path):
     paths = [
         f"{PATHS[node]}/{'only' if node == 8 else 'xy'[row % 2]}" for row, node in enumerate(CASE.truth.nodes[:240])

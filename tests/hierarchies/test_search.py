@@ -1,10 +1,13 @@
 """Edits of hierarchies, and the search that makes them."""
 
+import pickle
+
 import numpy as np
 import pytest
 
 from famhouse.analyses.hierarchies.hierarchy import REJECTED, Hierarchy
 from famhouse.analyses.hierarchies.limits import Limits
+from famhouse.analyses.hierarchies.restarts import Restarts
 from famhouse.analyses.hierarchies.scorer import Scorer
 from famhouse.analyses.hierarchies.search import Search
 from tests.hierarchies import real
@@ -100,6 +103,14 @@ def test_recombining_takes_the_best_subtree_of_each(monkeypatch):
     monkeypatch.setattr(searcher, "improve", searcher.scorer.fit)
     found = searcher.recombine([case.truth.collapsed(1), case.truth.collapsed(4)]).hierarchy
     assert (case.truth.overlaps(found)[case.truth.leaves].max(axis=1) > 0.9).all()
+
+
+def test_restarts_differ_and_survive_pickling():
+    codes = plant().codes
+    scorer = Scorer(codes)
+    shards = Restarts(codes, scorer.weights, scorer.priors, Limits(30), Hierarchy.bare(len(codes)), 0).shards(2)
+    assert shards[0].key != shards[1].key
+    assert pickle.loads(pickle.dumps(shards[0])).call(1) == shards[0].call(1)
 
 
 @pytest.mark.shared

@@ -8,9 +8,13 @@ from famhouse.analyses.common.residues import encode_rows
 from famhouse.analyses.hierarchies.hierarchy import REJECTED, Hierarchy, pre_order
 from famhouse.analyses.hierarchies.limits import UNKNOWN_PHYLUM
 from famhouse.analyses.hierarchies.profiles import Codes, Indices
+from famhouse.core.console import counted
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.store.session import Session
+
+# Every node has a count for each column and residue. The sequence weights cost as much as a hundred nodes do.
+MOST_CELLS, LEAST_NODES = 5_000_000, 100
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,11 @@ def read_family(session: Session, member_rows: Sql, tree_rows: Sql) -> Family:
         raise DataError("the alignment has no match columns")
 
     tree = session.rows(tree_rows.within("from {} order by parent is not null, node")) or [("root", None)]
+    if max(len(tree), LEAST_NODES) * len(aligned[0]) > MOST_CELLS:
+        raise DataError(
+            f"{counted(len(tree), 'node')} over {len(aligned[0]):,} columns are too many: the most is "
+            f"{MOST_CELLS // LEAST_NODES:,} columns, and {MOST_CELLS:,} nodes times columns. Trim the alignment."
+        )
     number = {node: place for place, (node, _) in enumerate(tree)} | {None: REJECTED}
     parents = [number[parent] for _, parent in tree]
     known = {phylum: place for place, phylum in enumerate(sorted(set(phyla) - {None}))} | {None: UNKNOWN_PHYLUM}

@@ -41,6 +41,7 @@ class PatternHeatmap(Scored, Figure):
             .encode(x.axis(None), alt.Y("node_llr:Q", title="Node's subLLR"), color=sign, tooltip=["label", "node_llr"])
         )
         side = alt.Color("side:N", title="Partition").scale(domain=list(SIDES), range=list(SIDES.values()))
+        side = side.legend(orient="none", legendX=width + 14, legendY=-80)
         sides = alt.Chart(nodes, width=width, height=8).mark_rect().encode(x.axis(None), side)
         percent = alt.Color("percent:Q", title="Matches (%)").scale(domain=[0, 100], scheme="blues")
         matches = (

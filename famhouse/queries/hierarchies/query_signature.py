@@ -25,6 +25,6 @@ class Signature(Scored, Query):
         if self.member is not None:
             return scores.sql("signature", node=self.node and scores.node(self.node), member=scores.member(self.member))
         node = scores.node_with_patterns(self.node)
-        typical = "select member from {} where node = $node order by llr desc, member limit 1"
+        typical = "select member from {} where node = $node order by matches desc, llr desc, member limit 1"
         member = session.value(scores.rows_of("path_llrs").within(typical, node=node))
         return scores.sql("signature", node=node, member=member)
