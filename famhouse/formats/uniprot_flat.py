@@ -31,7 +31,7 @@ class _Lines:
         self.entries = np.cumsum(self.codes == int.from_bytes(b"ID"), dtype=np.int32) - 1
 
     def byte(self, column: int, lines: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return np.take(self.bytes, self.starts[lines] + column, mode="clip")
+        return np.asarray(self.bytes.take(self.starts[lines] + column, mode="clip"))
 
     def coded(self, code: bytes) -> np.ndarray:
         return np.flatnonzero(self.codes == int.from_bytes(code))
