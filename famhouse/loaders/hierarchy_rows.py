@@ -36,7 +36,7 @@ def pool_rows(load: Load, source: str, files: Sequence[InputFile], outline: Outl
         found = list({(each.row.name, each.row.sequence): each for each in found}.values())
     rows = named_apart(load, source, [(each.file, each.row) for each in found])
     for (file, _, group, phylum), row in zip(found, rows, strict=True):
-        if row.name in outline.members:
+        if phylum and row.name in outline.members:
             outline.place(row.name, outline.members[row.name]._replace(phylum=phylum))
         elif is_by_group and group not in REJECTED:
             is_known = group in outline.declared or not outline.declared
@@ -61,7 +61,8 @@ def _read(load: Load, source: str, file: InputFile, outline: Outline) -> Iterato
     elif are_domains:
         records = [record._replace(name=cath.domain_of(record.name) or record.name) for record in records]
     unaligned = are_domains and not any("-" in record.sequence for record in records)
-    yield from (Found(file, row, file.stem, None) for row in checked_rows(load, source, file, records, unaligned))
+    group = file.stem
+    yield from (Found(file, row, group, None) for row in checked_rows(load, source, file, records, unaligned))
 
 
 def _deepest(load: Load, source: str, found: list[Found], outline: Outline) -> Iterator[Found]:

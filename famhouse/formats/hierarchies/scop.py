@@ -22,6 +22,7 @@ SCCS = re.compile(r"[a-l]\.\d+\.\d+\.\d+")
 CLA = re.compile(rf"(\S+)\s+\S+\s+\S+\s+({SCCS.pattern})\s+\d+\s+cl=\S*px=\d+")
 DES = re.compile(r"\d+\s+(cl|cf|sf|fa|dm|sp|px)\s+([a-l](?:\.\d+){0,3})\s+(\S+)\s*(.*)")
 HIE = re.compile(r"\d+\s+(?:-|\d+)\s+(?:-|\d+(?:,\d+)*)")
+_ASTRAL = re.compile(rf"{SCCS.pattern}(?!\S)")
 _TAXID = re.compile(r"\[TaxId: ?(\d{1,9})\]")
 
 
@@ -31,16 +32,16 @@ def scop_path(sccs: str) -> Path:
 
 
 def is_astral(record: Record) -> bool:
-    return bool(SCCS.fullmatch("".join(record.description.split(None, 1)[:1])))
+    return bool(_ASTRAL.match(record.description))
 
 
 def read_astral(file: InputFile, records: Iterable[Record], outline: Outline) -> None:
     outline.scheme = "scop"
     for record in records:
-        if not is_astral(record):
+        if not (sccs := _ASTRAL.match(record.description)):
             raise file.error(record.line, f"{record.name} has no class such as a.1.1.2 after its name")
         taxid = _TAXID.search(record.description)
-        path = scop_path(record.description.split(None, 1)[0])
+        path = scop_path(sccs[0])
         outline.place(record.name, Placement(file, record.line, path, int(taxid[1]) if taxid else None))
 
 
