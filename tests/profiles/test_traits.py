@@ -33,6 +33,11 @@ def test_every_way_to_name_a_trait_gives_one_ranking(profiled):
     assert stored[ranking.columns[:-2]].values.tolist() == ranking[ranking.columns[:-2]].values.tolist()
 
 
+def test_a_focus_without_the_trait_is_warned_of(profiled, caplog):
+    profiled.query("trait", present="b", absent="x,a")
+    assert "x lacks the trait" in caplog.text
+
+
 def test_strict_and_unlabelled(profiled):
     strict = profiled.query("trait", trait="drug", positive="R", negative="S", strict=True).df()
     assert set(strict.gene) == {"motor", "rotor"}

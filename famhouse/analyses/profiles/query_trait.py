@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from famhouse.analyses.profiles.labels import Labelled
 from famhouse.analyses.profiles.run_profiles import RunProfiles
 from famhouse.analyses.profiles.stored import OfRun, find_source
+from famhouse.core.console import log
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
 from famhouse.store.reports import NotRunError, Query, current_run
@@ -63,4 +64,6 @@ def keep_trait_scores(session: Session, profiles: "Profiles", labels: dict[str, 
             f"of the profiled genomes{f' besides {profiles.focus}' if profiles.focus else ''}, {sum(sides)} have the "
             f"trait and {len(sides) - sum(sides)} lack it: at least one of each is needed"
         )
+    if labels.get(profiles.focus) is False:
+        log.warning(f"{profiles.focus} lacks the trait, and so perhaps its genes: a --focus that has it will show more")
     session.register("scored_items", scorer.scores(labels))
