@@ -102,10 +102,8 @@ def _exhaustive_domains(session, table):
     """The domains that every pair reported by hmmsearch gives. Its table has no alignments, so they are made again."""
     session.keep("library", "from store.family_models")
     session.keep("batch", "from store.sequences")
-    proteins = {
-        row[0]: row[1:]
-        for row in session.rows("select protein, digest, sequence from store.proteins join batch using (digest)")
-    }
+    rows = session.rows("select protein, digest, sequence from store.proteins join batch using (digest)")
+    proteins = {row[0]: row[1:] for row in rows}
     targets = defaultdict(dict)
     for line in table.read_text().splitlines():
         if not line.startswith("#"):

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeAlias
 
 from pyhmmer.easel import Alphabet, DigitalMSA, DigitalSequence, DigitalSequenceBlock, MSAFile, TextSequence
-from pyhmmer.plan7 import HMM, Background, Builder, HMMFile
+from pyhmmer.plan7 import Background, Builder, HMMFile
 
 AMINO = Alphabet.amino()
+# pyhmmer's stubs lack much of what a model has, its probabilities included.
+Hmm: TypeAlias = Any
 # In A2M, an O is no residue but a marker.
 _NO_PYRROLYSINE = str.maketrans("Oo", "Kk")
 
@@ -21,7 +23,7 @@ def _digital(name: str, sequence: str) -> "DigitalSequence[Any]":
     return TextSequence(name=name, sequence=sequence).digitize(AMINO)
 
 
-def build_hmm(name: str, rows: Sequence[str], **options: Any) -> HMM:
+def build_hmm(name: str, rows: Sequence[str], **options: Any) -> Hmm:
     """A model with a match state for each column of some A3M rows. `options` are those of pyhmmer's `Builder`.
 
     A lone row with no gap or insertion is scored by BLOSUM62, as in phmmer. The same rows give the same bytes.
@@ -40,14 +42,15 @@ def build_hmm(name: str, rows: Sequence[str], **options: Any) -> HMM:
     return hmm
 
 
-def to_bytes(hmm: HMM) -> bytes:
+def to_bytes(hmm: Hmm) -> bytes:
     """A model in HMMER's binary format."""
     buffer = BytesIO()
     hmm.write(buffer, binary=True)
     return buffer.getvalue()
 
 
-def from_bytes(data: bytes) -> HMM:
+def from_bytes(data: bytes) -> Hmm:
     """The model that `to_bytes` wrote."""
     with HMMFile(BytesIO(data)) as file:
-        return next(file)
+        hmm = next(file)
+    return hmm

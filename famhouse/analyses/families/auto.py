@@ -47,7 +47,8 @@ class Neighbourhood:
 
     def _kernel(self, scores: Floats, queries: Traits) -> Floats:
         own = (queries.own_scores[:, None] * self.traits.own_scores) ** 0.25
-        return np.sqrt(3 * np.logaddexp(0, scores / 3)) / own
+        likeness: Floats = np.sqrt(3 * np.logaddexp(0, scores / 3)) / own
+        return likeness
 
     def evidence(self, scores: Floats, queries: Sequence[str]) -> Evidence:
         """For new domains, given their scores against the fork's references."""

@@ -104,7 +104,7 @@ def fit_softmax(
     features: Floats, is_real: Flags, is_true: Flags, weights: Floats, default: tuple[float, ...]
 ) -> Floats:
     """The coefficients of a conditional logit, over features by case and option, by Newton's method."""
-    prior = np.pad(default, (0, features.shape[2] - len(default)))
+    prior = np.pad(np.array(default, np.float64), (0, features.shape[2] - len(default)))
 
     def loss(coefficients: Floats) -> tuple[float, Floats]:
         shares = _softmax(features @ coefficients, is_real)

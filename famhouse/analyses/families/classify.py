@@ -55,7 +55,7 @@ def _hybrid_scores(superfamily: Superfamily, weighting: float, domains: list[dic
 def _descend(
     superfamily: Superfamily, domains: list[dict[str, Any]], scores: Floats, method: str, calibration: Calibration
 ) -> list[dict[str, Any]]:
-    results = [
+    results: list[dict[str, Any]] = [
         domain | {"closest_domain": superfamily.members[closest], "lineage": (), "confidences": []}
         for domain, closest in zip(domains, scores.argmax(axis=1), strict=True)
     ]

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pyhmmer.plan7 import HMM, Background
+from pyhmmer.plan7 import Background
 
-from famhouse.analyses.common.hmms import AMINO, build_hmm, from_bytes, to_bytes
+from famhouse.analyses.common.hmms import AMINO, Hmm, build_hmm, from_bytes, to_bytes
 from famhouse.analyses.families.pair_scores import mutual_scores
 from famhouse.analyses.families.paths import path_of, paths_through, projected, row_of
 from famhouse.analyses.families.screen import profile_of
@@ -53,7 +53,7 @@ def describe_loaded(models: pa.Table) -> pa.Table:
     return pa.Table.from_pylist([{"models": rows}], SCHEMA)
 
 
-def describe(name: str, hmm: HMM) -> dict[str, Any]:
+def describe(name: str, hmm: Hmm) -> dict[str, Any]:
     """What the scan needs to know of a model. Its digest covers what its scores depend on, and not its name."""
     parameters = (hmm.match_emissions, hmm.transition_probabilities, hmm.evalue_parameters.as_vector())
     digest = hashlib.md5(b"".join(np.asarray(each).tobytes() for each in parameters), usedforsecurity=False).digest()
@@ -78,7 +78,8 @@ def _build(
     rows = [_FLANKS.sub(lambda flank: "-" * flank[0].count("-"), each["row"]) for each in members]
     sequences, given = [row.replace("-", "").upper() for row in rows], [path_of(row) for row in rows]
     scores = mutual_scores(sequences)
-    models, alignments = [], []
+    models: list[dict[str, Any]] = []
+    alignments: list[dict[str, Any]] = []
 
     def add(seed: int, model: dict[str, Any], paths: list[str], parts: dict[int, str]) -> None:
         models.append(model | {"seed": names[seed], "family": families[seed]})
@@ -107,7 +108,7 @@ def _build(
     return {"superfamily": superfamily, "models": models, "members": references, "alignments": alignments}
 
 
-def model_of(name: str, rows: list[str], calibration: dict[str, int]) -> HMM:
+def model_of(name: str, rows: list[str], calibration: dict[str, int]) -> Hmm:
     """A model with about the relative entropy that hmmbuild aims for.
 
     HMMER's search for the effective number of sequences costs ten times the rest. One trial comes near enough,

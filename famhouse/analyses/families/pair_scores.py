@@ -41,7 +41,8 @@ def pair_odds() -> NDArray[np.float64]:
     known = np.sqrt([[10 ** (gonnet[a][b] / 10 + johnson[a][b]) for b in AMINO_ACIDS] for a in AMINO_ACIDS])
     odds = np.full((GAP, GAP), 0.9)
     odds[:20, :20] = known / (BACKGROUND @ known @ BACKGROUND) * BACKGROUND.sum() ** 2
-    return odds * CHANCE_ODDS
+    odds *= CHANCE_ODDS
+    return odds
 
 
 def pair_scores(queries: Sequence[str], references: Sequence[str]) -> NDArray[np.float32]:
@@ -59,7 +60,8 @@ def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: b
     order = np.argsort(lengths, kind="stable")
     rows = order if is_square else np.arange(len(queries))
     codes, ends = packed([queries[row] for row in rows])
-    loose = LOOSE_END ** np.minimum(np.arange(max(lengths.max(), np.diff(ends).max()), dtype=np.float32), LONGEST_END)
+    longest = max(lengths.max(), np.diff(ends).max())
+    loose = np.power(LOOSE_END, np.minimum(np.arange(longest), LONGEST_END), dtype=np.float32)
     scores = np.empty((len(queries), len(references)), np.float32)
     for first in range(0, len(order), LANES):
         panel = order[first : first + LANES]

@@ -2,12 +2,13 @@
 
 import string
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pyhmmer.plan7 import HMM, TraceAligner
+from pyhmmer.plan7 import TraceAligner
 
-from famhouse.analyses.common.hmms import digital
+from famhouse.analyses.common.hmms import Hmm, digital
 from famhouse.analyses.common.residues import GAP, encode
 
 MATCH, INSERT, DELETE = b"MID"
@@ -32,10 +33,10 @@ def row_of(path: str, sequence: str) -> str:
     return letters.tobytes().decode()
 
 
-def paths_through(hmm: HMM, sequences: Sequence[str]) -> list[str]:
+def paths_through(hmm: Hmm, sequences: Sequence[str]) -> list[str]:
     """The paths of whole sequences through a whole model, as hmmalign finds them."""
     aligner, block = TraceAligner(), digital(sequences)
-    alignment = aligner.align_traces(hmm, block, aligner.compute_traces(hmm, block), all_consensus_cols=True)
+    alignment: Any = aligner.align_traces(hmm, block, aligner.compute_traces(hmm, block), all_consensus_cols=True)
     return [path_of(str(row)) for row in alignment.alignment]
 
 
@@ -45,7 +46,7 @@ def projected(paths: Sequence[str], seed: str) -> list[str]:
     columns = np.flatnonzero((states == MATCH) | (states == DELETE)).reshape(len(paths), -1)
     dropped = columns[:, states_of(seed.replace("I", "")) == DELETE]
     states[dropped] = np.where(states[dropped] == MATCH, INSERT, 0)
-    return states[states != 0].tobytes().decode().split("\n")
+    return bytes(states[states != 0]).decode().split("\n")
 
 
 def by_column(paths: Sequence[str], sequences: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pyhmmer.plan7 import HMM, Background
+from pyhmmer.plan7 import Background
 
-from famhouse.analyses.common.hmms import AMINO
+from famhouse.analyses.common.hmms import AMINO, Hmm
 from famhouse.analyses.common.residues import GAP as RESIDUES
 from famhouse.analyses.families.pair_scores import packed
 from famhouse.analyses.families.vectors import BYTE_LANES as BLOCK
@@ -49,7 +49,7 @@ SCHEMA = pa.schema(
 )
 
 
-def profile_of(hmm: HMM) -> NDArray[np.int8]:
+def profile_of(hmm: Hmm) -> NDArray[np.int8]:
     """A model's match scores, a row per residue code."""
     emissions = np.maximum(np.asarray(hmm.match_emissions)[1:].T, 1e-9)
     scores = np.log2(emissions / np.asarray(Background(AMINO).residue_frequencies)[:, None])

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats, Indices, Flags = NDArray[np.float64], NDArray[np.intp], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 # No more children than this are weighed against each other: those with the best scores.
 CANDIDATES = 8

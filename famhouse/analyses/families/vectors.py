@@ -29,10 +29,12 @@ class Vector(types.Type):
 @register_model(Vector)
 class _InRegisters(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Vector) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.lanes))
+        held_as = ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.lanes)
+        super().__init__(manager, kind, held_as)  # type: ignore[no-untyped-call]
 
 
-def _pointer(context: Any, builder: Any, kind: Any, array: Any, offset: Any, lanes: int) -> Any:
+def _pointer(context: Any, builder: Any, kind: Any, arguments: Any, lanes: int) -> Any:
+    array, offset = arguments[:2]
     first = builder.gep(context.make_array(kind)(context, builder, array).data, [offset])
     return builder.bitcast(first, ir.VectorType(context.get_value_type(kind.dtype), lanes).as_pointer())
 
@@ -51,7 +53,7 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
     kind = Vector(array.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_pointer(context, builder, array, *arguments, kind.lanes), align=1)
+        return builder.load(_pointer(context, builder, array, arguments, kind.lanes), align=1)
 
     return kind(array, types.intp), generate
 
@@ -62,7 +64,7 @@ def load_widened(typing: Any, array: Any, offset: Any) -> Any:
     kind = Vector(types.int16)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        narrow = builder.load(_pointer(context, builder, array, *arguments, kind.lanes), align=1)
+        narrow = builder.load(_pointer(context, builder, array, arguments, kind.lanes), align=1)
         return builder.sext(narrow, context.get_value_type(kind))
 
     return kind(array, types.intp), generate
@@ -73,7 +75,7 @@ def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
     """Write a vector from `offset` on."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _pointer(context, builder, array, *arguments[:2], vector.lanes), align=1)
+        builder.store(arguments[2], _pointer(context, builder, array, arguments, vector.lanes), align=1)
 
     return types.void(array, types.intp, Vector(array.dtype)), generate
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 import pyopal
-from pyhmmer.plan7 import HMM, Pipeline
+from pyhmmer.plan7 import Pipeline
 
-from famhouse.analyses.common.hmms import AMINO, digital, from_bytes
+from famhouse.analyses.common.hmms import AMINO, Hmm, digital, from_bytes
 from famhouse.analyses.common.residues import AMINO_ACIDS, encode
 from famhouse.analyses.families.hmmer_hits import REPORTED_P
 from famhouse.analyses.families.hybrid import Guide, strengths
@@ -29,7 +29,7 @@ class WithheldScorer:
         self.superfamily, self.weighting = superfamily, weighting
         self._seeds = {name: superfamily.members.index(model["seed"]) for name, model in superfamily.models.items()}
         self._known: dict[tuple[str, int, bytes], Floats] = {}
-        self._whole: dict[str, HMM] = {}
+        self._whole: dict[str, Hmm] = {}
 
     def scores(self, method: str, fork: Fork, place: int, hidden: Flags) -> Floats:
         """The scores of one of a fork's references against them all, with those that are `hidden` taken out."""
@@ -52,8 +52,9 @@ class WithheldScorer:
 
     def _by_pairs(self, query: int) -> Floats:
         """-ln E of Smith-Waterman alignments, with BLAST's default scores."""
-        results = pyopal.Aligner("BLOSUM62", 12, 1).align(self._database[query], self._database, algorithm="sw")
-        lengths = np.array(self._database.lengths, np.float64)
+        aligner = pyopal.Aligner(gap_open=12, gap_extend=1, scoring_matrix="BLOSUM62")
+        results = aligner.align(self._database[query], self._database, algorithm="sw")
+        lengths = np.fromiter(map(len, self.superfamily.sequences), np.float64)
         return np.asarray(
             BLAST_LAMBDA * np.array([r.score for r in results]) - np.log(BLAST_K * lengths * lengths[query])
         )
@@ -86,7 +87,7 @@ class WithheldScorer:
         rivals = [name for name, family in zip(ranked, families, strict=True) if family not in (families[0], ())]
         return list(dict.fromkeys(ranked[:count] + rivals[:1]))
 
-    def _model_without(self, name: str, gone: Flags) -> HMM:
+    def _model_without(self, name: str, gone: Flags) -> Hmm:
         model, sequences = self.superfamily.models[name], self.superfamily.sequences
         parts = [(place, path) for place, path in enumerate(model["parts"]) if path]
         is_whole = not any(gone[place] for place, _ in parts)
