@@ -148,3 +148,11 @@ def test_seven_superfamilies():
         scores.append(adjusted_rand_score([labels[name] for name in rows], find_subgroups(codes_of(rows))))
     assert len(scores) == 7
     assert np.mean(scores) >= 0.8
+
+
+def test_partial_sequences_do_not_split_a_tight_family():
+    rows = family([30], within=0.03)
+    for number in range(5):
+        rows[f"a{number}"] = rows[f"a{number}"][:90] + "-" * 60
+        rows[f"a1{number}"] = "-" * 60 + rows[f"a1{number}"][60:]
+    assert not find_subgroups(codes_of(rows)).any()

@@ -9,6 +9,9 @@ from famhouse.analyses.common.residues import UNKNOWN
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices, identities, nearest, pack
 
 MOST_ROWS = 2000
+# Under the first share of the median length, a row is a fragment. Under the second, it is one if a row of full
+# length is this identical to it; otherwise it may belong to a subgroup of short proteins.
+FRAGMENT, SHORT, PIECE_IDENTITY = 0.5, 0.85, 0.7
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,8 @@ def draw_sample(codes: Codes, seed: int = 0, most: int = MOST_ROWS) -> Sample:
     """At most `most` rows: three quarters at random, then those that these resemble least.
 
     The second draw brings in rare subgroups. Rows are drawn by a hash of their residues, so their order
-    makes no difference and a few new rows change little. Fragments, of under half the median length, are
-    never drawn, since two of them may share no column.
+    makes no difference and a few new rows change little. Fragments are never drawn, since two of them may
+    share no column and so seem unrelated.
     """
     first_of: dict[bytes, int] = {}
     twin = np.array([first_of.setdefault(row.tobytes(), number) for number, row in enumerate(codes)])
@@ -40,7 +43,10 @@ def draw_sample(codes: Codes, seed: int = 0, most: int = MOST_ROWS) -> Sample:
     # What one row alone has, such as an insertion or a fused domain, says nothing about its relatives.
     shared = has_residue[distinct].sum(axis=0) > min(1, len(distinct) - 1)
     packed, lengths = pack(codes[:, shared]), has_residue.sum(axis=1)[distinct]
-    rows = distinct[lengths >= np.median(lengths) / 2]
+    is_whole = lengths >= SHORT * np.median(lengths)
+    is_short = ~is_whole & (lengths >= FRAGMENT * np.median(lengths))
+    is_short[is_short] = nearest(packed[distinct[is_short]], packed[distinct[is_whole][:most]])[1] < PIECE_IDENTITY
+    rows = distinct[is_whole | is_short]
     if len(rows) > most:
         drawn, rest = np.split(rows, [most * 3 // 4])
         remotest = np.argsort(nearest(packed[rest], packed[drawn])[1], kind="stable")
