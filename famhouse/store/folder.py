@@ -18,19 +18,12 @@ from famhouse.core.console import log
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, UsageError
 from famhouse.schema import version
-from famhouse.store.manifest import Manifest
+from famhouse.store.manifest import Manifest, declared_columns
 from famhouse.store.session import Session
 
 CATALOG = "warehouse.duckdb"
 MANIFEST = "manifest.json"
 HELD = "held"
-
-
-def declared_columns() -> dict[str, dict[str, str]]:
-    """The columns of every table that this famhouse declares."""
-    from famhouse.schema.declare import column_types, declared
-
-    return {name: column_types(name) for name in declared()}
 
 
 def remove_unless_leased(path: Path) -> bool:

@@ -79,6 +79,13 @@ class Manifest:
         return {path for files in self.tables.values() for file in files for path in file.checksums}
 
 
+def declared_columns() -> dict[str, dict[str, str]]:
+    """The columns of every table that this famhouse declares."""
+    from famhouse.schema.declare import column_types, declared
+
+    return {name: column_types(name) for name in declared()}
+
+
 def pattern(path: Path) -> str:
     """A path as DuckDB's readers take it, whatever characters its folders have in their names."""
     return literal(glob.escape(str(path)))

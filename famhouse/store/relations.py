@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from famhouse.schema.views import view, view_files
-from famhouse.store.manifest import Manifest, rows_of
+from famhouse.store.manifest import Manifest, declared_columns, rows_of
 
 # A statement that looks at the catalog itself needs every view in place.
 _INTROSPECTION = re.compile(r"\b(show|information_schema|pg_catalog|pragma|duckdb_\w+|sqlite_\w+|query_table)\b")
@@ -35,8 +35,12 @@ def with_dependencies(manifest: Manifest, names: Iterable[str]) -> list[str]:
             for read in view(name).reads:
                 visit(read, (*above, name))
             ordered[name] = None
-        elif name.startswith("store.") and name.removeprefix("store.") in manifest.columns:
-            ordered[name] = None
+        elif name.startswith("store."):
+            if name.removeprefix("store.") not in manifest.columns:
+                # The table may be newer than the snapshot, in which it is then empty.
+                manifest.columns = declared_columns() | manifest.columns
+            if name.removeprefix("store.") in manifest.columns:
+                ordered[name] = None
 
     for name in names:
         visit(name, ())

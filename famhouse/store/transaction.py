@@ -14,8 +14,8 @@ from famhouse.core.sql import Sql, identifier
 from famhouse.schema import version
 from famhouse.schema.declare import owner_column
 from famhouse.store.catalog import fsync, publish
-from famhouse.store.folder import Folder, declared_columns
-from famhouse.store.manifest import DataFile, numbered_rows, rows_of, scan
+from famhouse.store.folder import Folder
+from famhouse.store.manifest import DataFile, declared_columns, numbered_rows, rows_of, scan
 from famhouse.store.session import Session
 from famhouse.store.staging import Staged, checksum, copy_to, stage
 

@@ -173,6 +173,15 @@ def test_a_newer_format_is_refused(clustered):
         clustered.sql(COUNT)
 
 
+def test_a_table_that_is_newer_than_the_warehouse_is_empty(clustered):
+    path = clustered.folder.snapshot_folder(clustered.folder.current()) / "manifest.json"
+    manifest = json.loads(path.read_text())
+    del manifest["columns"]["taxa"]
+    path.chmod(0o644)
+    path.write_text(json.dumps(manifest))
+    assert value(clustered, "select count(*) from genomes") == 12
+
+
 def test_a_migration_applies_once_to_old_files_only(warehouse, tmp_path, monkeypatch):
     warehouse.load("genomes", write(tmp_path / "old.tsv", "genome\tmotile\na\tyes\nb\tno\n"))
     monkeypatch.setattr(version, "FORMAT", version.FORMAT + 1)

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 
 from famhouse.analyses.common.residues import encode_rows
+from famhouse.analyses.discover.paralogues import find_subfamilies
 from famhouse.analyses.discover.support import against_shuffled
 from famhouse.analyses.shards import Shard
 from famhouse.analyses.step import digest_of
 from famhouse.analyses.subgroups.align import MOST_ALIGNED, align, align_to_model, model_of_sample
-from famhouse.analyses.subgroups.auto import find_subgroups
 from famhouse.analyses.subgroups.representatives import members_by_label, representative
 from famhouse.analyses.work import Work, rows_in
 from famhouse.core.sql import Sql
@@ -26,7 +26,8 @@ ROWS = pa.schema(
     dict.fromkeys(["parent", "member", "aligned", "inserted"], pa.string())
     | {"label": pa.int64(), "is_representative": pa.bool_(), "shuffled_llr": pa.float64()}
 )
-Group = tuple[str, list[str], list[str]]
+# A group's name, and its members' names, sequences and genomes.
+Group = tuple[str, list[str], list[str], list[list[str]]]
 
 
 def split_groups(work: Work, step: "Discover") -> None:
@@ -54,12 +55,18 @@ def _split_all(groups: list[Group], least: int, shuffles: int, seed: int, thread
 
 
 def _split(
-    parent: str, members: list[str], sequences: list[str], least: int, shuffles: int, seed: int
+    parent: str,
+    members: list[str],
+    sequences: list[str],
+    genomes: list[list[str]],
+    least: int,
+    shuffles: int,
+    seed: int,
 ) -> dict[str, Any] | None:
     rows = align(sequences) if len(sequences) <= MOST_ALIGNED else align_to_model(model_of_sample(sequences), sequences)
     aligned = [re.sub("[a-z]+", "", row) for row in rows]
     codes = encode_rows(aligned)
-    found = find_subgroups(codes, seed)
+    found = find_subfamilies(codes, genomes, least, seed)
     is_large = np.bincount(found) >= least
     if is_large.sum() < 2:
         return None

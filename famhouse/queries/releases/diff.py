@@ -6,16 +6,10 @@ value). A result that belongs to no protein has a null genome and protein.
 
 import json
 from pathlib import Path
-from typing import Any
 
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
-_RUNS = """
-    select analysis, target, run, runs.parameters, runs.version, inputs, upstream
-    from runs left join store.runs as ledger using (run, analysis, target)
-    where runs.is_current
-"""
 _SAME_FACTS = {"hierarchy": "llr"}
 # An input with one of these words in its name is a library to compare against.
 _LIBRARY_WORDS = ("library", "hierarchy", "model", "hmm")
@@ -28,13 +22,20 @@ def changes_between(before: Session, after: Session, *, rows: bool) -> Sql:
     after.keep("changes", Sql.beside(__file__, "protein_changes"))
     _compare(before, after, Sql.beside(__file__, "annotations"), Sql.beside(__file__, "annotations"), "annotation")
 
-    old_runs, new_runs = ({(row[0], row[1]): row[2:] for row in side.rows(_RUNS)} for side in (before, after))
+    old_runs, new_runs = _current_runs(before), _current_runs(after)
     for analysis, target in sorted(old_runs.keys() | new_runs.keys()):
         file = f"facts_{_SAME_FACTS.get(analysis, analysis)}"
-        if Path(__file__).with_name(f"{file}.sql").exists():
-            old, new = old_runs.get((analysis, target)), new_runs.get((analysis, target))
-            facts = (Sql.beside(__file__, file, run=run[0] if run else "") for run in (old, new))
-            _compare(before, after, next(facts), next(facts), f"{analysis} {target}".strip(), _cause(old, new))
+        if not Path(__file__).with_name(f"{file}.sql").exists():
+            continue
+        (old, old_basis), (new, new_basis) = (
+            runs.get((analysis, target), ("", set())) for runs in (old_runs, new_runs)
+        )
+        if old and new:
+            cause = ", ".join(sorted({cause for cause, _ in old_basis ^ new_basis})) or "the loaded file"
+        else:
+            cause = "the run is new" if new else "the run was removed"
+        facts = Sql.beside(__file__, file, run=old), Sql.beside(__file__, file, run=new)
+        _compare(before, after, *facts, f"{analysis} {target}".strip(), cause)
     if rows:
         return Sql("select * from changes order by subject <> 'protein', subject, genome, protein, item, change")
     return Sql(
@@ -53,20 +54,27 @@ def _compare(before: Session, after: Session, old: Sql, new: Sql, subject: str, 
     after.execute(Sql.beside(__file__, "fact_changes").within("insert into changes {}"), subject=subject, cause=cause)
 
 
-def _cause(old: tuple[Any, ...] | None, new: tuple[Any, ...] | None) -> str:
-    """Why two runs differ, for a protein whose own sequence is the same."""
-    if old is None or new is None:
-        return "the run is new" if new else "the run was removed"
-    (_, old_parameters, old_version, old_inputs, old_upstream) = old
-    (_, new_parameters, new_version, new_inputs, new_upstream) = new
-    causes = ["the method's version"] * (old_version != new_version) + ["the parameters"] * (
-        old_parameters != new_parameters
-    )
-    for label, _ in sorted(json.loads(new_inputs or "{}").items() - json.loads(old_inputs or "{}").items()):
-        if any(word in label.lower() for word in _LIBRARY_WORDS):
-            causes.append("the library")
-        else:
-            causes.append("the other genomes" if label.startswith("genomes") else f"the {label}")
-    if not causes and old_upstream != new_upstream:
-        causes.append(f"the run {' or '.join(json.loads(new_upstream))}")
-    return ", ".join(dict.fromkeys(causes)) or "the loaded file"
+def _current_runs(session: Session) -> dict[tuple[str, str], tuple[str, set[tuple[str, str]]]]:
+    """By analysis and target: the current run, and as (cause, value) all that it and those upstream of it read."""
+    ledger = {
+        row[0]: row[1:]
+        for row in session.rows("select run, analysis || version, parameters, inputs, upstream from store.runs")
+    }
+
+    def basis(run: str) -> set[tuple[str, str]]:
+        if run not in ledger:
+            return {("the loaded file", run)}
+        version, parameters, inputs, upstream = ledger[run]
+        own = {("the method's version", version), ("the parameters", parameters)}
+        own |= {(_cause_of(label), digest) for label, digest in json.loads(inputs).items()}
+        return own.union(*map(basis, json.loads(upstream)))
+
+    current = session.rows("select analysis, target, run from runs where is_current")
+    return {(analysis, target): (run, basis(run)) for analysis, target, run in current}
+
+
+def _cause_of(label: str) -> str:
+    """What a change in the input of this name is called, for a protein whose own sequence is the same."""
+    if any(word in label.lower() for word in _LIBRARY_WORDS):
+        return "the library"
+    return "the other genomes" if label.startswith(("genomes", "sequences")) else f"the {label.removeprefix('the ')}"
