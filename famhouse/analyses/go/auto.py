@@ -29,6 +29,8 @@ BARE_SHARE, FOREIGN_SHARE = 0.25, 0.5
 # A lineage with fewer annotated sequences in an aspect has no frequencies in it.
 LEAST_MEMBERS = 10
 MOST_TERMS = 500
+# With this many examples in or beside a band of closeness, a network counts by half in it.
+BANDS, HALF_TRUST = 8, 10
 # The similarity of sequences that are about two thirds identical.
 TWIN = 0.65
 OPTIONAL_KINDS = (*FEATURE_KINDS, "family", "partner")
@@ -45,11 +47,44 @@ class Scored(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Correction:
+    """A network, and how far it is trusted in each band of closeness: as far as it had examples there.
+
+    A genome that has no close paralogues cannot teach what a close orthologue is worth, so the first guess stands.
+    """
+
+    network: Network
+    trust: Floats
+
+    @classmethod
+    def fit(cls, examples: list[Cases], is_voted: bool, seed: int) -> "Correction":
+        chosen = [
+            (cases.rows[its], cases.features.compress(its, 1), cases.guess[its], cases.truth[its], cases.closeness[its])
+            for cases in examples
+            for its in [cases.is_voted == is_voted]
+        ]
+        rows, features, guess, truth, closeness = map(np.hstack, zip(*chosen, strict=True))
+        seen = np.zeros((rows.max(initial=0) + 1, BANDS + 1), bool)
+        seen[rows, _band(closeness)] = True
+        proteins = seen.sum(0, dtype=np.float32)
+        proteins[1:] = np.convolve(proteins[1:], [0.5, 1, 0.5], "same")
+        return cls(fit_network(features, guess, truth, seen.any(1).sum(), seed), proteins / (proteins + HALF_TRUST))
+
+    def __call__(self, features: Floats, closeness: Floats) -> Floats:
+        return self.trust[_band(closeness)] * self.network(features)
+
+
+def _band(closeness: Floats) -> NDArray[np.intp]:
+    """0 for no hit, and up to BANDS for an identical one, whose strength as a source of one is 2/3."""
+    return np.ceil(closeness * 1.5 * BANDS).astype(np.intp).clip(max=BANDS)
+
+
+@dataclass(frozen=True)
 class Model:
-    """The fitted method, for one aspect. `networks` are by whether something votes for the term."""
+    """The fitted method, for one aspect. `corrections` are by whether something votes for the term."""
 
     knowledge: Knowledge
-    networks: dict[bool, Network]
+    corrections: dict[bool, Correction]
 
     def predict(self, clues: Clues, setting: Setting, least: float) -> Scored:
         """The terms of unannotated sequences that score `least` or more."""
@@ -61,13 +96,15 @@ class Model:
     def _score(self, clues: Clues, first_row: int, setting: Setting, least: float) -> Scored:
         aspect, cases = self.knowledge.aspect, self.knowledge.cases(clues, setting.lineage)
         log_odds = cases.guess.copy()
-        for is_voted, network in self.networks.items():
+        for is_voted, correction in self.corrections.items():
             chosen = cases.is_voted == is_voted
-            log_odds[chosen] += network(cases.features.compress(chosen, 1))
+            log_odds[chosen] += correction(cases.features.compress(chosen, 1), cases.closeness[chosen])
         dense = np.zeros((len(clues), len(aspect.terms)), np.float32)
         dense[cases.rows, cases.terms] = probability(log_odds)
         if setting.is_eukaryote is not None:
-            dense[:, aspect.unfit[int(setting.is_eukaryote)]] = 0
+            # The rule goes by names, so what is seen in the genome's own lineage overrules it.
+            background = self.knowledge.backgrounds.get(setting.lineage or "")
+            dense[:, aspect.unfit[int(setting.is_eukaryote)] & (background.counts == 0 if background else True)] = 0
         aspect.lift(dense)
         scores = dense[cases.rows, cases.terms]
         kept = np.flatnonzero(scores >= least)
@@ -78,12 +115,12 @@ class Model:
 
     def matrices(self) -> dict[str, Floats]:
         """All that was fitted, by name."""
-        named = {
-            f"{'voted' if is_voted else 'unvoted'} network, layer {depth}": layer
-            for is_voted, network in self.networks.items()
-            for depth, layer in enumerate(network.layers, 1)
-        }
-        return {f"{self.knowledge.aspect.name} {name}": matrix for name, matrix in named.items()}
+        named = {}
+        for is_voted, correction in self.corrections.items():
+            name = f"{self.knowledge.aspect.name}, {'voted' if is_voted else 'unvoted'} terms"
+            named |= {f"{name}, layer {i}": layer for i, layer in enumerate(correction.network.layers, 1)}
+            named[f"{name}, trust"] = correction.trust[None]
+        return named
 
 
 @dataclass(frozen=True)
@@ -116,7 +153,9 @@ class Learner:
         expected = sum(len(view.cases(labels, slice(50)).rows) * max(1, len(view.rows) / 50) for view in views)
         one_in = max(1, math.ceil(expected / MOST_CASES))
         examples = [view.cases(labels, block, one_in) for view in views for block in knowledge.blocks(len(view.rows))]
-        return Model(knowledge, {voted: self._network(examples, voted) for voted in (False, True) if examples})
+        return Model(
+            knowledge, {voted: Correction.fit(examples, voted, self.seed) for voted in (False, True) if examples}
+        )
 
     def _without_twins(self, is_known: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """The annotated sequences that are not very like an earlier one."""
@@ -141,15 +180,6 @@ class Learner:
         for kinds in (FEATURE_KINDS, ("family",), ("partner",)):
             clues = clues.without(kinds, random.random(len(rows)) < 0.5)
         yield _View(knowledge, rows, clues, None)
-
-    def _network(self, examples: list[Cases], is_voted: bool) -> Network:
-        chosen = [
-            (cases.rows[kept], cases.features.compress(kept, 1), cases.guess[kept], cases.truth[kept])
-            for cases in examples
-            for kept in [cases.is_voted == is_voted]
-        ]
-        rows, features, guess, truth = map(np.hstack, zip(*chosen, strict=True))
-        return fit_network(features, guess, truth, len(np.unique(rows)), self.seed)
 
 
 class _View(NamedTuple):

@@ -26,7 +26,8 @@ BLOCK_CELLS = 1 << 21
 class Cases(NamedTuple):
     """Pairs of a sequence and a term.
 
-    `features` has a column for each, `guess` its first log odds, and `best` its best source of each kind.
+    `features` has a column for each, `guess` its first log odds, `closeness` the strength of the sequence's best
+    hit, and `best` its best source of each kind.
     """
 
     rows: NDArray[np.intp]
@@ -35,6 +36,7 @@ class Cases(NamedTuple):
     guess: Floats
     truth: NDArray[np.bool_]
     is_voted: NDArray[np.bool_]
+    closeness: Floats
     frequency: Floats
     best: dict[str, NDArray[np.int32]]
 
@@ -104,10 +106,11 @@ class Knowledge:
             of_lineage[0], of_lineage[1:] = 1, (np.sqrt(frequency), estimate, np.sqrt(estimate.clip(0)), surprise)
             doubt -= np.clip((estimate + frequency) / 2, 0, 1)
         pairs = np.searchsorted(rows, np.arange(len(clues) + 1)).astype(np.int32), terms.astype(np.int32)
-        best = {}
-        for (name, sources), votes in zip(self.sources.items(), np.split(of_votes, len(self.sources)), strict=True):
-            best[name] = count_votes(parts(clues.links[name]), sources, own, pairs, votes)
+        best, votes = {}, dict(zip(self.sources, np.split(of_votes, len(self.sources)), strict=True))
+        for name, sources in self.sources.items():
+            best[name] = count_votes(parts(clues.links[name]), sources, own, pairs, votes[name])
             if name in FIRST_TRUST:
-                doubt *= 1 - FIRST_TRUST[name] * votes[SHARP_MEAN] * np.sqrt(np.sqrt(votes[STRENGTH]))
+                doubt *= 1 - FIRST_TRUST[name] * votes[name][SHARP_MEAN] * np.sqrt(np.sqrt(votes[name][STRENGTH]))
         doubt = doubt.clip(0.02, 0.99)
-        return Cases(rows, terms, features, np.log((1 - doubt) / doubt), truth, voted[rows, terms], frequency, best)
+        guess, closeness = np.log((1 - doubt) / doubt), votes["hit"][STRENGTH]
+        return Cases(rows, terms, features, guess, truth, voted[rows, terms], closeness, frequency, best)

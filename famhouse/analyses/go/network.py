@@ -13,8 +13,6 @@ BATCH, MOST_STEPS, MOST_EPOCHS = 512, 500, 40
 RATE = 0.01
 # The cases of one protein go together, so it is the number of proteins that says how much can be learned.
 DECAY_PROTEINS = 1500
-# With this many proteins to learn from, the correction counts by half.
-HALF_TRUST = 10
 
 
 @dataclass(frozen=True)
@@ -87,5 +85,4 @@ def fit_network(features: Floats, guess: Floats, truth: NDArray[np.bool_], prote
     first = layers[0]
     first[:, :-1] *= scale.T
     first[:, -1:] -= first[:, :-1] @ centre
-    layers[-1][:] *= proteins / (proteins + HALF_TRUST)
     return Network(layers)

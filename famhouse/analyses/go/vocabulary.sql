@@ -18,13 +18,14 @@ in_play as materialized (
 ),
 
 named as materialized (
-    select term, aspect, regexp_matches(name, 'organell|membrane-enclosed') as is_of_organelles,
+    select term, aspect, regexp_matches(name, 'organell|membrane-enclosed|^vesicle') as is_of_organelles,
         regexp_matches(
             name,
             '\b(nucleus|nuclear|nucleol|nucleocytoplasmic|mitochondri|Golgi|endoplasmic reticulum|ER\b|endomembrane'
             || '|endosom|lysosom|vacuol|peroxisom|microbody|chloroplast|plastid|cili(um|ary)|microtubule|spindle'
-            || '|kinetochore|actin (cyto|fil)|spliceosom|mitotic|meiotic|autophag|endocyt|exocyt|cytoplasmic vesicle'
-            || '|RNA polymerase I+\b|fungal-type|ascospore)'
+            || '|kinetochore|actin (cyto|fil)|spliceosom|mitotic|meiotic|autophag|endocyt|exocyt|intracellular vesicle'
+            || '|vesicle-mediated|RNA polymerase I+\b|telomer|heterochromatin|ubiquitin-dependent|stress granule'
+            || '|P-body|90S|perinuclear|fungal-type|ascospore|cellular bud|mating projection|ergosterol|eisosome)'
         ) and not regexp_matches(name, '\b(host|symbiont|other organism)') as is_eukaryotic,
         regexp_matches(
             name,
