@@ -114,8 +114,8 @@ class Model:
         return Scored(cases.rows[kept] + first_row, cases.terms[kept], scores[kept], cases.frequency[kept], best)
 
     def matrices(self) -> dict[str, Floats]:
-        """All that was fitted, by name."""
-        named = {}
+        """The corrections, by name. The rest of the model is worked out afresh from the annotations."""
+        named: dict[str, Floats] = {}
         for is_voted, correction in self.corrections.items():
             name = f"{self.knowledge.aspect.name}, {'voted' if is_voted else 'unvoted'} terms"
             named |= {f"{name}, layer {i}": layer for i, layer in enumerate(correction.network.layers, 1)}

@@ -5,16 +5,16 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 
+from famhouse.analyses.go.analogues import analogues
 from famhouse.analyses.go.clusters import Graph
 from famhouse.analyses.go.composition import Floats, traits_of
 from famhouse.analyses.go.corpus import Corpus, Links
-from famhouse.analyses.go.matrices import among_best, keep_entries, keep_rows, rows_of, sparse, strongest
+from famhouse.analyses.go.matrices import keep_rows, sparse, strongest
 from famhouse.core.sql import Sql
 
 MOST_HITS = 50
-MOST_ANALOGUES, LEAST_COSINE, MOST_CARRIERS = 20, 0.1, 300
 # The kinds of evidence that come of a protein's features, which a bare FASTA file lacks.
 FEATURE_KINDS = ("entry", "keyword", "mapped_from", "analogue")
 
@@ -67,7 +67,7 @@ def gather(corpus: Corpus) -> Evidence:
         sparse(hits["query"], hits["subject"], square, hits[name]) for name in ("bitscore", "similarity", "identity")
     )
     clusters = Graph(corpus, corpus.is_annotated, corpus.hits()).clusters(step.inflation)
-    features = corpus.features(step.kinds("auto"))
+    features, traits = corpus.features(step.kinds("auto")), _traits(corpus)
     implied, neighbours = _implied(corpus, features.names), {"hit": similarity}
     groups = {
         # A sequence joins the cluster of annotated sequences that has most of the weight of its hits.
@@ -83,35 +83,14 @@ def gather(corpus: Corpus) -> Evidence:
     kinds, links = {}, {name: each.matrix for name, each in groups.items()}
     if any(terms.nnz for terms in implied.values()):
         kinds["mapped_from"], links["mapped_from"] = Kind("mappings", features.names, implied), features.matrix
-        described = hstack([features.matrix, *(features.matrix @ its for its in implied.values())], format="csr")
-        neighbours["analogue"] = _analogues(described.sign(), corpus.is_annotated)
+    described = hstack([features.matrix, *(features.matrix @ its for its in implied.values())], format="csr")
+    neighbours["analogue"] = analogues(described.sign(), traits, corpus.is_annotated)
     kinds |= {name: Kind("sequences", corpus.digests) for name in neighbours}
     kinds |= {name: Kind("groups", each.names) for name, each in groups.items()}
     links |= neighbours
     kinds = {name: kind for name, kind in kinds.items() if links[name].nnz or name == "hit"}
     links = {name: links[name] for name in kinds} | {"identity": identity}
-    return Evidence(kinds, Clues(links, _traits(corpus)), bitscores)
-
-
-def _analogues(described: csr_array, is_annotated: NDArray[np.bool_]) -> csr_array:
-    """The annotated sequences whose features, and the terms that those map to, are most like each sequence's.
-
-    Likeness is the cosine, with each column weighted by the log of its rarity. It finds proteins that do the same
-    job without being homologous.
-    """
-    carriers = keep_rows(described, is_annotated).sum(0)
-    weighted = described @ diags_array(np.log((is_annotated.sum() + 1) / (carriers + 0.5), dtype=np.float32))
-    weighted.sort_indices()
-    weighted.data /= np.sqrt((weighted * weighted).sum(1))[rows_of(weighted)]
-    # The commonest columns weigh little, and would make the product dense.
-    subjects = keep_rows(keep_entries(weighted, carriers[weighted.indices] <= MOST_CARRIERS), is_annotated).T.tocsr()
-    blocks = []
-    for start in range(0, len(is_annotated), 2000):
-        cosines = weighted[start : start + 2000] @ subjects
-        cosines = keep_entries(cosines, (cosines.data >= LEAST_COSINE) & (cosines.indices != rows_of(cosines) + start))
-        cosines.sort_indices()
-        blocks.append(keep_entries(cosines, among_best(rows_of(cosines), cosines.data, MOST_ANALOGUES)))
-    return vstack(blocks, format="csr")
+    return Evidence(kinds, Clues(links, traits), bitscores)
 
 
 def _implied(corpus: Corpus, names: NDArray[Any]) -> dict[str, csr_array]:

@@ -26,11 +26,11 @@ class Graph:
 
     def clusters(self, inflation: float) -> Links:
         """The members of each cluster that has an annotated one. Those with most annotated members come first."""
-        labels = markov_clusters(self._edges, inflation, self._corpus.session.resources.threads)
-        _, first, labels = np.unique(labels, return_index=True, return_inverse=True)
+        found = markov_clusters(self._edges, inflation, self._corpus.session.resources.threads)
+        _, first, labels = np.unique(found, return_index=True, return_inverse=True)
         annotated = np.bincount(labels, self._corpus.is_annotated[self._nodes])
         numbers = np.argsort(np.lexsort((first, -annotated)))[labels]
-        count = np.count_nonzero(annotated)
+        count = int(np.count_nonzero(annotated))
         kept = numbers < count
         names = np.array([f"G{number + 1:06}" for number in range(count)], object)
         return Links(sparse(self._nodes[kept], numbers[kept], (self._corpus.size, count)), names)

@@ -115,8 +115,12 @@ class Waves:
         frequencies = BANDWIDTH * random.standard_normal((traits.shape[1], WAVES), np.float32)
         return cls(traits.mean(0), scale, frequencies, 2 * np.pi * random.random(WAVES, np.float32))
 
+    def standard(self, traits: Floats) -> Floats:
+        """Traits about their mean, scaled so that a typical row has length 1."""
+        return np.clip((traits - self.centre) * self.scale, -1, 1)
+
     def __call__(self, traits: Floats) -> Floats:
-        standard = np.clip((traits - self.centre) * self.scale, -1, 1)
+        standard = self.standard(traits)
         waves = np.cos(standard @ self.frequencies + self.phases) * np.float32(2 * np.sqrt(2 / WAVES))
         return np.hstack([standard, waves])
 
@@ -153,7 +157,8 @@ class Background:
         estimate of the fit without it: (ŷ - hy) / (1 - h), where h is its leverage.
         """
         centred = self.waves(traits) - self.centre
-        fitted: Floats = centred @ self.weights + self.counts[self.common] / self.proteins
+        fitted: Floats = centred @ self.weights
+        fitted += self.counts[self.common] / self.proteins
         if own[:, -1].any():
             leverage = own[:, -1:] * (((centred @ self.inverse) * centred).sum(1, keepdims=True) + 1 / self.proteins)
             fitted -= leverage * own[:, self.common]

@@ -1,5 +1,7 @@
 -- All that is learned from besides hits. It is one query because its parts share the work of finding the annotations.
-select 'known' as part, (genome, protein, digest, list_sort(list(term)))::varchar as fact from go_known group by genome, protein, digest
+select 'known' as part, (genome, protein, digest, list_sort(list(term)))::varchar as fact
+from go_known
+group by genome, protein, digest
 union all
 select 'feature', (digest, kind, list_sort(list(term)))::varchar from go_described group by digest, kind
 union all

@@ -60,8 +60,8 @@ class LearnsGo(ReadsGo):
 
     def selections(self) -> dict[str, Sql]:
         described = Sql(
-            "select distinct digest, kind, term from annotations join store.proteins using (genome, protein) "
-            "semi join go_sequences using (digest) where list_contains($kinds::varchar[], kind)",
+            "select distinct digest, kind, term from store.protein_annotations semi join go_sequences using (digest) "
+            "where not is_negated and list_contains($kinds::varchar[], kind)",
             kinds=self.all_kinds,
         )
         return super().selections() | {

@@ -23,11 +23,11 @@ class Network:
 
     def __call__(self, features: Floats) -> Floats:
         """The correction to the log odds, for features with a column per case."""
-        return _forward(self.layers, features)[-1][0]
+        return _forward(self.layers, features)[-1].ravel()
 
 
 def probability(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return (0.5 + 0.5 * np.tanh(0.5 * log_odds)).astype(np.float32, copy=False)
 
 
 def _forward(layers: tuple[Floats, ...], features: Floats) -> list[Floats]:

@@ -7,7 +7,10 @@
 -- cell's own machinery (the markers) than of other annotated proteins: about 0.45 times as many, against
 -- 0.9 or more for even a reduced eukaryote.
 with sized as (
-    select genome, count(distinct digest) as sequences from store.proteins semi join go_taxa using (genome) group by genome
+    select genome, count(distinct digest) as sequences
+    from store.proteins
+    semi join go_taxa using (genome)
+    group by genome
 ),
 
 taught as (
@@ -25,9 +28,14 @@ shared as (
     select genome, organism, count(*) as close from go_reach join taught using (digest) where is_close group by all
 ),
 
+compared as (
+    select genome, organism, annotated, (go_taxa.taxid = organisms.taxid) is true as is_same from go_taxa, organisms
+),
+
 lineages as (
-    select genome, first(organism order by organism = genome desc, is_same desc, close desc, annotated desc, organism) as lineage
-    from (select genome, organism, annotated, (go_taxa.taxid = organisms.taxid) is true as is_same from go_taxa, organisms)
+    select genome,
+        first(organism order by organism = genome desc, is_same desc, close desc, annotated desc, organism) as lineage
+    from compared
     join sized using (genome)
     left join shared using (genome, organism)
     where organism = genome or is_same or (close >= 0.5 * annotated and close >= 0.1 * sequences)

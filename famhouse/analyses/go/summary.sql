@@ -10,7 +10,8 @@ learned as (
     select genome, count(distinct protein) as annotated from store.go_training where run = $run group by genome
 )
 
-select genome, lineage, coalesce(annotated, 0) as annotated, coalesce(predicted, 0) as predicted, coalesce(terms, 0) as terms
+select genome, lineage, coalesce(annotated, 0) as annotated,
+    coalesce(predicted, 0) as predicted, coalesce(terms, 0) as terms
 from go_genomes
 left join learned using (genome)
 left join likely using (genome)

@@ -6,9 +6,12 @@ with specific as (
 described as (
     select
         specific.*, accession, gene, description, coalesce(proteins.taxid, genomes.taxid, 32644) as taxid,
-        coalesce(regexp_full_match(accession, '[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2}'), false) as is_uniprot,
+        regexp_full_match(accession, '[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2}') as is_uniprot,
         term in (select term from term_ancestors where ancestor = 'GO:0032991') as is_complex,
-        list_distinct(['InterPro:' || nullif(regexp_extract(coalesce(mapped_from, entry), '^IPR\d+'), ''), hit_genome || ':' || hit]) as sources
+        list_distinct([
+            'InterPro:' || nullif(regexp_extract(coalesce(mapped_from, entry), '^IPR\d+'), ''),
+            hit_genome || ':' || hit
+        ]) as sources
     from specific
     join (from go_evidence where run = $run) using (genome, protein, aspect, term)
     join store.proteins as proteins using (genome, protein)
@@ -20,7 +23,9 @@ cells as (
         if(is_uniprot, 'UniProtKB', genome),
         if(is_uniprot, accession, protein),
         coalesce(gene, protein),
-        case when aspect = 'MF' then 'enables' when aspect = 'BP' then 'involved_in' when is_complex then 'part_of' else 'located_in' end,
+        case aspect
+            when 'MF' then 'enables' when 'BP' then 'involved_in' else if(is_complex, 'part_of', 'located_in')
+        end,
         term,
         'famhouse:' || $run,
         'IEA',
@@ -38,6 +43,6 @@ cells as (
     from described
 )
 
-select array_to_string(list_transform(cells, lambda cell: regexp_replace(coalesce(cell, ''), '[\t\r\n]', ' ', 'g')), chr(9))
+select array_to_string([regexp_replace(coalesce(cell, ''), '[\t\r\n]', ' ', 'g') for cell in cells], chr(9))
 from cells
 order by genome, protein, term

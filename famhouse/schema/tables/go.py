@@ -18,7 +18,7 @@ table(
     column("entry", Text, "The InterPro entry whose annotated proteins best support the term."),
     column("keyword", Text, "The same among keywords and the other kinds given to `--features`."),
     column("mapped_from", Text, "An entry or keyword that a loaded mapping, such as interpro2go, ties to the term."),
-    column("analogue", BigInteger, "The annotated sequence with the term whose entries map to the most like terms."),
+    column("analogue", BigInteger, "The annotated sequence with the term that is most alike in entries and traits."),
     column("cluster", Text, "The protein's cluster in `go_clusters`, if annotated members of it have the term."),
     column("family", Text, "The family or superfamily whose annotated proteins best support the term."),
     column("partner", BigInteger, "The best profile partner that has the term."),

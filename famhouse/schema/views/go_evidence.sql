@@ -2,7 +2,7 @@
 -- frequency in the lineage and on the sequence's composition.
 -- hit_genome: The genome or reference of `hit`.
 -- hit: The most similar annotated protein that has the term.
--- analogue: The annotated protein with the term whose entries map to the most like GO terms.
+-- analogue: The annotated protein with the term that is most alike in its entries, length and composition.
 -- partner: The best profile partner that has the term.
 with names as (
     select run, digest, aspect, min({'genome': genome, 'protein': protein}) as known
