@@ -85,7 +85,7 @@ def find_header(file: InputFile, required: Sequence[str], synonyms: Mapping[str,
 
 def read_taxid(file: InputFile, line: int, cell: str) -> int | None:
     """The NCBI taxon in a cell, which a spreadsheet may have written as `9606.0`."""
-    if cell.lower() in MISSING:
+    if cell.lower() in MISSING or cell == "-":
         return None
     if not re.fullmatch(r"[0-9]{1,9}(\.0{0,2})?", cell):
         raise file.error(line, f"the taxid {cell!r} is not an NCBI taxon's number")

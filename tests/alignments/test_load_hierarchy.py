@@ -12,7 +12,7 @@ from famhouse.formats.hierarchies.outline import Outline
 from tests.samples import fasta, problems, rows, saved
 from tests.support import DATA, SHARED, column, value, write
 
-TABLE = "member\tpath\ttaxid\tphylum\n007\tk/AGC/Akt\t9606\tChordata\n7\tk/AGC\t\t\nc\tk/TK/Src\t562\tNA\n"
+TABLE = "member\tpath\ttaxid\tphylum\n007\tk/AGC/Akt\t9606\tChordata\n7\tk/AGC\t-\t-\nc\tk/TK/Src\t562\tNA\n"
 SEQUENCES = {"007": "MKLE", "7": "MKWLE", "c": "MLF"}
 BPPS = DATA / "hierarchies/reference_run"
 

@@ -19,6 +19,7 @@ SYNONYMS = {
     "sccs": "path",
 }
 LEVELS = ["superfamily", "family", "subfamily"]
+BLANK = {*MISSING, "-", "none"}
 
 
 def read_members(file: InputFile, outline: Outline, column: str) -> None:
@@ -31,14 +32,14 @@ def read_members(file: InputFile, outline: Outline, column: str) -> None:
     for line, row in rows:
         place: Path | str = row["node"] if column == "node" else paths.get(row[column], ())
         if column == "family" and not (is_coded and place):
-            place = tuple(row[level] for level in LEVELS if row.get(level, "").lower() not in MISSING)
+            place = tuple(row[level] for level in LEVELS if row.get(level, "").lower() not in BLANK)
         if not row["member"] or not place:
             raise file.error(line, f"this row has no {column if row['member'] else 'member'}")
         if column != "node":
             check_depth(file, line, len(place))
         elif place in REJECTED and outline.declared and place not in outline.declared:
             continue
-        phylum = None if row.get("phylum", "").lower() in MISSING else row["phylum"]
+        phylum = None if row.get("phylum", "").lower() in BLANK else row["phylum"]
         outline.place(row["member"], Placement(file, line, place, read_taxid(file, line, row.get("taxid", "")), phylum))
 
 
@@ -62,6 +63,6 @@ def read_nodes(file: InputFile, outline: Outline) -> None:
         if description := row.get("description"):
             outline.descriptions[node] = description
     for node, (line, parent) in parents.items():
-        if parent == node or (parent not in parents and str(parent).lower() in {*MISSING, "-", "none"}):
+        if parent == node or (parent not in parents and str(parent).lower() in BLANK):
             parents[node] = line, None
     outline.declare(file, parents)
