@@ -34,7 +34,7 @@ def show(page: str, warehouse: Warehouse) -> None:
     st.html(Path(__file__).with_name("style.css"))
     with explained():
         reader = Reader(warehouse)
-        st.sidebar.html(f"<p class='fh-quiet'>{escape(str(warehouse.path))}<br>Snapshot {reader.snapshot}</p>")
+        st.sidebar.html(f"<p class='fh-quiet'>{escape(warehouse.path.name)}<br>Snapshot {reader.snapshot}</p>")
         if stale := reader.column("select run from runs where is_stale and is_current order by run"):
             names = ", ".join(stale[:4]) + (", ..." if len(stale) > 4 else "")
             note(f"{counted(len(stale), 'stale run')} ({names}): `famhouse update` redoes what has changed.", "warning")

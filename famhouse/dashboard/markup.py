@@ -30,7 +30,7 @@ QUALIFIERS = {"protein": "genome", "node": "hierarchy"}
 
 def link(text: str, page: str, /, **parameters: Any) -> str:
     query = urlencode({name: value for name, value in parameters.items() if value is not None})
-    return f'<a href="{escape(f"{page}?{query}")}" target="_self">{escape(text)}</a>'
+    return f'<a href="{escape(f"{page}?{query}")}">{escape(text)}</a>'
 
 
 def prose(text: str) -> str:
@@ -40,7 +40,7 @@ def prose(text: str) -> str:
 
 def label(column: str) -> str:
     """`with_known_go` as `With known GO`."""
-    words = re.sub(r"\b(go|llr)\b", lambda word: word[0].upper(), column.removeprefix("is_").replace("_", " "))
+    words = re.sub(r"\b(go|llr|utc)\b", lambda word: word[0].upper(), column.removeprefix("is_").replace("_", " "))
     named = {"evalue": "E-value", "p value": "p-value", "q value": "q-value"}
     return named.get(words) or (words[:1].upper() + words[1:]).replace("evalue", "E-value")
 

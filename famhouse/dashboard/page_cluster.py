@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from famhouse.dashboard.reader import Reader
-from famhouse.dashboard.widgets import download, facts, figure, filtered, quiet, section, table, tabs, title
+from famhouse.dashboard.widgets import facts, figure, filtered, quiet, section, table, tabs, title
 from famhouse.errors import UsageError
 from famhouse.store.reports import NotRunError
 
@@ -56,8 +56,7 @@ def show(reader: Reader) -> None:
 
 def _members(reader: Reader, run: str, cluster: str) -> None:
     members = reader.sql(f"{_MEMBERS} order by genome, protein", run=run, cluster=cluster)
-    table(reader, "members", members.drop_columns("is_uncharacterised"))
-    download("FASTA", "cluster.faa", partial(reader.export, "fasta", "cluster.faa", cluster=cluster))
+    table(reader, "members", members.drop_columns("is_uncharacterised"), fasta={"cluster": cluster})
 
 
 def _domains(reader: Reader, cluster: str) -> None:

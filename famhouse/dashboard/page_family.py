@@ -6,7 +6,7 @@ import streamlit as st
 
 from famhouse.dashboard.page_cluster import subfamilies
 from famhouse.dashboard.reader import Reader
-from famhouse.dashboard.widgets import choose, download, facts, figure, filtered, quiet, table, tabs, title
+from famhouse.dashboard.widgets import choose, facts, figure, filtered, quiet, table, tabs, title
 from famhouse.errors import UsageError
 from famhouse.store.reports import NotRunError
 
@@ -63,8 +63,7 @@ def _one_of(runs: list[str]) -> str:
 
 
 def _members(reader: Reader, key: dict[str, str]) -> None:
-    table(reader, "domains", reader.sql(_MEMBERS, **key))
-    download("Whole proteins as FASTA", "family.faa", partial(reader.export, "fasta", "family.faa", **key))
+    table(reader, "domains", reader.sql(_MEMBERS, **key), fasta=key)
 
 
 def _architectures(reader: Reader, key: dict[str, str]) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from famhouse.dashboard.reader import Reader
-from famhouse.dashboard.widgets import download, facts, filtered, quiet, table, tabs, title
+from famhouse.dashboard.widgets import facts, filtered, quiet, table, tabs, title
 from famhouse.errors import unknown
 
 _GENOMES = "select * exclude (taxid, domain, median_length, families) from genome_summary order by genome"
@@ -45,12 +45,8 @@ def show(reader: Reader) -> None:
 
 
 def _proteins(reader: Reader, genome: str, query: str) -> None:
-    proteins = reader.sql(query, genome=genome)
-    table(reader, "proteins", filtered(proteins, "A gene, description or cluster"), "No protein fits.", genome=genome)
-    if len(proteins):
-        download(
-            "All its proteins as FASTA", "genome.faa", partial(reader.export, "fasta", "genome.faa", genome=[genome])
-        )
+    proteins = filtered(reader.sql(query, genome=genome), "A gene, description or cluster")
+    table(reader, "proteins", proteins, "No protein fits.", fasta={"genome": [genome]}, genome=genome)
 
 
 def _query(reader: Reader, genome: str, name: str, about: str) -> None:

@@ -27,7 +27,7 @@ _SOURCES = """
 
 
 def show(reader: Reader) -> None:
-    title("Overview", f"The warehouse `{reader.warehouse.path.name}`")
+    title("Overview", str(reader.warehouse.path))
     facts(reader.row(Sql.beside(__file__, "totals")))
     if reader.runs("clusters"):
         figure(reader, "genome-content")

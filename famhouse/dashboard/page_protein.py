@@ -6,11 +6,15 @@ from functools import partial
 import streamlit as st
 
 from famhouse.dashboard.reader import Reader
-from famhouse.dashboard.widgets import ask, download, facts, figure, quiet, section, table, tabs, title
+from famhouse.dashboard.widgets import ask, download, facts, figure, section, table, tabs, title
 from famhouse.store.reports import NotRunError
 
 _OWN = "genome = $genome and protein = $protein"
 _CURRENT = "run in (select run from runs where is_current)"
+_NAMED = """
+    select genome, protein, gene, description, length from store.proteins
+    where protein = $protein and genome = coalesce($genome, genome) order by genome
+"""
 _DOMAINS = f"""
     select run, start, stop, superfamily, family, description, superfamily_evalue, confidence, is_novel, closest_domain
     from family_assignments left join store.family_names using (run, family)
@@ -20,7 +24,7 @@ _MATCHES = f"select source, signature, start, stop, evalue from domain_matches w
 _KNOWN = f"""
     select kind, aspect, term, name, list(distinct evidence order by evidence) filter (evidence is not null) as evidence
     from annotations left join terms using (term)
-    where {_OWN} group by all order by kind <> 'go', kind, aspect desc, term
+    where {_OWN} group by kind, aspect, term, name order by kind <> 'go', kind, aspect desc, term
 """
 _SUBGROUPS = f"""
     select run, subgroup, coalesce(alignment, run) as hierarchy, start, stop
@@ -36,13 +40,15 @@ _TRAITS = f"""
 
 def show(reader: Reader) -> None:
     if not (name := st.query_params.get("protein", "").strip()):
-        title("Protein")
+        title("Protein", "Its domains, functions, relatives, profile and sequence.")
         ask("Identifier, accession or gene", "protein", "P0A7G6")
         return
-    found = reader.query("search", text=name, genome=st.query_params.get("genome"))
-    rows = found.to_pylist()
-    exact = [row for row in rows if row["protein"] == name]
-    if len(meant := exact or [row for row in rows if row["matched_by"] in ("identifier", "gene")]) != 1:
+    genome = st.query_params.get("genome")
+    meant = (found := reader.sql(_NAMED, protein=name, genome=genome)).to_pylist()
+    if not meant:
+        found = reader.query("search", text=name, genome=genome)
+        meant = [row for row in found.to_pylist() if row["matched_by"] in ("identifier", "gene")]
+    if len(meant) != 1:
         title(name, "Several proteins fit. Choose one." if meant else "No protein has this name.")
         ask("Identifier, accession or gene", "protein")
         table(reader, "found", found, "Nor has any description.")
@@ -118,4 +124,3 @@ class _Page:
         lines = (f"{10 * at + 1:>6}  {' '.join(blocks[at : at + 6])}" for at in range(0, len(blocks), 6))
         st.code("\n".join(lines), language=None)
         download("FASTA", "protein.faa", partial(str.encode, f">{self.key['protein']}\n{residues}\n"))
-        quiet(f"{len(residues):,} residues")

@@ -6,14 +6,14 @@ from typing import Any
 import streamlit as st
 
 from famhouse.dashboard.reader import Reader
-from famhouse.dashboard.widgets import choose, facts, figure, quiet, table, tabs, title
+from famhouse.dashboard.widgets import choose, figure, quiet, table, tabs, title
 from famhouse.errors import unknown
 from famhouse.store.reports import NotRunError
 
 CLUSTERS = "Clusters of all genomes"
 _TRAITS = """
     select trait, sum(genomes)::bigint as genomes,
-        list(value || ': ' || genomes order by genomes desc, value) as "values"
+        list(value || ' (' || genomes || ')' order by genomes desc, value) as "values"
     from (select trait, value, count(*) as genomes from traits group by all) group by trait order by trait
 """
 _GENOMES = """
@@ -40,8 +40,7 @@ def show(reader: Reader) -> None:
         return
     if not (rows := [row for row in traits.to_pylist() if row["trait"] == trait]):
         raise unknown("trait", trait, traits["trait"].to_pylist())
-    title(f"Trait: {trait}")
-    facts(rows[0], "genomes", "values")
+    title(f"Trait: {trait}", "Genomes by value: " + "; ".join(rows[0]["values"][:12]))
     tabs(
         {
             "What follows it": partial(_followers, reader, trait),
@@ -73,7 +72,8 @@ def _followers(reader: Reader, trait: str) -> None:
     ranked = reader.query("trait", **options)
     figure(reader, "profiles", **options)
     quiet("The score is a log odds ratio. Like the p-value, it allows for shared ancestry.")
-    table(reader, "followers", ranked, genome=genome)
+    first = [ranked.column_names[0], "gene", "description"]
+    table(reader, "followers", ranked.select(list(dict.fromkeys(first + ranked.column_names))), genome=genome)
 
 
 def _candidates(reader: Reader, trait: str) -> None:

@@ -16,7 +16,7 @@ from famhouse.dashboard.reader import Reader
 from famhouse.errors import FamhouseError
 from famhouse.store.reports import NotRunError
 
-SHOWN_ROWS, FIELD_WIDTH = 200, 380
+FEW_ROWS, PAGE_ROWS, FIELD_WIDTH = 12, 200, 380
 
 
 def title(text: str, subtitle: str | None = None) -> None:
@@ -67,18 +67,49 @@ def tabs(parts: Mapping[str, Callable[[], None]]) -> None:
 
 
 def table(
-    reader: Reader, name: str, rows: pa.Table, empty: str = "None.", *, raw: bool = False, **context: Any
+    reader: Reader,
+    name: str,
+    rows: pa.Table,
+    empty: str = "None.",
+    *,
+    raw: bool = False,
+    fasta: Mapping[str, Any] | None = None,
+    **context: Any,
 ) -> None:
-    """The first rows, less the columns with nothing in them, and a button that downloads all as `name`.csv."""
+    """Rows a page at a time, with a button that downloads them all. `context` is what every row has in common.
+
+    Unless it is `raw`, the columns get labels and those with nothing in them are left out. `fasta` holds the
+    options of `export fasta` for one more button.
+    """
     if not len(rows):
         quiet(empty)
         return
-    filled = [i for i, column in enumerate(rows.columns) if raw or column.null_count < len(rows)]
-    st.html(markup.table(rows.select(filled).slice(0, SHOWN_ROWS), context, raw_names=raw))
+    shown = rows.select([i for i, column in enumerate(rows.columns) if raw or column.null_count < len(rows)])
+    body, page = st.empty(), 1
     with st.container(horizontal=True, vertical_alignment="center"):
         for format in ("csv", "tsv", "json", "parquet") if raw else ("csv",):
             download(format.upper(), f"{name}.{format}", partial(reader.file, rows, f"rows.{format}"))
-        quiet(f"The first {SHOWN_ROWS} of " * (len(rows) > SHOWN_ROWS) + counted(len(rows), "row"))
+        if fasta:
+            download("FASTA", f"{name}.faa", partial(reader.export, "fasta", "proteins.faa", **fasta))
+        quiet(counted(len(rows), "row"))
+        if len(rows) > FEW_ROWS and not raw:
+            shown = _sorted(name, shown)
+        if len(rows) > PAGE_ROWS:
+            page = st.pagination(-(-len(rows) // PAGE_ROWS), key=f"{name} page of {len(rows)}")
+    body.html(markup.table(shown.slice((page - 1) * PAGE_ROWS, PAGE_ROWS), context, raw_names=raw))
+
+
+def _sorted(name: str, rows: pa.Table) -> pa.Table:
+    orders = {
+        f"{markup.label(field.name)}, {direction}": (field.name, direction)
+        for field in rows.schema
+        if not pa.types.is_nested(field.type)
+        for direction in ("ascending", "descending")
+    }
+    chosen = st.selectbox(
+        "Sort by", orders, None, key=f"{name} order", placeholder="Sort by", label_visibility="collapsed", width=230
+    )
+    return rows.sort_by([orders[chosen]]) if chosen else rows
 
 
 def download(label: str, name: str, content: Callable[[], bytes]) -> None:

@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 import uuid
+import weakref
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
 
@@ -32,6 +33,9 @@ class Session:
     def __init__(self, root: Path, manifest: Manifest, resources: Resources, lease: IO[str] | None = None) -> None:
         self.root, self.manifest, self.resources = root, manifest, resources
         self._lease = lease
+        if lease:
+            # A result keeps its session for as long as it lives, and no one closes that.
+            weakref.finalize(self, lease.close)
         self._created: set[str] = set()
         self.connection = duckdb.connect(
             config=OFFLINE

@@ -77,7 +77,11 @@ def test_the_pages_link_to_each_other_and_every_tab_has_its_results(analysed, pr
     assert reached["hierarchy"]["node"] == protein["subgroup"]
     for page, parameters in reached.items():
         shown = list(every_tab(analysed, page, **parameters))
-        assert len({html(app) + str(app.get("vega_lite_chart")) for app in shown}) == len(shown) > 1
+        assert (
+            len({html(app) + str([chart.proto.spec for chart in app.get("vega_lite_chart")]) for app in shown})
+            == len(shown)
+            > 1
+        )
         assert not any("fh-note" in html(app) for app in shown), page
 
 
@@ -150,3 +154,12 @@ def test_a_visitor_cannot_name_a_file_of_the_server(analysed, tmp_path):
     private = write(tmp_path / "private.txt", "unseen\n")
     said = text(visit(analysed, "reports", command="query enriched-in-proteins", file=str(private)))
     assert "unseen" not in said and "Choose proteins" in said
+
+
+def test_a_long_table_is_filtered_and_sorted(analysed):
+    app = visit(analysed, "genome", genome="sim01", filter="SIMULATED FAMILY")
+    app.selectbox[0].set_value("Length, descending").run()
+    listed = "select protein, length from proteins where genome = 'sim01' and gene is not null"
+    lengths = dict(analysed.sql(listed).rows())
+    shown = [lengths[parameters["protein"]] for page, parameters in links(app) if page == "protein"]
+    assert shown == sorted(lengths.values(), reverse=True)
