@@ -39,7 +39,7 @@ class Loaded:
         if self.unchanged:
             log.info(f"Already loaded, with the same content: {_listed(self.unchanged)}")
         if self.sources:
-            rows = ", ".join(f"{count:,} {table.replace('_', ' ')}" for table, count in self.rows.items())
+            rows = ", ".join(f"{table.replace('_', ' ')} {count:,}" for table, count in self.rows.items())
             log.info(f"Loaded {_listed(self.sources)}: {rows or 'no rows'}")
         for problem, count in self.problems.items():
             log.warning(f"{problem}: {counted(count, 'case')}, listed in the view load_problems")

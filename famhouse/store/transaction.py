@@ -75,6 +75,10 @@ class Transaction:
                 self.append(each)
             return arriving | leaving
 
+        held = [file for file in self._files(table) if not leaving.isdisjoint(file.owners)]
+        if sorted((file.checksum, file.mask or "") for file in held) == sorted((each.checksum, "") for each in staged):
+            return set()
+
         owner = identifier(owner_column(table))
         old = f"select * from store.{table} where {owner} in (select unnest($owners))"
         new = f"select * from {scan([each.path for each in staged])}"
