@@ -1,6 +1,7 @@
 """Computes a run of profiles, and writes its tables."""
 
 import hashlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -48,21 +49,21 @@ def _profile(work: Work, step: RunProfiles, reader: HitReader, focus: Focus, uns
         profiled = profile_focus(step, reader, focus)
         _write_references(work, profiled.profiles, unsearched, distance=pa.array(profiled.distances, from_pandas=True))
         _write_items(work, profiled.profiles, digest=focus.digests, is_conserved=profiled.is_conserved)
+        evalues = cells.lists(pa.array(best.evalues, from_pandas=True))
+        _write_entries(work, profiled.profiles, subjects=cells.lists(best.subjects), evalues=evalues)
+        _write_traits(work, step, profiled.profiles)
         return profiled.profiles
 
-    def compare_scores() -> Matrix:
+    def compare_scores() -> list[Path]:
         # A hit that another focus protein fits better is that one's, at least in part.
-        return whitened(cells.table(best.bitscores * np.sqrt(best.reciprocity)))
+        return _neighbours(work, step, whitened(cells.table(best.bitscores * np.sqrt(best.reciprocity))))
 
     if step.method == "auto":
-        profiles, directions = work.map("Weighing hits", [call_presence, compare_scores])
+        # The first is mostly on one thread, and only it uses the session.
+        _, neighbours = work.map("Weighing hits", [call_presence, compare_scores])
     else:
-        profiles = call_presence()
-        directions = standardised(cells.table(profiles.presence))
-    evalues = cells.lists(pa.array(best.evalues, from_pandas=True))
-    _write_entries(work, profiles, subjects=cells.lists(best.subjects), evalues=evalues)
-    _write_partners(work, step, focus.name, directions)
-    _write_traits(work, step, profiles)
+        neighbours = _neighbours(work, step, standardised(cells.table(call_presence().presence)))
+    _write_partners(work, step, focus.name, neighbours)
 
 
 def profile_clusters(work: Work, step: RunProfiles) -> None:
@@ -74,7 +75,8 @@ def profile_clusters(work: Work, step: RunProfiles) -> None:
     _write_references(work, profiles, unclustered)
     _write_items(work, profiles, cluster=work.session.column("select cluster from cluster_items order by item"))
     _write_entries(work, profiles)
-    _write_partners(work, step, "", whitened(profiles.cells.table(np.log2(1 + profiles.amounts))))
+    directions = whitened(profiles.cells.table(np.log2(1 + profiles.amounts)))
+    _write_partners(work, step, "", _neighbours(work, step, directions))
     _write_traits(work, step, profiles)
 
 
@@ -112,9 +114,13 @@ def _write_entries(work: Work, profiles: Profiles, **more: Any) -> None:
     _write(work, "profile_entries", profiles.focus, columns | lists | more)
 
 
-def _write_partners(work: Work, step: RunProfiles, focus: str, directions: Matrix) -> None:
-    if files := work.shards("Finding partners", neighbour_shards(directions, step.partners)):
-        partners = rows_in(files).within(Sql.beside(__file__, "partners").text, uncrowd=step.method == "auto")
+def _neighbours(work: Work, step: RunProfiles, directions: Matrix) -> list[Path]:
+    return work.shards("Finding partners", neighbour_shards(directions, step.partners))
+
+
+def _write_partners(work: Work, step: RunProfiles, focus: str, neighbours: list[Path]) -> None:
+    if neighbours:
+        partners = rows_in(neighbours).within(Sql.beside(__file__, "partners").text, uncrowd=step.method == "auto")
         work.write("profile_partners", partners.within("select $focus as genome, * from {}", focus=focus))
 
 
