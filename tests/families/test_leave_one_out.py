@@ -27,7 +27,7 @@ def row():
         for name, size in zip("abc", (4, 3, 1), strict=True)
         for n in range(size)
     ]
-    built = _build("sf", False, members, None)
+    built = _build(False, members, None)
 
     def gathered(rows, *keys):
         return {f"{key}s": [each[key] for each in rows] for key in keys}
@@ -38,8 +38,8 @@ def row():
         | {"hmm": None}
         for model in built["models"]
     ]
-    columns = gathered(built["members"], "member", "lineage", "sequence")
-    return columns | {"superfamily": "sf", "scores": [each["scores"] for each in built["members"]], "models": models}
+    columns = gathered(built["references"], "member", "lineage", "sequence")
+    return columns | {"superfamily": "sf", "scores": [each["scores"] for each in built["references"]], "models": models}
 
 
 def without(row, gone):

@@ -152,6 +152,34 @@ def test_the_root_of_one_level_over_an_alignment_is_the_superfamily(warehouse, k
         warehouse.run("families", hierarchy="k", superfamily_depth=2)
 
 
+def test_a_run_that_wrote_the_hierarchy_is_upstream(warehouse, kinases, tmp_path):
+    subgroups = warehouse.run("subgroups", alignment="k")
+    run = warehouse.run("families", hierarchy=subgroups)
+    placed = "select protein, family from family_assignments where protein <> 'early' order by all"
+    grouped = "select distinct member[:4], node from hierarchy_members where hierarchy = $name order by all"
+    assert warehouse.sql(placed).rows() == warehouse.sql(grouped, name=subgroups).rows()
+    fewer = dict(warehouse.sql("select member, aligned from alignment_rows where member not like '%4'").rows())
+    warehouse.load("alignment", fasta(tmp_path / "k.afa", fewer), name="k", release="2")
+    assert list(warehouse.update()) == [
+        subgroups,
+        f"family-library-{subgroups}",
+        f"family-calibration-{subgroups}",
+        run,
+    ]
+
+
+def test_cath_superfamilies_are_its_fourth_level(warehouse, tmp_path):
+    sequence = spell(random_codes(np.random.default_rng(8), 90))
+    listing = write(tmp_path / "cath-domain-list.txt", "1oaiA00 1 10 8 10 1 1 1 1 1 90 1.000\n")
+    warehouse.load(
+        "hierarchy", fasta(tmp_path / "cath.fa", {"cath|4_1_0|1oaiA00/1-90": sequence}), listing, name="cath"
+    )
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", {"p": sequence}))
+    warehouse.run("families", hierarchy="cath")
+    calls = warehouse.sql("select superfamily, family, closest_domain from family_assignments").rows()
+    assert calls == [("1.10.8.10", None, "1oaiA00")]
+
+
 def test_scop_domains_of_family_0_serve_the_superfamily_only(warehouse, tmp_path):
     random = np.random.default_rng(7)
     globin, other = random_codes(random, 100), spell(random_codes(random, 100))

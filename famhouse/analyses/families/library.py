@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from famhouse.analyses.families.models import MOST_SEEDS, build_superfamilies, describe_loaded
+from famhouse.analyses.families.models import MOST_SEEDS, PARTS, build_superfamilies, describe_loaded
 from famhouse.analyses.families.pieces import in_shards
 from famhouse.analyses.work import Work
 from famhouse.core.console import counted, log
@@ -52,5 +52,6 @@ def take_plain_library(work: Work, library: str) -> None:
 
 def _write(work: Work, built: Sql) -> None:
     work.programs["pyhmmer"] = version("pyhmmer")
-    for table, column in (("models", "models"), ("references", "members"), ("alignments", "alignments")):
-        work.write(f"family_{table}", built.within(f"select superfamily, unnest({column}, max_depth := 2) from {{}}"))
+    for part in PARTS:
+        rows = f'select superfamily, "{part}".* from {{}} where "{part}" is not null'
+        work.write(f"family_{part}", built.within(rows))

@@ -37,20 +37,26 @@ REFERENCE = pa.struct(
     {"member": _TEXT, "ordinal": pa.int32(), "lineage": pa.list_(_TEXT), "sequence": _TEXT, "scores": pa.binary()}
 )
 ALIGNMENT = pa.struct({"name": _TEXT, "member": _TEXT, "path": _TEXT, "part": _TEXT})
-SCHEMA = pa.schema(
-    {"superfamily": _TEXT, "models": pa.list_(MODEL), "members": pa.list_(REFERENCE), "alignments": pa.list_(ALIGNMENT)}
-)
+# A row holds one of the three, named after its table. Rows as small as that let DuckDB keep to its memory limit.
+PARTS = {"models": MODEL, "references": REFERENCE, "alignments": ALIGNMENT}
+SCHEMA = pa.schema({"superfamily": _TEXT, **PARTS})
 
 
 def build_superfamilies(superfamilies: pa.Table) -> pa.Table:
     """The library's rows for some rows of `references.sql`."""
-    return pa.Table.from_pylist([_build(**each) for each in superfamilies.to_pylist()], SCHEMA)
+    rows = [
+        {"superfamily": each["superfamily"], table: row}
+        for each in superfamilies.to_pylist()
+        for table, its_rows in _build(each["is_aligned"], each["members"], each["loaded"]).items()
+        for row in its_rows
+    ]
+    return pa.Table.from_pylist(rows, SCHEMA)
 
 
 def describe_loaded(models: pa.Table) -> pa.Table:
     """The library's rows for the models (name, hmm) of a plain library."""
-    rows = [describe(each["name"], from_bytes(each["hmm"])) for each in models.to_pylist()]
-    return pa.Table.from_pylist([{"models": rows}], SCHEMA)
+    rows = [{"models": describe(each["name"], from_bytes(each["hmm"]))} for each in models.to_pylist()]
+    return pa.Table.from_pylist(rows, SCHEMA)
 
 
 def describe(name: str, hmm: Hmm) -> dict[str, Any]:
@@ -70,8 +76,8 @@ def describe(name: str, hmm: Hmm) -> dict[str, Any]:
 
 
 def _build(
-    superfamily: str, is_aligned: bool, members: list[dict[str, Any]], loaded: list[dict[str, Any]] | None
-) -> dict[str, Any]:
+    is_aligned: bool, members: list[dict[str, Any]], loaded: list[dict[str, Any]] | None
+) -> dict[str, list[dict[str, Any]]]:
     names = [each["member"] for each in members]
     families = [next(iter(each["lineage"]), None) for each in members]
     # What an alignment leaves unaligned at a row's ends is no part of the domain.
@@ -105,7 +111,7 @@ def _build(
     references = [
         each | {"ordinal": i, "sequence": sequences[i], "scores": scores[i].tobytes()} for i, each in enumerate(members)
     ]
-    return {"superfamily": superfamily, "models": models, "members": references, "alignments": alignments}
+    return {"models": models, "references": references, "alignments": alignments}
 
 
 def model_of(name: str, rows: list[str], calibration: dict[str, int]) -> Hmm:

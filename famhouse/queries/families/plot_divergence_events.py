@@ -26,12 +26,13 @@ class DivergenceEvents(Figure):
             "from (select unnest(['paralogous', 'orthologous']) as kind, unnest([paralogous, orthologous]) as events "
             "from {}) where events > 0 group by kind, events order by kind, events"
         )
-        kinds = ["paralogous", "orthologous"]
+        bars, kinds = session.frame(counts), ["paralogous", "orthologous"]
+        events = list(range(1, int(max(bars["events"], default=1)) + 1))
         return (
-            alt.Chart(session.frame(counts), title="Divergence of families within superfamilies", width=480, height=300)
+            alt.Chart(bars, title="Divergence of families within superfamilies", width=480, height=300)
             .mark_bar()
             .encode(
-                alt.X("events:O", title="Events in the superfamily").axis(labelAngle=0),
+                alt.X("events:O", title="Events in the superfamily").scale(domain=events).axis(labelAngle=0),
                 alt.XOffset("kind:N").scale(domain=kinds),
                 alt.Y("superfamilies:Q", title="Superfamilies").axis(tickMinStep=1),
                 alt.Color("kind:N", title="Kind of event").scale(domain=kinds),
