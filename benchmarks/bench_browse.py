@@ -7,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import DATA, Figure, famhouse, prokaryotes
 from famhouse import Warehouse
+from famhouse.demo.tour import ENZYMES
 
 SCRIPT = "from famhouse import Warehouse\nfrom famhouse.dashboard.app import show\nshow({!r}, Warehouse({!r}))"
 QUESTION = """
@@ -35,8 +36,9 @@ def bench_pages(folder):
     path = prokaryotes(folder)
     warehouse = Warehouse(path)
     warehouse.run("profiles", focus="ecoli")
-    warehouse.load("hierarchy", *sorted(DATA.glob("hierarchies/gt8/*.xz")), name="gt8")
-    warehouse.run("llr", hierarchy="gt8")
+    warehouse.load("alignment", ENZYMES / "alignment.afa.xz", name="aminotransferases", tree=ENZYMES / "tree.nwk")
+    hierarchy = warehouse.run("subgroups", alignment="aminotransferases")
+    warehouse.run("llr", hierarchy=hierarchy)
     ((protein, cluster),) = warehouse.sql(
         "select protein, cluster from protein_summary where genome = 'ecoli' and gene = 'fliC'"
     ).rows()
@@ -60,12 +62,12 @@ def bench_pages(folder):
             "all clusters": ("cluster", {}),
             "a cluster": ("cluster", {"cluster": cluster}),
             "a trait": ("trait", {"trait": "flagellum"}),
-            "a hierarchy (GT8)": ("hierarchy", {"hierarchy": "gt8"}),
+            "a hierarchy": ("hierarchy", {"hierarchy": hierarchy}),
             "a named query": ("reports", {"command": "query core-clusters"}),
             "the SQL box": ("sql", {"q": QUESTION}),
         }
     )
-    warehouse.run("families", hierarchy="gt8", genomes="ecoli,salmonella")
+    warehouse.run("families", hierarchy=hierarchy, genomes="helicobacter,aerococcus")
     warehouse.load("proteome", DATA / "genomes/releases/ecoli_uniprot_later.faa.gz", genome="ecoli", release="later")
     ((family,),) = warehouse.sql("select min(family) from family_summary").rows()
     yield from timed_pages({"a family": ("family", {"family": family}), "a release's changes": ("diff", {})})

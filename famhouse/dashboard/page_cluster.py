@@ -60,10 +60,12 @@ def _members(reader: Reader, run: str, cluster: str) -> None:
 
 
 def _domains(reader: Reader, cluster: str) -> None:
+    if not (runs := reader.runs("families")):
+        raise NotRunError("this needs `famhouse run families` first")
     quiet("The families of its proteins, from the N terminus. A blank stands for no domain.")
-    for run in reader.runs("families") or [None]:
+    for run in runs:
         rows = reader.query("cluster-domains", cluster=cluster, families=run)
-        with section(str(run)):
+        with section(run):
             table(reader, f"domains-{run}", rows, "This run covered none of its genomes.")
 
 
