@@ -31,8 +31,8 @@ WEIGHTS = {
     "superfamilies, thinned": 0.4,
     "one function": 0.15,
     "one function, thinned": 0.15,
-    "simulated subfamilies": 1.0,
-    "simulated orthologs": 0.3,
+    "simulated subfamilies": 0.6,
+    "simulated orthologs": 0.2,
     "no subgroups": 0.3,
 }
 
@@ -105,9 +105,12 @@ def real_families(database, random):
 
 
 def simulated_families(random):
-    for seed, (genomes, divergence) in enumerate([(12, 0.3)] * 3 + [(40, 0.3), (30, 0.05), (30, 0.15)], 1):
+    designs = [(12, 0.3), (10, 0.3), (8, 0.3)] * 6 + [(40, 0.3), (30, 0.05), (30, 0.15)]
+    for seed, (genomes, divergence) in enumerate(designs, 1):
         families = defaultdict(list)
-        for genome in Simulation(Design(seed=seed, genomes=genomes, divergence=divergence, families=24)).genomes():
+        for genome in Simulation(
+            Design(seed=seed, genomes=genomes, divergence=divergence, families=12, modules=1)
+        ).genomes():
             for protein in filter(lambda protein: protein.gene, genome.proteins):
                 families[protein.gene.family].append((protein.sequence, protein.gene.symbol))
         for family in families.values():

@@ -18,7 +18,7 @@ from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices
 from famhouse.analyses.subgroups.trees import Phylogeny
 
 # The log-odds of a change of function are these times a fork's `evidence`. benchmarks/fit_subgroups.py fits them.
-COEFFICIENTS = np.array([-0.1, 4.0, 1.8, 4.0, 1.9])
+COEFFICIENTS = np.array([1.0, 4.0, 1.9, 2.5, 1.8])
 # Distances, as 1 - identity. Rows this close are one observation; clades this close are variants of one
 # protein; rows this close share a weight in a profile; and an aligner brings unrelated sequences this close.
 REDUNDANT, VARIANTS, CLOSE, UNRELATED = 0.05, 0.1, 0.2, 0.85
