@@ -1,5 +1,6 @@
 """The dashboard's pages, the summaries and the exports, on the 32 prokaryotes."""
 
+import logging
 import time
 
 import streamlit as st
@@ -33,6 +34,8 @@ def seconds_to_draw(path, page, parameters):
 
 
 def bench_pages(folder):
+    # AppTest warns that it is not a server.
+    logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
     path = prokaryotes(folder)
     warehouse = Warehouse(path)
     warehouse.run("profiles", focus="ecoli")

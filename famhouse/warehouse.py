@@ -241,8 +241,8 @@ class Warehouse:
 
     def session(self, at: At = None) -> Session:
         """A private connection onto one snapshot, which stays the same while others write."""
-        if at is None:
-            return self.folder.open(self.resources)
+        if not isinstance(at, str):
+            return self.folder.open(self.resources, at)
         with self.session() as newest:
             return self.folder.open(self.resources, releases.snapshot_at(newest, at))
 
