@@ -27,7 +27,8 @@ class Network:
 
 
 def probability(log_odds: Floats) -> Floats:
-    return (0.5 + 0.5 * np.tanh(0.5 * log_odds)).astype(np.float32, copy=False)
+    chance: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return chance
 
 
 def _forward(layers: tuple[Floats, ...], features: Floats) -> list[Floats]:
