@@ -1,15 +1,13 @@
 """HMMER's profile HMM of a group of aligned rows."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from pyhmmer.plan7 import HMM
 
-from famhouse.analyses.common.hmms import build_hmm
+from famhouse.analyses.common.hmms import Hmm, build_hmm
 
 
-def model_of(name: str, rows: Sequence[str], least_filled: float = 0.5) -> "HMM[Any]":
+def model_of(name: str, rows: Sequence[str], least_filled: float = 0.5) -> Hmm:
     """A match state for each column that so great a share of the distinct rows fills; else for the fullest."""
     distinct = sorted(set(rows))
     letters = np.frombuffer("".join(distinct).encode(), np.uint8).reshape(len(distinct), -1)
