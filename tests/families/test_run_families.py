@@ -168,6 +168,19 @@ def test_a_run_that_wrote_the_hierarchy_is_upstream(warehouse, kinases, tmp_path
     ]
 
 
+def test_two_domains_may_start_at_one_residue(warehouse, tmp_path):
+    random = np.random.default_rng(4)
+    codes = random_codes(random, 350)
+    whole, remote = "WCHWYC" + spell(codes), "WCHWYC" + spell(mutate(random, codes, 1.5))
+    members = {"short": whole[:110], "long": remote}
+    paths = table(tmp_path / "m.tsv", {"short": "s/s1", "long": "l/l1"})
+    warehouse.load("hierarchy", fasta(tmp_path / "m.faa", members), paths, name="m")
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", {"p": whole}))
+    warehouse.run("families", hierarchy="m")
+    calls = warehouse.sql("select start, superfamily, family from family_assignments order by stop").rows()
+    assert calls == [(1, "s", "s1"), (1, "l", "l1")]
+
+
 def test_cath_superfamilies_are_its_fourth_level(warehouse, tmp_path):
     sequence = spell(random_codes(np.random.default_rng(8), 90))
     listing = write(tmp_path / "cath-domain-list.txt", "1oaiA00 1 10 8 10 1 1 1 1 1 90 1.000\n")

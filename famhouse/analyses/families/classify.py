@@ -19,6 +19,7 @@ SCHEMA = pa.schema(
     {
         "digest": pa.int64(),
         "start": pa.int32(),
+        "model": pa.string(),
         "closest_domain": pa.string(),
         "lineage": pa.list_(pa.string()),
         "confidences": pa.list_(pa.float64()),

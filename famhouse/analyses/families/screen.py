@@ -152,7 +152,7 @@ def _extend_all(
         if sequence != seeds[pair, 0] or seeds[seed, 3] != seeds[pair, 3]:
             pair = seed
         for earlier in range(pair, seed):
-            if extensions[earlier, 0] <= row + 1 <= extensions[earlier, 1]:
+            if extensions[earlier, 0] - 1 <= row <= extensions[earlier, 1]:
                 break
         else:
             at = ends[sequence] + row

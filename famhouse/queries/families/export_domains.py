@@ -32,7 +32,7 @@ class ExportDomains(Export):
         shared = "select protein from {} group by protein having count(distinct digest) > 1 order by protein limit 1"
         if protein := session.value(segments.within(shared)):
             raise UsageError(f"{protein!r} names different proteins in several genomes: write each with --genomes")
-        cursor = session.execute(segments.within("select * from {} order by genome, protein, start, first"))
+        cursor = session.execute(segments.within("select * from {} order by genome, protein, start, stop, first"))
         names = [column[0] for column in cursor.description or ()]
         with path.open("w", encoding="utf-8", newline="\n") as file:
             file.write("##gff-version 3\n")
@@ -42,7 +42,7 @@ class ExportDomains(Export):
 
 def _line(segment: dict[str, Any]) -> str:
     attributes = {
-        "ID": "{genome}:{protein}:{start}".format(**segment),
+        "ID": "{genome}:{protein}:{start}-{stop}".format(**segment),
         "Name": segment["family"] or segment["superfamily"],
         **{name: segment[name] for name in _ATTRIBUTES if segment[name] is not None},
     }

@@ -121,7 +121,7 @@ table(
     column("is_novel", Boolean, "Whether it seems to belong to a family that the hierarchy lacks."),
     column("novelty", Double, "The calibrated probability that it fits no child of `last_fork`."),
     column("last_fork", Text, "The deepest node whose children it was compared with."),
-    column("model", Text, "The name of the model that found it."),
+    key("model", Text, "The name of the model that found it."),
     column("bitscore", Float, "Its bit score against that model."),
     column("lineage", ARRAY(Text), "The nodes from just below the superfamily down to the family."),
     column("confidences", ARRAY(Double), "The confidence in each of those nodes."),

@@ -5,7 +5,7 @@
 select
     run, genome, protein,
     count(*) as domains,
-    string_agg(coalesce(superfamily, family), ' ~ ' order by start) as superfamilies,
-    string_agg(coalesce(family, superfamily), ' ~ ' order by start) as families
+    string_agg(coalesce(superfamily, family), ' ~ ' order by start, stop) as superfamilies,
+    string_agg(coalesce(family, superfamily), ' ~ ' order by start, stop) as families
 from family_assignments
 group by run, genome, protein
