@@ -109,7 +109,9 @@ def bench_thousand(folder):
     """The warehouse is built, and timed with `--memory 6GB`, when the cache is filled."""
     built = cached("thousand", _build_thousand)
     for what, cost in json.loads((built / "costs.json").read_text()).items():
-        yield Figure(what, Cost(**cost).memory, "GB", must=8, at_most=True, detail=f"{Cost(**cost).cpu:.0f} CPU seconds")
+        yield Figure(
+            what, Cost(**cost).memory, "GB", must=8, at_most=True, detail=f"{Cost(**cost).cpu:.0f} CPU seconds"
+        )
 
     large, small = built / "warehouse", prokaryotes(folder)
     lookups = {

@@ -75,7 +75,7 @@ class Result:
             return cls(session, last)
         with sql_errors():
             cursor = session.execute(last)
-            names, rows = [column[0] for column in cursor.description or [("done",)]], cursor.fetchall()
+            names, rows = [column[0] for column in cursor.description or ()] or ["done"], cursor.fetchall()
         return cls(session, {name: [row[i] for row in rows] for i, name in enumerate(names)})
 
     def df(self) -> "pd.DataFrame":

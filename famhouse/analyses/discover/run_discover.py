@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
 from famhouse.analyses.clusters.run_clusters import Clusters
+from famhouse.analyses.common.upstream import run_of_clusters
 from famhouse.analyses.hierarchies.scoring import SCORE_TABLES
 from famhouse.analyses.step import Step, check_genomes
 from famhouse.core.options import Between
@@ -45,18 +46,13 @@ class Discover(Step):
         try:
             return replace(self, clusters=current_run(session, "clusters", self.clusters))
         except NotRunError:
-            if self.clusters not in (None, self._own_clusters.default_name):
+            default = Clusters(genomes=self.genomes).default_name
+            if self.clusters not in (None, default):
                 raise
-            return replace(self, clusters=self._own_clusters.default_name)
-
-    @property
-    def _own_clusters(self) -> Clusters:
-        return Clusters(genomes=self.genomes)
+            return replace(self, clusters=default)
 
     def upstream(self, session: Session) -> list[Step | str]:
-        found = session.rows("select run, version from runs where run = $run", run=self.families or self.clusters)
-        # Imported clusters have no version, and nothing to bring up to date.
-        return [run for run, version in found if version is not None] if found else [self._own_clusters]
+        return [self.families] if self.families else run_of_clusters(session, str(self.clusters), self.genomes)
 
     def pieces(self) -> Sql:
         """The proteins or domains of the groups that are large enough."""

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
+from famhouse.analyses.common.upstream import runs_that_wrote
 from famhouse.analyses.hierarchies.scoring import (
     SCORE_TABLES,
     Scoring,
     alignment_of,
     member_rows,
-    runs_that_wrote,
     tree_rows,
 )
 from famhouse.analyses.step import Step

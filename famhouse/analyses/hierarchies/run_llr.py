@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Self
 
+from famhouse.analyses.common.upstream import runs_that_wrote
 from famhouse.analyses.hierarchies.scoring import (
     SCORE_TABLES,
     Scoring,
     alignment_of,
     member_rows,
-    runs_that_wrote,
     tree_rows,
 )
 from famhouse.analyses.step import Step
@@ -41,7 +41,7 @@ class Llr(Scoring):
         return self
 
     def upstream(self, session: Session) -> list[Step | str]:
-        return runs_that_wrote(session, self.hierarchy, alignment_of(session, self.hierarchy))
+        return runs_that_wrote(session, self.hierarchy)
 
     def inputs(self) -> dict[str, Sql]:
         alignment = Sql("select alignment from store.hierarchies where hierarchy = $name", name=self.hierarchy)

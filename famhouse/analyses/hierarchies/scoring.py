@@ -57,17 +57,6 @@ def alignment_of(session: Session, hierarchy: str) -> str:
     return str(alignments[hierarchy])
 
 
-def runs_that_wrote(session: Session, hierarchy: str | None, alignment: str) -> list[Step | str]:
-    """The runs, if any, that wrote a hierarchy and an alignment."""
-    return session.column(
-        "select distinct source[5:] from (select source from store.hierarchies where hierarchy = $hierarchy "
-        "union all select source from store.alignment_rows where alignment = $alignment) "
-        "where source like 'run:%' order by 1",
-        hierarchy=hierarchy,
-        alignment=alignment,
-    )
-
-
 def member_rows(hierarchy: str | None, alignment: str | None = None, *, all_rows: bool) -> Sql:
     """The member, residues, node and taxon of each row to score, by default of the hierarchy's alignment."""
     return Sql.beside(__file__, "members", hierarchy=hierarchy, alignment=alignment, all_rows=all_rows)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
+from famhouse.analyses.common.upstream import run_of_clusters
 from famhouse.analyses.profiles.labels import NO, YES
 from famhouse.analyses.search.reads_hits import ReadsHits
 from famhouse.analyses.search.run_search import Search
@@ -80,14 +81,7 @@ class RunProfiles(ReadsHits):
         return Step(genomes=self.genomes and self.genomes + self.focus).scope()
 
     def upstream(self, session: Session) -> list[Step | str]:
-        if self.clusters is None:
-            return super().upstream(session)
-        is_imported = session.value("select version is null from runs where run = $run", run=self.clusters)
-        if is_imported is None:
-            from famhouse.analyses.clusters.run_clusters import Clusters
-
-            return [Clusters()]
-        return [] if is_imported else [self.clusters]
+        return run_of_clusters(session, self.clusters) if self.clusters else super().upstream(session)
 
     def copies(self) -> Sql:
         """(cluster, genome, copies) of the clusters."""

@@ -16,9 +16,8 @@ from famhouse.analyses.step import digest_of
 from famhouse.analyses.subgroups.align import MOST_ALIGNED, align, align_to_model, model_of_sample
 from famhouse.analyses.subgroups.similarity import Codes
 from famhouse.analyses.subgroups.trees import Phylogeny
-from famhouse.analyses.work import Work, owner_in
+from famhouse.analyses.work import Work
 from famhouse.core.sql import Sql
-from famhouse.errors import UsageError
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -40,10 +39,10 @@ def read_family(work: Work, step: "Subgroups") -> Family:
     """The step's family. If it has to be aligned, the alignment is stored under the run's name."""
     session = work.session
     session.keep("family", step.members().within("select member, ordinal, aligned, sequence from {}"))
-    _check_name(work, "hierarchies", "hierarchy")
+    work.claim_name("hierarchies", "hierarchy")
     alignment = str(step.alignment)
     if session.value("select bool_or(aligned is null) from family"):
-        _check_name(work, "alignment_rows", "alignment")
+        work.claim_name("alignment_rows", "alignment")
         alignment, sequences = work.run, session.column("select distinct sequence from family order by 1")
         a3m = _aligned(work, sequences)
         matched = [re.sub("[a-z]+", "", row) for row in a3m]
@@ -65,12 +64,6 @@ def read_tree(session: Session, nodes: Sql, members: Sequence[str]) -> Phylogeny
     place = {member: number for number, member in enumerate(members)}
     parent, length, tips = zip(*rows, strict=True)
     return Phylogeny.of(parent, length, [place.get(member, -1) for member in tips], 0)
-
-
-def _check_name(work: Work, table: str, column: str) -> None:
-    rivals = f"select count(*) from store.{table} where {column} = $run and source <> $owner"
-    if work.session.value(rivals, run=work.run, owner=owner_in(table, work.run)):
-        raise UsageError(f"the run would write the {column} {work.run!r}, which exists: choose another --name")
 
 
 def _aligned(work: Work, sequences: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
+from famhouse.analyses.common.upstream import run_of_clusters, runs_that_wrote
 from famhouse.analyses.step import Step
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
@@ -69,9 +70,10 @@ class Subgroups(Step):
             raise unknown("cluster", self.cluster, known)
         return step
 
-    def upstream(self, session: Session) -> "list[Step | str]":
-        # The run that made the clusters or the alignment, unless they were loaded.
-        return session.column(Sql.beside(__file__, "upstream", clusters=self.clusters, alignment=self.alignment))
+    def upstream(self, session: Session) -> list[Step | str]:
+        return (
+            run_of_clusters(session, self.clusters) if self.clusters else runs_that_wrote(session, None, self.alignment)
+        )
 
     def members(self) -> Sql:
         """The family: member, ordinal, description, aligned and sequence."""

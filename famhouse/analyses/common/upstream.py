@@ -1,0 +1,19 @@
+"""Finds the runs behind clusters, alignments and hierarchies, which may as well have been loaded."""
+
+from famhouse.analyses.clusters.run_clusters import Clusters
+from famhouse.analyses.step import Step
+from famhouse.core.sql import Sql
+from famhouse.store.session import Session
+
+
+def runs_that_wrote(session: Session, hierarchy: str | None = None, alignment: str | None = None) -> list[Step | str]:
+    """The runs, if any, that wrote a hierarchy, the alignment of its members, and an alignment."""
+    return session.column(Sql.beside(__file__, "writers"), hierarchy=hierarchy, alignment=alignment)
+
+
+def run_of_clusters(session: Session, name: str, genomes: tuple[str, ...] = ()) -> list[Step | str]:
+    """The run of that name; nothing if the clusters were loaded; and the default run if there are none yet."""
+    is_loaded = session.value("select version is null from runs where run = $run", run=name)
+    if is_loaded is None:
+        return [Clusters(genomes=genomes)]
+    return [] if is_loaded else [name]
