@@ -27,7 +27,10 @@ def scop_library(folder, release="astral95"):
         famhouse(path, "load", "hierarchy", DATA / "scop" / f"{release}.fa.gz", "--name", "scop")
         famhouse(path, "run", "family-calibration", "--hierarchy", "scop")
 
-    return copy_of(cached(f"library_{release}", make), folder)
+    path = cached(f"library_{release}", make)
+    # If the code has changed since the cache was filled, the rebuilding must not be timed as part of a scan.
+    famhouse(path, "run", "family-calibration", "--hierarchy", "scop")
+    return copy_of(path, folder)
 
 
 def _tested(folder, release, methods, *, is_judged):
