@@ -3,6 +3,7 @@
 import inspect
 import tempfile
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 import typer
 
@@ -24,8 +25,15 @@ def _options(parameters):
     for parameter in parameters:
         is_option = parameter.opts[0].startswith("-")
         name = max(parameter.opts, key=len) if is_option else parameter.name.upper()
-        choices = getattr(parameter.type, "choices", None)
-        default = "needed" if parameter.required else "" if parameter.default in (None, False) else parameter.default
+        kind = parameter.type_descriptor.annotation
+        choices = get_args(kind) if get_origin(kind) is Literal else ()
+        default = (
+            "needed"
+            if parameter.required
+            else ""
+            if parameter.default is None or parameter.default is False
+            else parameter.default
+        )
         meaning = f"{parameter.help or ''} " + (f"One of {', '.join(choices)}." if choices else "")
         rows.append(f"| `{name}` | {_cell(default)} | {_cell(meaning)} |")
     return ["| Option | Default | Meaning |", "|---|---|---|", *rows, ""] if rows else []

@@ -71,9 +71,9 @@ class Subgroups(Step):
         return step
 
     def upstream(self, session: Session) -> list[Step | str]:
-        return (
-            run_of_clusters(session, self.clusters) if self.clusters else runs_that_wrote(session, None, self.alignment)
-        )
+        if self.clusters:
+            return run_of_clusters(session, self.clusters)
+        return runs_that_wrote(session, alignment=self.alignment)
 
     def members(self) -> Sql:
         """The family: member, ordinal, description, aligned and sequence."""
