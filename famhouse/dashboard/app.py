@@ -36,8 +36,10 @@ def show(page: str, warehouse: Warehouse) -> None:
         reader = Reader(warehouse)
         st.sidebar.html(f"<p class='fh-quiet'>{escape(warehouse.path.name)}<br>Snapshot {reader.snapshot}</p>")
         if stale := reader.column("select run from runs where is_stale and is_current order by run"):
-            names = ", ".join(stale[:4]) + (", ..." if len(stale) > 4 else "")
-            note(f"{counted(len(stale), 'stale run')} ({names}): `famhouse update` redoes what has changed.", "warning")
+            note(
+                f"{counted(len(stale), 'stale run')}: the overview says why, and `famhouse update` redoes them.",
+                "warning",
+            )
         import_module(f"famhouse.dashboard.page_{page}").show(reader)
 
 

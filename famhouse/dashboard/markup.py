@@ -41,8 +41,8 @@ def prose(text: str) -> str:
 def label(column: str) -> str:
     """`with_known_go` as `With known GO`."""
     words = re.sub(r"\b(go|llr|utc)\b", lambda word: word[0].upper(), column.removeprefix("is_").replace("_", " "))
-    named = {"evalue": "E-value", "p value": "p-value", "q value": "q-value"}
-    return named.get(words) or (words[:1].upper() + words[1:]).replace("evalue", "E-value")
+    words = words.replace("evalue", "E\N{NON-BREAKING HYPHEN}value")
+    return {"p value": "p-value", "q value": "q-value"}.get(words) or words[:1].upper() + words[1:]
 
 
 def cell(column: str, value: Any, row: Mapping[str, Any]) -> str:
@@ -53,9 +53,11 @@ def cell(column: str, value: Any, row: Mapping[str, Any]) -> str:
     if isinstance(value, str) and value and column in LINKS:
         page, parameter = LINKS[column]
         also = {QUALIFIERS[parameter]: row.get(QUALIFIERS[parameter])} if parameter in QUALIFIERS else {}
-        # A node's name means nothing without its hierarchy.
-        if parameter != "node" or also["hierarchy"]:
+        if parameter != "node":
             return link(value, page, **also, **{parameter: value})
+        # A node's name means nothing without its hierarchy.
+        if also["hierarchy"]:
+            return link(value, page, **also, node=value, tab="Signature")
     text = _text(column, value)
     return escape(text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "...")
 
@@ -88,7 +90,8 @@ def table(rows: pa.Table, context: Mapping[str, Any], *, raw_names: bool = False
         lines.append(
             "<tr>" + "".join(f"<td{style}>{cell(name, value, row)}</td>" for name, value, style in cells) + "</tr>"
         )
-    return f"<div class='fh-table'><table><thead><tr>{head}</tr></thead><tbody>{''.join(lines)}</tbody></table></div>"
+    classes = "fh-table fh-raw" if raw_names else "fh-table"
+    return f"<div class='{classes}'><table><thead><tr>{head}</tr></thead><tbody>{''.join(lines)}</tbody></table></div>"
 
 
 def facts(row: Mapping[str, Any], columns: list[str]) -> str:

@@ -10,7 +10,7 @@ from famhouse.dashboard.widgets import choose, facts, figure, filtered, quiet, t
 from famhouse.errors import UsageError
 from famhouse.store.reports import NotRunError
 
-_COLUMNS = "family, superfamily, description, gene, protein_name, genomes, proteins, novel, confidence"
+_COLUMNS = "family, superfamily, description, gene, protein_name, genomes, proteins, doubtful, confidence"
 _FAMILIES = f"""
     select {_COLUMNS} from family_summary
     where run = $run and ($above::varchar is null or superfamily = $above)
@@ -21,17 +21,19 @@ _ITS_RUNS = """
     where is_current and run in (select run from store.family_domains where $family in (family, superfamily))
     order by snapshot desc
 """
-_ITS_DOMAINS = "from family_assignments where run = $run and $family in (family, superfamily)"
-_FACTS = f"""
-    select min(superfamily) as superfamily, count(*) as domains, count(distinct (genome, protein)) as proteins,
-        count(distinct genome) as genomes, median(stop - start + 1) as median_length,
-        median(confidence) as median_confidence,
+_FACTS = """
+    select min(superfamily) as superfamily, count(*) filter (counts) as domains,
+        count(distinct genome) filter (counts) as genomes, count(*) filter (not counts) as doubtful_domains,
+        median(stop - start + 1) filter (counts) as median_length,
         (select description from store.family_names where run = $run and family = $family) as description
-    {_ITS_DOMAINS}
+    from (select *, coalesce($family in (family, superfamily), false) as counts from store.trusted_domains)
+    where run = $run and $family in (closest_family, superfamily)
 """
-_MEMBERS = f"""
+_MEMBERS = """
     select genome, protein, gene, description, start, stop, family, superfamily_evalue, confidence, is_novel
-    from ({_ITS_DOMAINS}) join store.proteins using (genome, protein) order by genome, protein, start
+    from family_assignments join store.proteins using (genome, protein)
+    where run = $run and $family in (family, superfamily)
+    order by is_novel, confidence < 0.5, genome, protein, start
 """
 
 
@@ -51,8 +53,12 @@ def show(reader: Reader) -> None:
     row = reader.row(_FACTS, **key)
     title(f"{'Superfamily' if row['superfamily'] == family else 'Family'} {family}", row.pop("description"))
     facts(row)
-    figure(reader, "copies", **key)
-    parts = {"Domains": partial(_members, reader, key), "Architectures": partial(_architectures, reader, key)}
+    if row["domains"]:
+        figure(reader, "copies", **key)
+    parts = {
+        "Domains": partial(_members, reader, key, row["domains"] > 0),
+        "Architectures": partial(_architectures, reader, key),
+    }
     if above := row["superfamily"]:
         parts["Its superfamily"] = partial(_superfamily, reader, key["run"], above)
     tabs(parts)
@@ -62,8 +68,9 @@ def _one_of(runs: list[str]) -> str:
     return choose("Run", "run", runs) if len(runs) > 1 else runs[0]
 
 
-def _members(reader: Reader, key: dict[str, str]) -> None:
-    table(reader, "domains", reader.sql(_MEMBERS, **key), fasta=key)
+def _members(reader: Reader, key: dict[str, str], has_proteins: bool) -> None:
+    quiet("A domain is doubtful, and listed last, if it seems to be of a new family or its confidence is under 0.5.")
+    table(reader, "domains", reader.sql(_MEMBERS, **key), fasta=key if has_proteins else None)
 
 
 def _architectures(reader: Reader, key: dict[str, str]) -> None:

@@ -43,10 +43,10 @@ def show(reader: Reader) -> None:
     title(f"Hierarchy {hierarchy}")
     facts(rows[0], "nodes", "members", "llr", "subgroups_llr", "scored_by", "source")
     nodes = reader.sql(Sql.beside(__file__, "nodes"), hierarchy=hierarchy, run=rows[0]["scored_by"])
-    table(reader, "nodes", nodes, hierarchy=hierarchy)
     node = choose("Node", "node", nodes["node"].to_pylist())
     scored = {"hierarchy": hierarchy, "run": rows[0]["scored_by"]}
     parts = {
+        "Nodes": partial(table, reader, "nodes", nodes, hierarchy=hierarchy),
         "Signature": partial(_signature, reader, scored | {"node": node}),
         "Patterns by node": partial(figure, reader, "pattern-heatmap", node=node, **scored),
         "Contributions": partial(_contributions, reader, scored | {"node": node}),

@@ -10,7 +10,7 @@ FEATURES = {
     "go": "select genome, protein, ancestor from annotations join term_ancestors using (term)",
     "predicted-go": "select genome, protein, term from go_predictions where score >= 0.3",
     "cluster": "select genome, protein, cluster from clusters",
-    "family": "select genome, protein, family from family_assignments",
+    "family": "select genome, protein, family from family_assignments where confidence >= 0.5 and not is_novel",
     "superfamily": "select genome, protein, superfamily from family_assignments",
 }
 

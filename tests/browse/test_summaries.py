@@ -5,6 +5,8 @@ import shutil
 from famhouse import Warehouse
 from tests.support import column, value, write
 
+TRUSTED = "confidence >= 0.5 and not is_novel"
+
 
 def by_protein(warehouse, query):
     found = {}
@@ -21,7 +23,8 @@ def summarised(warehouse, name):
 def test_each_column_of_protein_summary_is_its_own_views(analysed):
     for name, query in {
         "cluster": "select genome, protein, cluster from clusters",
-        "families": "select genome, protein, family from family_assignments order by start",
+        "families": f"select genome, protein, if({TRUSTED}, family, superfamily) from family_assignments "
+        "order by start",
         "superfamilies": "select genome, protein, superfamily from family_assignments order by start",
         "subgroup": "select genome, protein, subgroup from subgroup_proteins",
         "profile_group": "select genome, protein, profile_group from profile_groups where profile_group is not null",
@@ -76,8 +79,26 @@ def test_genome_summary_agrees_with_protein_summary(analysed):
 
 
 def test_family_summary(analysed):
-    domains = analysed.sql("from family_assignments").df().groupby("family")
+    domains = analysed.sql(f"from family_assignments where {TRUSTED}").df().groupby("family")
     summary = analysed.sql("from family_summary").df().set_index("family")
     assert summary.domains.to_dict() == domains.size().to_dict() != {}
     assert summary.genome_share.to_dict() == (domains.genome.nunique() / 12).to_dict()
     assert summary.protein_name["fam0"] == "Simulated family 0 protein"
+
+
+def test_a_doubtful_family_is_not_summarised_as_found(analysed):
+    with analysed.session() as session:
+        # The same domains, with every call in one genome made doubtful.
+        session.keep("calls", "from store.family_domains")
+        session.keep("own", "select digest from proteins where genome = 'sim01'")
+        session.execute(
+            "create or replace view store.family_domains as "
+            "select * replace (if(digest in (from own), 0.2, confidence) as confidence) from calls"
+        )
+        listed = session.rows(
+            "select families, superfamilies from protein_summary where genome = 'sim01' and domains > 0"
+        )
+        assert listed and all(families == superfamilies for families, superfamilies in listed)
+        assert session.value("select families from genome_summary where genome = 'sim01'") == 0
+        assert session.value("select max(genomes) from family_summary") == 11
+        assert session.value("select sum(doubtful) from family_summary") > 0

@@ -76,6 +76,7 @@ def test_the_pages_link_to_each_other_and_every_tab_has_its_results(analysed, pr
     assert reached["cluster"] == {"cluster": protein["cluster"]}
     assert reached["hierarchy"]["node"] == protein["subgroup"]
     for page, parameters in reached.items():
+        parameters.pop("tab", None)
         shown = list(every_tab(analysed, page, **parameters))
         assert (
             len({html(app) + str([chart.proto.spec for chart in app.get("vega_lite_chart")]) for app in shown})
@@ -119,7 +120,7 @@ def test_a_new_release_shows_as_a_stale_run_and_in_the_diff(clustered, simulated
     assert "stale run" not in text(visit(clustered, "overview"))
     more = write(tmp_path / "more.faa", simulated.proteomes[0].read_text() + ">novel Brand new\nMKLVWEEHHLKPQ\n")
     clustered.load("proteome", more, genome="sim01", release="two")
-    assert re.search(r"stale runs? \(clusters.*famhouse update", text(visit(clustered, "overview")))
+    assert re.search(r"2 stale runs.*famhouse update.*clusters stale changed", text(visit(clustered, "overview")))
     assert ("protein", {"genome": "sim01", "protein": "novel"}) in links(visit(clustered, "diff"))
 
 

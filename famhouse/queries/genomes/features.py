@@ -12,7 +12,7 @@ from famhouse.store.session import Session
 # What each analysis finds: the analysis, its view, and the column that names the feature.
 COMPUTED = {
     "cluster": ("clusters", "clusters", "cluster"),
-    "family": ("families", "family_assignments", "family"),
+    "family": ("families", "store.trusted_domains", "family"),
     "superfamily": ("families", "family_assignments", "superfamily"),
     "predicted-go": ("go", "go_predictions", "term"),
 }

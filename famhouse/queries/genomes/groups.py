@@ -15,7 +15,9 @@ class OfGroup:
     """A figure or an export of one group of proteins."""
 
     cluster: Annotated[str | None, "The proteins of this cluster."] = None
-    family: Annotated[str | None, "The proteins that have a domain of this family or superfamily."] = None
+    family: Annotated[
+        str | None, "The proteins with a domain of this family (confidence 0.5 or more) or superfamily."
+    ] = None
     run: Annotated[str | None, "The run of the cluster or the family. Default: the current one."] = None
 
     def members(self, session: Session) -> Sql | None:
@@ -30,7 +32,9 @@ class OfGroup:
             return None
         run = current_run(session, "families", self.run)
         members = Sql(
-            "from family_assignments where run = $run and $family in (family, superfamily)", run=run, family=self.family
+            "from store.trusted_domains where run = $run and $family in (family, superfamily)",
+            run=run,
+            family=self.family,
         )
         if not session.rows(members.within("from {} limit 1")):
             raise UsageError(f"{run} found no domain of {self.family!r}: the view `family_summary` lists what it did")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
-from famhouse.queries.go.lines import write_lines
+from famhouse.queries.lines import write_lines
 from famhouse.store.reports import Export, current_run
 from famhouse.store.session import Session
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from famhouse.core.options import Between, build
 from famhouse.core.sql import Sql
-from famhouse.queries.go.lines import write_lines
+from famhouse.queries.lines import write_lines
 from famhouse.queries.named import query_class
 from famhouse.store.reports import Export, current_run
 from famhouse.store.session import Session

@@ -7,7 +7,7 @@ from typing import Annotated
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
 from famhouse.queries.genomes.groups import OfGroup
-from famhouse.queries.go.lines import write_lines
+from famhouse.queries.lines import write_lines
 from famhouse.store.lookup import require_genomes
 from famhouse.store.reports import Export
 from famhouse.store.result import last_statement, sql_errors

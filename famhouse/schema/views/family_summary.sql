@@ -1,11 +1,12 @@
--- One row per run and family that it found.
+-- One row per run and family that it found. A domain counts if its confidence is 0.5 or more and it does not seem
+-- to be of a new family.
 -- family: The family; with a plain library, the model.
 -- description: What the library says of the family.
 -- domains: How many domains it has.
 -- proteins: How many proteins have one.
 -- genomes: How many genomes have one.
 -- genome_share: That as a share of the run's genomes.
--- novel: How many of its domains seem to belong to a family that the hierarchy lacks.
+-- doubtful: How many more domains are closest to it, but do not count.
 -- confidence: The median confidence of its domains.
 -- gene: The commonest gene symbol among its proteins.
 -- protein_name: The commonest description among those of its proteins that are characterised.
@@ -16,17 +17,24 @@ with totals as (
 counted as (
     select run, min(superfamily) as superfamily, family, count(*) as domains,
         count(distinct (genome, protein)) as proteins, count(distinct genome) as genomes,
-        count(*) filter (is_novel) as novel, median(confidence) as confidence,
-        mode(gene order by gene) as gene,
+        median(confidence) as confidence, mode(gene order by gene) as gene,
         mode(description order by description) filter (not is_uncharacterised) as protein_name
-    from family_assignments
+    from store.trusted_domains
     join store.genome_proteins using (genome, protein)
     where family is not null
     group by run, family
+),
+
+doubted as (
+    select run, closest_family as family, count(*) as doubtful
+    from store.trusted_domains
+    where trusted_domains.family is null
+    group by run, closest_family
 )
 
 select run, superfamily, family, description, domains, proteins, genomes, genomes / total as genome_share,
-    novel, confidence, gene, protein_name
+    coalesce(doubtful, 0) as doubtful, confidence, gene, protein_name
 from counted
 join totals using (run)
+left join doubted using (run, family)
 left join store.family_names using (run, family)

@@ -5,8 +5,8 @@
 -- clusters: How many clusters it has.
 -- core_proteins: How many of its proteins are in clusters that every genome has.
 -- unique_proteins: How many are in clusters that no other genome has.
--- with_domains: How many have a domain of some family.
--- families: How many families it has.
+-- with_domains: How many have a domain.
+-- families: How many families it has, as `family_summary` counts them.
 -- with_known_go: How many of its proteins have a loaded GO term.
 -- with_predicted_go: How many have a predicted GO term that scores 0.3 or more.
 with described as (
@@ -40,7 +40,7 @@ clustered as (
 classified as (
     select genome, count(distinct protein) as with_domains, count(distinct run || chr(9) || family) as families
     from store.run_genomes
-    left join family_assignments using (run, genome)
+    left join store.trusted_domains using (run, genome)
     where run in (select run from runs where is_current and analysis = 'families')
     group by genome
 ),

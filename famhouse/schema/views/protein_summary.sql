@@ -3,7 +3,7 @@
 -- cluster: Its cluster.
 -- domains: How many domains were found in it, by all the libraries together.
 -- superfamilies: The superfamilies of those domains, library by library and from the N terminus.
--- families: Their families, in the same order.
+-- families: Their families, in the same order. The superfamily stands for one that is new or under 0.5 in confidence.
 -- family_names: The descriptions of those families, where the library gives them.
 -- signatures: The signatures that match it, such as Pfam's, as loaded from InterProScan or UniProt.
 -- subgroup: Its subgroup, in the newest run that gives it one.
@@ -26,9 +26,9 @@ with clustered as (
 classified as (
     select genome, protein, count(*) as domains,
         list(superfamily order by run, start) filter (superfamily is not null) as superfamilies,
-        list(family order by run, start) filter (family is not null) as families,
+        list(family order by run, start) as families,
         list(description order by run, start) filter (description is not null) as family_names
-    from family_assignments
+    from (select * replace (coalesce(family, superfamily) as family) from store.trusted_domains)
     left join store.family_names using (run, family)
     where run in (select run from runs where is_current)
     group by genome, protein

@@ -1,4 +1,4 @@
-"""What the two exports of GO predictions share."""
+"""Writes the lines of a query as a text file."""
 
 from collections.abc import Sequence
 from pathlib import Path
