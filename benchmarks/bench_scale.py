@@ -23,6 +23,12 @@ ACROSS_GENOMES = {
     "core-clusters": {},
     "accessory-clusters": {},
     "unique-clusters": {},
+    "conserved-unknowns": {},
+    "missing-clusters": {"genome": FOCUS[1]},
+    "paralogues": {"genome": FOCUS[1]},
+    "similar-genomes": {"genome": FOCUS[1]},
+    "suggested-names": {"genome": FOCUS[1]},
+    "relatives": {"protein": "sim050_2000s3"},
 }
 
 

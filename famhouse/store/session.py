@@ -32,7 +32,8 @@ class Session:
 
     def __init__(self, root: Path, manifest: Manifest, resources: Resources, lease: IO[str] | None = None) -> None:
         self.root, self.manifest, self.resources = root, manifest, resources
-        self._lease = lease
+        # A result keeps its session for as long as it lives, and nobody closes that.
+        self._release = weakref.finalize(self, lease.close if lease else lambda: None)
         if lease:
             # A result keeps its session for as long as it lives, and no one closes that.
             weakref.finalize(self, lease.close)
@@ -59,8 +60,7 @@ class Session:
 
     def close(self) -> None:
         self.connection.close()
-        if self._lease:
-            self._lease.close()
+        self._release()
 
     def move_to(self, manifest: Manifest) -> None:
         """Read another snapshot from now on. Temporary tables stay."""

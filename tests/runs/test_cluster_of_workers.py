@@ -1,15 +1,17 @@
 """Shards on a Dask cluster give the tables of a local run."""
 
 import os
+import shutil
 import signal
 import threading
 import time
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 
 from famhouse import Warehouse
 from famhouse.analyses.search import engines
+from famhouse.demo.tour import ENZYMES
 
 HITS = "select * from hits order by all"
 
@@ -43,3 +45,25 @@ def test_a_search_survives_a_worker_that_is_killed_part_way(client, clustered, s
     killer.join()
     assert 0 < len(finished) < 5
     assert remote.sql(HITS).rows() == clustered.sql(HITS).rows()
+
+
+@pytest.mark.parametrize(
+    ("analysis", "options", "view"),
+    [
+        ("families", {"hierarchy": "domains", "genomes": "sim02"}, "family_assignments"),
+        ("profiles", {"focus": "sim03,sim04"}, "profile_partners"),
+        ("discover", {}, "pattern_llrs"),
+        ("hierarchy", {"alignment": "enzymes", "restarts": 2}, "node_llrs"),
+    ],
+)
+def test_an_analysis_gives_the_tables_of_a_local_run(client, clustered, simulated, tmp_path, analysis, options, view):
+    clustered.load("hierarchy", simulated.library, simulated.classification, name="domains")
+    clustered.load("alignment", ENZYMES / "alignment.afa.xz", name="enzymes")
+    remote = Warehouse(shutil.copytree(clustered.path, tmp_path / "remote", symlinks=True), scheduler=client)
+    client.wait_for_workers(2)
+    with get_task_stream(client) as stream:
+        remote.run(analysis, **options)
+    clustered.run(analysis, **options)
+    rows = f"from {view} order by all"
+    assert stream.data
+    assert remote.sql(rows).rows() == clustered.sql(rows).rows() != []
