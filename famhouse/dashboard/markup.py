@@ -41,8 +41,8 @@ def prose(text: str) -> str:
 def label(column: str) -> str:
     """`with_known_go` as `With known GO`."""
     words = re.sub(r"\b(go|llr|utc)\b", lambda word: word[0].upper(), column.removeprefix("is_").replace("_", " "))
-    words = words.replace("evalue", "E\N{NON-BREAKING HYPHEN}value")
-    return {"p value": "p-value", "q value": "q-value"}.get(words) or words[:1].upper() + words[1:]
+    words = re.sub(r"\b([Epq]) value", "\\1\N{NON-BREAKING HYPHEN}value", words.replace("evalue", "E value"))
+    return words if column in ("p_value", "q_value") else words[:1].upper() + words[1:]
 
 
 def cell(column: str, value: Any, row: Mapping[str, Any]) -> str:

@@ -89,7 +89,7 @@ def subfamilies(reader: Reader, parent: str) -> None:
             parent=parent,
         )
         for run, hierarchy in zip(*split.to_pydict().values(), strict=True):
-            rows = reader.query("subfamilies", parent=parent, run=run).drop_columns("parent")
+            rows = reader.query("subfamilies", parent=parent, run=run).drop_columns(["parent", "shuffled_llr"])
             table(reader, f"subfamilies-{run}", rows, hierarchy=hierarchy)
         if not len(split):
             quiet("None: it is too small to split, or no split of it has support.")

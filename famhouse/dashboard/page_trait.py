@@ -70,7 +70,7 @@ def _followers(reader: Reader, trait: str) -> None:
     options: dict[str, Any] = {"focus": genome} if genome else {"clusters": clusters[0]}
     options |= {"trait": trait, "positive": [value], "negative": others}
     ranked = reader.query("trait", **options)
-    figure(reader, "profiles", **options)
+    figure(reader, "profiles", top=32, **options)
     quiet("The score is a log odds ratio. Like the p-value, it allows for shared ancestry.")
     first = [ranked.column_names[0], "gene", "description"]
     table(reader, "followers", ranked.select(list(dict.fromkeys(first + ranked.column_names))), genome=genome)
@@ -80,7 +80,10 @@ def _candidates(reader: Reader, trait: str) -> None:
     if not (foci := reader.column(_FOCI)):
         raise NotRunError("this needs `famhouse run profiles --focus GENOME` first")
     genome = choose("Proteins of", "genome", foci)
-    quiet("Proteins with no named function that follow a yes/no trait (p up to 0.05), and what is predicted of them.")
+    quiet(
+        "Proteins with no named function that follow a yes/no trait at p up to 0.05, and what is predicted of them. "
+        "Where the q-value is high, chance alone would give as many."
+    )
     rows = reader.query("trait-candidates", genome=genome, trait=trait)
     table(reader, "candidates", rows.drop_columns(["gene", "positives", "negatives"]), genome=genome)
 

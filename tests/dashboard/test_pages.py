@@ -164,3 +164,16 @@ def test_a_long_table_is_filtered_and_sorted(analysed):
     lengths = dict(analysed.sql(listed).rows())
     shown = [lengths[parameters["protein"]] for page, parameters in links(app) if page == "protein"]
     assert shown == sorted(lengths.values(), reverse=True)
+
+
+def test_the_sql_box_shows_every_kind_of_value(analysed):
+    kinds = "1 as a, 2 as a, {'b': 1}, map {1: 2}, 'x'::blob, 3::hugeint, 1.5, 'nan'::double, uuid(), interval 1 day"
+    said = text(visit(analysed, "sql", q=f"select {kinds}, [[1], null], null, now(), 'infinity'::date"))
+    assert "1 row" in said and "nan" in said
+
+
+def test_a_reference_and_its_proteins_have_pages(clustered, tmp_path):
+    clustered.load("proteome", write(tmp_path / "known.faa", ">r1 A known one\nMKLVWEEHHLK\n"), reference="known")
+    assert ("protein", {"genome": "known", "protein": "r1"}) in links(visit(clustered, "genome", genome="known"))
+    for app in every_tab(clustered, "protein", protein="r1"):
+        assert "A known one" in text(app) and "fh-error" not in html(app)
