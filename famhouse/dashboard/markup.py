@@ -5,7 +5,6 @@ Streamlit's own text elements take Markdown, in which a protein's description co
 
 import re
 from collections.abc import Mapping
-from datetime import datetime
 from decimal import Decimal
 from html import escape
 from typing import Any
@@ -71,7 +70,14 @@ def _text(column: str, value: Any) -> str:
         return str(value) if column.endswith(("taxid", "digest")) else f"{value:,}"
     if isinstance(value, float | Decimal):
         return f"{value:,.0f}" if 100 <= abs(float(value)) < 1e15 else f"{value:.3g}"
-    return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else str(value)
+    return str(value)
+
+
+def _values(column: pa.ChunkedArray) -> list[Any]:
+    # Python's own dates cannot hold all of SQL's.
+    if pa.types.is_date(column.type) or pa.types.is_timestamp(column.type):
+        return [text and re.sub(r"\.0+\b", "", text) for text in column.cast(pa.string()).to_pylist()]
+    return list(column.to_pylist())
 
 
 def table(rows: pa.Table, context: Mapping[str, Any], *, raw_names: bool = False) -> str:
@@ -84,7 +90,7 @@ def table(rows: pa.Table, context: Mapping[str, Any], *, raw_names: bool = False
         for name, style in zip(names, styles, strict=True)
     )
     lines = []
-    for values in zip(*(column.to_pylist() for column in rows.columns), strict=True):
+    for values in zip(*map(_values, rows.columns), strict=True):
         row = {**context, **dict(zip(names, values, strict=True))}
         cells = zip(names, values, styles, strict=True)
         lines.append(

@@ -62,19 +62,14 @@ class _Page:
     key: dict[str, str]
 
     def show(self) -> None:
-        # A reference's protein has no summary.
-        row = self.reader.row(f"from protein_summary where {_OWN}", **self.key)
-        row = row or self.reader.row(f"from store.proteins where {_OWN}", **self.key)
+        if row := self.reader.row(f"from protein_summary where {_OWN}", **self.key):
+            parts = {"Domains and function": self.function, "Relatives": self.relatives, "Profile": self.profile}
+        else:
+            # A reference's protein is learned from, and not analysed.
+            row, parts = self.reader.row(f"from store.proteins where {_OWN}", **self.key), {"Function": self.known}
         title(row["gene"] or row["protein"], row["description"])
         facts(row, "protein", "genome", "accession", "length", "cluster", "families", "subgroup")
-        tabs(
-            {
-                "Domains and function": self.function,
-                "Relatives": self.relatives,
-                "Profile": self.profile,
-                "Sequence": self.sequence,
-            }
-        )
+        tabs(parts | {"Sequence": self.sequence})
 
     def function(self) -> None:
         reader, key = self.reader, self.key
@@ -84,15 +79,19 @@ class _Page:
             for run in dict.fromkeys(domains["run"].to_pylist()):
                 figure(reader, "domains", run=run, **key)
             table(reader, "domains", domains, "No domain was found.")
+        self.known()
+        with section("Predicted functions", "The most specific GO terms that score 0.3 or more."):
+            self._require("go", "go_genomes", "`famhouse run go`")
+            predicted = reader.query("go-terms", **key).drop_columns(list(key))
+            table(reader, "predictions", predicted, "None. An aspect in which it has known terms gets no prediction.")
+
+    def known(self) -> None:
+        reader, key = self.reader, self.key
         if len(matches := reader.sql(_MATCHES, **key)):
             with section("Loaded signatures"):
                 table(reader, "signatures", matches)
         with section("Known annotations"):
             table(reader, "annotations", reader.sql(_KNOWN, **key), "None is loaded for this protein.")
-        with section("Predicted functions", "The most specific GO terms that score 0.3 or more."):
-            self._require("go", "go_genomes", "`famhouse run go`")
-            predicted = reader.query("go-terms", **key).drop_columns(list(key))
-            table(reader, "predictions", predicted, "None. An aspect in which it has known terms gets no prediction.")
 
     def _require(self, analysis: str, covered: str, command: str) -> None:
         """A genome that no run covered is not one in which nothing was found."""
