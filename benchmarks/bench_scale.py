@@ -8,6 +8,7 @@ import duckdb
 from distributed import Client, LocalCluster
 from sklearn.metrics import adjusted_rand_score
 
+from benchmarks.bench_families import scop_library
 from benchmarks.collection import FOCUS, write_collection
 from benchmarks.harness import DATA, Cost, Figure, cached, copy_of, famhouse, prokaryotes, speed_up
 from famhouse import Warehouse
@@ -37,10 +38,13 @@ def _agreement(warehouse, one, other):
 
 
 def bench_dask(folder):
-    base = folder / "base"
-    famhouse(base, "load", "proteome", *(DATA / f"genomes/prokaryotes/{n}.faa.gz" for n in ("ecoli", "helicobacter")))
-    famhouse(base, "load", "hierarchy", DATA / "scop" / "astral95.fa.gz", "--name", "scop")
-    famhouse(base, "run", "family-calibration", "--hierarchy", "scop")
+    base = scop_library(folder)
+    famhouse(
+        base,
+        "load",
+        "proteome",
+        *(DATA / f"genomes/prokaryotes/{n}.faa.gz" for n in ("ecoli", "helicobacter", "listeria")),
+    )
     jobs = {
         "search": (["search", "--engine", "blast", "--genomes", "helicobacter"], "from hits order by all"),
         "families": (["families", "--hierarchy", "scop"], "from family_assignments order by all"),

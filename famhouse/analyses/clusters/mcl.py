@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.analyses.clusters.graph import Matrix, neighbourly_order
-from famhouse.analyses.clusters.panel import WIDTH, add_scaled, lanes_at_least, lowest_lane
+from famhouse.analyses.common.vectors import FLOAT_LANES, lanes_at_least, load, lowest_lane, spread, store, times_plus
 from famhouse.core.jit import kernel
 
 # The pruning of the mcl program's default scheme.
 LEAST_FLOW, MOST_ENTRIES = 1e-4, 1100
 SETTLED, MOST_ROUNDS = 1e-4, 200
 PIECE_ENTRIES = 400_000
+# A row of a panel is two vectors.
+HALF, WIDTH = FLOAT_LANES, 2 * FLOAT_LANES
 
 
 def markov_clusters(
@@ -85,7 +87,7 @@ def _round(
     sizes = np.zeros(stop - first, np.int64)
     new_rows = np.empty((stop - first) * MOST_ENTRIES, np.int32)
     new_values = np.empty((stop - first) * MOST_ENTRIES, np.float32)
-    size, chaos = 0, 0.0
+    size, chaos, least = 0, 0.0, spread(np.float32(LEAST_FLOW))
 
     for panel in range(first, stop, WIDTH):
         columns, needs, touches = min(WIDTH, stop - panel), 0, 0
@@ -97,9 +99,12 @@ def _round(
                     is_needed[k], needed[needs] = True, k
                     needs += 1
         for k in needed[:needs]:
+            left, right = load(factors, k * WIDTH), load(factors, k * WIDTH + HALF)
             for entry in range(np.uint64(starts[k + low]), np.uint64(starts[k + low + 1])):
-                i = np.uint64(rows[entry] - low)
-                add_scaled(product, i, factors, k, values[entry])
+                i, flow = np.uint64(rows[entry] - low), spread(values[entry])
+                at = (rows[entry] - low) * WIDTH
+                store(product, at, times_plus(flow, left, load(product, at)))
+                store(product, at + HALF, times_plus(flow, right, load(product, at + HALF)))
                 if not is_touched[i]:
                     is_touched[i], touched[touches] = 1, i
                     touches += 1
@@ -108,7 +113,8 @@ def _round(
 
         counts = sizes[panel - first : panel - first + columns]
         for row in touched[:touches]:
-            lanes = lanes_at_least(product, row, LEAST_FLOW)
+            lanes = lanes_at_least(load(product, row * WIDTH), least)
+            lanes |= lanes_at_least(load(product, row * WIDTH + HALF), least) << HALF
             while lanes:
                 lane = lowest_lane(lanes)
                 kept_rows[lane, counts[lane]], kept[lane, counts[lane]] = row + low, product[row, lane]

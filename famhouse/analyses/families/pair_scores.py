@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.analyses.common.residues import AMINO_ACIDS, BACKGROUND, GAP, encode
-from famhouse.analyses.families.vectors import FLOAT_LANES as LANES
-from famhouse.analyses.families.vectors import load, plus, spread, store, times, times_plus
+from famhouse.analyses.common.vectors import FLOAT_LANES as LANES
+from famhouse.analyses.common.vectors import load, plus, spread, store, times, times_plus
 from famhouse.core.jit import kernel
 
 GAP_OPEN, GAP_EXTEND = 0.008, 0.8

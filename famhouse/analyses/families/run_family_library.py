@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from famhouse.analyses.common.upstream import runs_that_wrote
 from famhouse.analyses.families.uses_hierarchy import UsesLibrary
 from famhouse.analyses.step import Step
 from famhouse.core.sql import Sql
@@ -20,8 +21,7 @@ class FamilyLibrary(UsesLibrary):
     outputs = ("family_models", "family_references", "family_alignments")
 
     def upstream(self, session: Session) -> list[Step | str]:
-        """The runs, if any, that wrote the hierarchy and its members."""
-        return session.column(Sql.beside(__file__, "writers"), hierarchy=self.hierarchy)
+        return runs_that_wrote(session, self.hierarchy)
 
     def inputs(self) -> dict[str, Sql]:
         models = "select model, seed, md5(hmm) from store.hmms where library = $library"

@@ -15,10 +15,9 @@ from pyhmmer.plan7 import Background
 
 from famhouse.analyses.common.hmms import AMINO, Hmm
 from famhouse.analyses.common.residues import GAP as RESIDUES
-from famhouse.analyses.families.pair_scores import packed
-from famhouse.analyses.families.vectors import BYTE_LANES as BLOCK
-from famhouse.analyses.families.vectors import SHORT_LANES as BAND
-from famhouse.analyses.families.vectors import (
+from famhouse.analyses.common.vectors import BYTE_LANES as BLOCK
+from famhouse.analyses.common.vectors import SHORT_LANES as BAND
+from famhouse.analyses.common.vectors import (
     highest,
     larger,
     load,
@@ -29,6 +28,7 @@ from famhouse.analyses.families.vectors import (
     spread,
     store,
 )
+from famhouse.analyses.families.pair_scores import packed
 from famhouse.core.jit import kernel
 
 # Scores are in thirds of a bit.

@@ -144,3 +144,24 @@ def times_plus(typing: Any, first: Any, second: Any, third: Any) -> Any:
         return _call(builder, "fmuladd", arguments[0].type, *arguments)
 
     return first(first, first, first), generate
+
+
+@intrinsic
+def lanes_at_least(typing: Any, vector: Any, least: Any) -> Any:
+    """A bit for each lane of a vector of floats that is no less than that of `least`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        passing = builder.fcmp_ordered(">=", *arguments)
+        return builder.zext(builder.bitcast(passing, ir.IntType(vector.lanes)), ir.IntType(64))
+
+    return types.int64(vector, vector), generate
+
+
+@intrinsic
+def lowest_lane(typing: Any, lanes: Any) -> Any:
+    """The place of the lowest bit that is set."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), generate
