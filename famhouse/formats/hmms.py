@@ -30,8 +30,11 @@ def read_hmms(file: InputFile) -> Iterator[Model]:
     names: set[str] = set()
     for line, entry in [(None, None)] if is_binary else _entries(file):
         try:
-            with file.binary() if entry is None else io.BytesIO(entry) as stream:
-                for hmm in HMMFile(cast(BinaryIO, stream)):
+            with (
+                file.binary() if entry is None else io.BytesIO(entry) as stream,
+                HMMFile(cast(BinaryIO, stream)) as models,
+            ):
+                for hmm in models:
                     if not hmm.alphabet.is_amino():
                         raise file.error(line, f"{hmm.name} is a model of nucleotides, not of proteins")
                     if hmm.name in names:

@@ -13,7 +13,8 @@ from famhouse.analyses.discover.paralogues import find_subfamilies
 from famhouse.analyses.discover.support import against_shuffled
 from famhouse.analyses.shards import Shard
 from famhouse.analyses.step import digest_of
-from famhouse.analyses.subgroups.align import MOST_ALIGNED, align, align_to_model, model_of_sample
+from famhouse.analyses.subgroups.align import LEAST_FILLED, MOST_ALIGNED, align, align_to_model, model_of_sample
+from famhouse.analyses.subgroups.models import with_insertions
 from famhouse.analyses.subgroups.representatives import members_by_label, representative
 from famhouse.analyses.work import Work, rows_in
 from famhouse.core.sql import Sql
@@ -63,7 +64,10 @@ def _split(
     shuffles: int,
     seed: int,
 ) -> dict[str, Any] | None:
-    rows = align(sequences) if len(sequences) <= MOST_ALIGNED else align_to_model(model_of_sample(sequences), sequences)
+    if len(sequences) <= MOST_ALIGNED:
+        rows = with_insertions(align(sequences), LEAST_FILLED)
+    else:
+        rows = align_to_model(model_of_sample(sequences), sequences)
     aligned = [re.sub("[a-z]+", "", row) for row in rows]
     codes = encode_rows(aligned)
     found = find_subfamilies(codes, genomes, least, seed)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from famhouse.analyses.search.engines import ENGINES
 from famhouse.analyses.search.run_search import Search
 from famhouse.analyses.step import Step, check_genomes
+from famhouse.core.console import counted, log
 from famhouse.core.options import build
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
@@ -41,7 +42,16 @@ class ReadsHits(Step):
         step = self if self.hits else replace(self, hits=self._default_set(session, imported))
         if step.reads_imported_hits:
             step.check_coverage(session)
+            step._warn_of_changed_sequences(session)
         return step
+
+    def _warn_of_changed_sequences(self, session: Session) -> None:
+        changed = "select count(*) from store.links where source = $source and problem ^@ 'sequence changed'"
+        if count := session.value(changed, source=f"hits:{self.hits}"):
+            log.warning(
+                f"{counted(count, 'protein')} changed after the hit set {self.hits!r} was made, and lost their hits: "
+                "load a new release of it, or use `famhouse run search`"
+            )
 
     def _default_set(self, session: Session, imported: list[str]) -> str:
         if not imported or session.value("select count(*) from runs where analysis = 'search'"):
