@@ -5,9 +5,13 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.harness import THREADS, Figure, famhouse, prokaryotes, python, speed_up, timed
 from famhouse import Warehouse
 
+# In the order of a search program's output, which mcl handles faster than the order of digests.
 EDGES = """
-    select 'n' || query, 'n' || subject, least(200, -log10(greatest(evalue, 1e-300)))::decimal(6, 2)
-    from store.searched_hits where query <> subject
+    select query, subject, least(200, -log10(greatest(evalue, 1e-300)))::decimal(6, 2)
+    from store.searched_hits
+    join (select digest as query, min(genome || protein) as place from store.proteins group by 1) using (query)
+    where query <> subject
+    order by place, evalue
 """
 
 
@@ -28,7 +32,8 @@ def bench_clusters(folder):
     yield Figure("Clusters in every one", len(warehouse.query("core-clusters").rows()))
 
     warehouse.sql(f"copy ({EDGES}) to $path (header false, delimiter '\t')", path=str(folder / "edges")).rows()
-    loading = ["-abc", "edges", "--stream-mirror", "-re", "max", "-write-tab", "names", "-o", "graph"]
+    # mcxload's quickest way to a symmetric graph: `--stream-mirror` takes many times as long.
+    loading = ["-abc", "edges", "-ri", "max", "--write-binary", "-write-tab", "names", "-o", "graph"]
     peer = timed("mcxload", *loading, cwd=folder)
     peer += timed("mcl", "graph", "-I", "2", "-te", THREADS, "-use-tab", "names", "-o", "found", cwd=folder)
     ours = min((famhouse(path, "run", "clusters", "--name", name) for name in "abc"), key=lambda cost: cost.seconds)
@@ -36,7 +41,7 @@ def bench_clusters(folder):
     yield Figure("Its memory", ours.memory, "GB", must=3, at_most=True)
 
     lines = (folder / "found").read_text().splitlines()
-    theirs = {int(name[1:]): label for label, line in enumerate(lines) for name in line.split()}
+    theirs = {int(name): label for label, line in enumerate(lines) for name in line.split()}
     found = dict(warehouse.sql("select digest, cluster from store.clusters where run = 'c'").rows())
     agreement = adjusted_rand_score(list(theirs.values()), [found[digest] for digest in theirs])
     yield Figure("Agreement with mcl on the same graph", agreement, "ARI", must=0.99)

@@ -94,11 +94,12 @@ def contents(warehouse):
     for view in set(public_views()) - HISTORY:
         frame = warehouse.sql(f"from {view}").df().drop(columns=["release", "ordinal"], errors="ignore")
         runs = frame["run"] if "run" in frame else frame.get("hierarchy", frame.get("alignment", [""] * len(frame)))
+        runs = frame["subgroup_run"].fillna("") if view == "protein_summary" else runs
         runs = [str(run).partition("/")[0].removeprefix("llr-") for run in runs]
 
         def plain(value, run):
             prefix, _, last = value.rpartition("/")
-            owners = [run, "clusters" if run == "discover" else "", "" if run else "quick", "" if run else "discover"]
+            owners = [run, "quick" if view.endswith("summary") else "clusters", "discover"]
             return prefix + next((names[owner, last] for owner in owners if (owner, last) in names), last)
 
         for name in frame:

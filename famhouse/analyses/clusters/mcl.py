@@ -78,8 +78,8 @@ def _round(
     starts, rows, values = matrix
     low, high = _reach(matrix, first, stop)
     span = high - low
-    # Row i of a panel is at i - low. Only the rows that are touched ever take up memory.
-    factors, product = np.zeros((span, WIDTH), np.float32), np.zeros((span, WIDTH), np.float32)
+    # Row i of a panel is at i - low.
+    factors, product = _panel(span), _panel(span)
     needed, touched = np.empty(span, np.int32), np.empty(span + 1, np.int32)
     is_needed, is_touched = np.zeros(span, np.bool_), np.zeros(span, np.uint8)
     # No more than 1 / LEAST_FLOW entries of a column can pass the threshold.
@@ -131,6 +131,14 @@ def _round(
             )
             size, chaos = size + counts[lane], max(chaos, unrest)
     return sizes, new_rows[:size].copy(), new_values[:size].copy(), chaos
+
+
+@kernel
+def _panel(rows: int) -> NDArray[np.float32]:
+    """Zeros that start on a cache line: a vector that straddles two takes twice as long to add to."""
+    room = np.zeros(rows * WIDTH + HALF, np.float32)
+    skipped = -np.int64(room.ctypes.data) % 64 // 4
+    return room[skipped : skipped + rows * WIDTH].reshape(rows, WIDTH)
 
 
 @kernel

@@ -6,7 +6,7 @@
 -- families: Their families, in the same order. The superfamily stands for one that is new or under 0.5 in confidence.
 -- family_names: The descriptions of those families, where the library gives them.
 -- signatures: The signatures that match it, such as Pfam's, as loaded from InterProScan or UniProt.
--- subgroup: Its subgroup, in the newest run that gives it one.
+-- subgroup: Its subgroup: of a `subgroups` run before a `discover` run, and then of the last run by name.
 -- subgroup_run: That run.
 -- profile_group: The group of its genome's proteins that are present in exactly the same genomes.
 -- known_go: Its loaded GO terms.
@@ -41,7 +41,7 @@ matched as (
 ),
 
 subgrouped as (
-    select genome, protein, max({'snapshot': snapshot, 'run': run, 'subgroup': subgroup}) as newest
+    select genome, protein, max({'is_own': analysis = 'subgroups', 'run': run, 'subgroup': subgroup}) as chosen
     from subgroup_proteins
     join runs using (run)
     where is_current
@@ -49,7 +49,7 @@ subgrouped as (
 ),
 
 profiled as (
-    select genome, protein, max({'snapshot': snapshot, 'profile_group': profile_group}) as newest
+    select genome, protein, max({'run': run, 'profile_group': profile_group}) as chosen
     from store.profiled
     join runs using (run)
     where is_current
@@ -87,9 +87,9 @@ predicted as (
 select
     genome, protein, accession, gene, description, length, is_uncharacterised,
     cluster, domains, superfamilies, families, family_names, signatures,
-    subgrouped.newest.subgroup as subgroup,
-    subgrouped.newest.run as subgroup_run,
-    profiled.newest.profile_group as profile_group,
+    subgrouped.chosen.subgroup as subgroup,
+    subgrouped.chosen.run as subgroup_run,
+    profiled.chosen.profile_group as profile_group,
     [go.term for go in known.found] as known_go,
     [go.name for go in known.found] as known_functions,
     [go.term for go in predicted.found] as predicted_go,
