@@ -39,14 +39,11 @@ def _agreement(warehouse, one, other):
 
 def bench_dask(folder):
     base = scop_library(folder)
-    famhouse(
-        base,
-        "load",
-        "proteome",
-        *(DATA / f"genomes/prokaryotes/{n}.faa.gz" for n in ("ecoli", "helicobacter", "listeria")),
-    )
+    # About a minute's work for one worker, so that the two seconds of planning and publishing do not decide it.
+    names = ("ecoli", "helicobacter", "listeria", "shewanella", "haloferax", "prevotella")
+    famhouse(base, "load", "proteome", *(DATA / f"genomes/prokaryotes/{name}.faa.gz" for name in names))
     jobs = {
-        "search": (["search", "--engine", "blast", "--genomes", "helicobacter"], "from hits order by all"),
+        "search": (["search", "--engine", "blast", "--genomes", "ecoli"], "from hits order by all"),
         "families": (["families", "--hierarchy", "scop"], "from family_assignments order by all"),
     }
     costs, tables = {}, {}

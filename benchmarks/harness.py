@@ -93,7 +93,7 @@ def copy_of(warehouse, folder):
     """A private copy of a warehouse. Its files never change, so they are linked rather than copied."""
     target = Path(tempfile.mkdtemp(dir=folder), "warehouse")
     subprocess.run(["cp", "-al", warehouse, target], check=True)
-    (target / "writer.lock").unlink()
+    (target / "writer.lock").unlink(missing_ok=True)
     return target
 
 
