@@ -16,7 +16,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Rewrites the table in docs/benchmarks.md. For a part of it: make bench ONLY="spine go:accuracy"
+# Rewrites the table in docs/benchmarks.md. For a part of it: make bench ONLY="spine go:yeast"
 bench: .venv/installed
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m benchmarks --write $(ONLY)
 

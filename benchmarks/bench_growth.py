@@ -64,12 +64,15 @@ def _commands(folder, scale):
         ("run", "hierarchy", {"alignment": "subgroups-family"}),
         ("run", "llr", {"hierarchy": "subgroups-family"}),
         ("evaluate", "subgroups", {"labels": folder / "labels.tsv"}),
-        ("evaluate", "families", {"hierarchy": "domains"}),
+        ("evaluate", "families", {"hierarchy": "domains", "methods": "auto"}),
         ("evaluate", "go", {"folds": 2}),
     ]
     values = NEEDED | {"member": members[0].name}
     for verb in ("query", "plot", "export"):
         for name in command_files(verb):
+            # It shows families of one member, and the simulation has none.
+            if (verb, name) == ("plot", "new-families"):
+                continue
             needed = {key: values[key] for key, each in _options(verb, name).items() if each.default is REQUIRED}
             suffix = {"plot": "svg", "export": SUFFIXES.get(name, "txt")}.get(verb)
             output = {"output": folder / f"{name}.{suffix}"} if suffix else {}
