@@ -97,7 +97,7 @@ def contents(warehouse):
         runs = frame["subgroup_run"].fillna("") if view == "protein_summary" else runs
         runs = [str(run).partition("/")[0].removeprefix("llr-") for run in runs]
 
-        def plain(value, run):
+        def plain(value, run, view=view):
             prefix, _, last = value.rpartition("/")
             owners = [run, "quick" if view.endswith("summary") else "clusters", "discover"]
             return prefix + next((names[owner, last] for owner in owners if (owner, last) in names), last)
