@@ -8,9 +8,9 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from famhouse.analyses.common.residues import encode
 from famhouse.demo.files import write_table
 from famhouse.demo.simulate import Design, Simulation, mutate, spell
+from famhouse.methods.residues import encode
 
 STRAINS = 10
 FOCUS = ["sim001s0", "sim040s0", "sim080s0"]

@@ -19,7 +19,7 @@ from famhouse.store.session import Session
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
-    from famhouse.analyses.runner import Runner
+    from famhouse.analyses.runner.runner import Runner
     from famhouse.loaders.commit import Loaded
     from famhouse.store.transaction import Transaction
 
@@ -78,7 +78,7 @@ class Warehouse:
 
     def summary(self, run: str) -> Result:
         """A few rows that sum up a run."""
-        from famhouse.analyses.ledger import read_runs
+        from famhouse.analyses.runner.ledger import read_runs
 
         session = self.session()
         if run not in (runs := read_runs(session)):
@@ -88,7 +88,7 @@ class Warehouse:
 
     def update(self, *, dry_run: bool = False) -> dict[str, list[str]]:
         """Redo the stale runs, each after those that it reads. Returns them, with why each was stale."""
-        from famhouse.analyses.ledger import read_runs, with_staleness
+        from famhouse.analyses.runner.ledger import read_runs, with_staleness
 
         with self.session() as session:
             runs = with_staleness(session, read_runs(session), set())
@@ -158,7 +158,7 @@ class Warehouse:
 
     def status(self) -> Result:
         """Each run, whether it is current, and why it is stale if it is."""
-        from famhouse.analyses.ledger import read_runs, with_staleness
+        from famhouse.analyses.runner.ledger import read_runs, with_staleness
 
         session = self.session()
         runs = with_staleness(session, read_runs(session), set()).values()
@@ -194,7 +194,7 @@ class Warehouse:
         snapshot: At = None,
     ) -> None:
         """Remove a genome, a source or a run. Or give up a kept snapshot, so that `gc` may free its space."""
-        from famhouse.analyses.runner import remove_run
+        from famhouse.analyses.runner.runner import remove_run
         from famhouse.loaders.removal import remove_genome, remove_source
         from famhouse.store.housekeeping import release_snapshot
 
@@ -253,8 +253,8 @@ class Warehouse:
         return self._runner().run(step, name)
 
     def _runner(self) -> "Runner":
-        from famhouse.analyses.runner import Runner
-        from famhouse.analyses.shards import Executor
+        from famhouse.analyses.runner.runner import Runner
+        from famhouse.analyses.runner.shards import Executor
 
         return Runner(self.folder, self.resources, Executor(self.resources.threads, self.scheduler))
 
@@ -271,7 +271,7 @@ class Warehouse:
     @contextmanager
     def _transaction(self, session: Session, scratch: Path, message: str) -> "Iterator[Transaction]":
         """A transaction that ends by marking the runs that it made stale."""
-        from famhouse.analyses.ledger import read_runs, write_runs
+        from famhouse.analyses.runner.ledger import read_runs, write_runs
         from famhouse.store.transaction import transaction
 
         with transaction(self.folder, session, scratch, message) as changes:

@@ -36,7 +36,7 @@ print(json.dumps([list(states), errors]))
 WRITER = """
 import itertools, sys
 from famhouse import Warehouse
-import famhouse.analyses.clusters.mcl, famhouse.analyses.runner, famhouse.loaders.commit, pandas
+import famhouse.methods.mcl, famhouse.analyses.runner.runner, famhouse.loaders.commit, pandas
 warehouse, trial, first, files = Warehouse(sys.argv[1], threads=1), sys.argv[2], int(sys.argv[3]), sys.argv[4:]
 for i in itertools.count(first):
     verb, which = ["load", "update", "load", "run", "gc"][i % 5], i % len(files)

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from famhouse.cli import upkeep
-from famhouse.cli.families import VERBS, family
 from famhouse.cli.shared import SETTINGS, At, Format, Memory, Threads, open_warehouse
+from famhouse.cli.verbs import VERBS, family
 from famhouse.core.console import log
 from famhouse.errors import FamhouseError
 

@@ -7,7 +7,7 @@ import streamlit as st
 from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.widgets import facts, figure, filtered, quiet, section, table, tabs, title
 from famhouse.errors import UsageError
-from famhouse.store.reports import NotRunError
+from famhouse.lookup import NotRunError
 
 _CLUSTERS = """
     select cluster, gene, description, kind, genomes, proteins

@@ -8,7 +8,7 @@ from famhouse.dashboard.page_cluster import subfamilies
 from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.widgets import choose, facts, figure, filtered, quiet, table, tabs, title
 from famhouse.errors import UsageError
-from famhouse.store.reports import NotRunError
+from famhouse.lookup import NotRunError
 
 _COLUMNS = "family, superfamily, description, gene, protein_name, genomes, proteins, doubtful, confidence"
 _FAMILIES = f"""

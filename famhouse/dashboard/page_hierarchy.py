@@ -9,7 +9,7 @@ from famhouse.core.sql import Sql
 from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.widgets import choose, facts, figure, filtered, quiet, section, table, tabs, title
 from famhouse.errors import unknown
-from famhouse.store.reports import NotRunError
+from famhouse.lookup import NotRunError
 
 _MEMBERS = """
     with recursive subtree as (

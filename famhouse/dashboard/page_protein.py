@@ -7,7 +7,7 @@ import streamlit as st
 
 from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.widgets import ask, download, facts, figure, section, table, tabs, title
-from famhouse.store.reports import NotRunError
+from famhouse.lookup import NotRunError
 
 _OWN = "genome = $genome and protein = $protein"
 _CURRENT = "run in (select run from runs where is_current)"

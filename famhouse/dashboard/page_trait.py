@@ -8,7 +8,7 @@ import streamlit as st
 from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.widgets import choose, figure, quiet, table, tabs, title
 from famhouse.errors import unknown
-from famhouse.store.reports import NotRunError
+from famhouse.lookup import NotRunError
 
 CLUSTERS = "Clusters of all genomes"
 _TRAITS = """

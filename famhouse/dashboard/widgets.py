@@ -14,7 +14,7 @@ from famhouse.core.console import counted
 from famhouse.dashboard import markup
 from famhouse.dashboard.reader import Reader
 from famhouse.errors import FamhouseError
-from famhouse.store.reports import NotRunError
+from famhouse.lookup import NotRunError
 
 FEW_ROWS, PAGE_ROWS, FIELD_WIDTH = 12, 200, 380
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.common.residues import AMINO_ACIDS, BACKGROUND, blosum62
+from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, blosum62
 
 Codes = NDArray[np.uint8]
 _LETTERS = np.frombuffer(AMINO_ACIDS.encode(), np.uint8)

@@ -17,8 +17,8 @@ from typing import Annotated, Any, ClassVar
 
 from famhouse.core.commands import command_class, command_file
 from famhouse.core.sql import Sql
-from famhouse.store.lookup import find_protein, require_cluster, require_genomes
-from famhouse.store.reports import Query, current_run
+from famhouse.lookup import current_run, find_protein, require_cluster, require_genomes
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 _OPTION = re.compile(r"\$(\w+) (\w+)(?:\(([\w-]+)\))?(?: = (\S+))?: (.*)")

@@ -3,7 +3,7 @@
 import pytest
 
 from famhouse import UsageError
-from famhouse.store.reports import NotRunError
+from famhouse.lookup import NotRunError
 from tests.support import column, value
 
 

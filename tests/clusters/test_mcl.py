@@ -7,8 +7,8 @@ import pytest
 from scipy.sparse.csgraph import connected_components
 from sklearn.metrics import adjusted_rand_score
 
-from famhouse.analyses.clusters import mcl
-from famhouse.analyses.clusters.graph import symmetric_graph
+from famhouse.methods import mcl
+from famhouse.methods.graph import symmetric_graph
 
 
 def random_edges(seed, nodes, groups, within=0.5, between=0.01):

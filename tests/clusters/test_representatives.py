@@ -6,9 +6,9 @@ from Bio import Align
 from sklearn.metrics import adjusted_rand_score
 
 from famhouse import DataError
-from famhouse.analyses.search.near_identical import is_within, representatives
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
+from famhouse.methods.search.near_identical import is_within, representatives
 from tests.support import column, value
 
 LEVENSHTEIN = Align.PairwiseAligner(mode="global", match_score=0, mismatch_score=-1, gap_score=-1)

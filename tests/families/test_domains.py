@@ -6,10 +6,10 @@ import re
 import numpy as np
 import pytest
 
-from famhouse.analyses.common.residues import encode
 from famhouse.analyses.families.domains import Rules, residues_of
 from famhouse.analyses.families.hits import Hit, Model
 from famhouse.demo.simulate import mutate, random_codes, spell
+from famhouse.methods.residues import encode
 from tests.support import write
 
 RULES = Rules(1e-4, models=50, superfamilies=10)

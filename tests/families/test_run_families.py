@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from famhouse import Warehouse
-from famhouse.analyses.common.hmms import build_hmm
 from famhouse.analyses.families import assign, library, models, scan
 from famhouse.demo.simulate import mutate, random_codes, spell
 from famhouse.errors import DataError, UsageError
+from famhouse.methods.hmms import build_hmm
 from tests.support import column, value, write
 
 RUN = "families-domains"

@@ -9,12 +9,12 @@ import pytest
 from Bio.Align import substitution_matrices
 from pyhmmer.plan7 import Pipeline
 
-from famhouse.analyses.common.hmms import AMINO, build_hmm, digital, to_bytes
-from famhouse.analyses.common.residues import encode
 from famhouse.analyses.families import hybrid, pair_scores, screen
 from famhouse.analyses.families.paths import by_column, path_of, projected, row_of
 from famhouse.analyses.families.superfamily import Evidence
 from famhouse.demo.simulate import mutate, random_codes, spell
+from famhouse.methods.hmms import AMINO, build_hmm, digital, to_bytes
+from famhouse.methods.residues import encode
 
 BLOSUM62 = substitution_matrices.load("BLOSUM62")
 

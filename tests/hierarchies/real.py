@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.common.residues import AMINO_ACIDS, encode_rows
 from famhouse.analyses.hierarchies.contrast import Contrast
 from famhouse.analyses.hierarchies.hierarchy import Hierarchy
 from famhouse.analyses.hierarchies.priors import residue_sets
 from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.residues import AMINO_ACIDS, encode_rows
 from tests.support import DATA
 
 FOLDER = DATA / "hierarchies"

@@ -2,8 +2,8 @@
 
 from math import comb, log, sqrt
 
-from famhouse.analyses.common.residues import AMINO_ACIDS, BACKGROUND
 from famhouse.analyses.hierarchies.priors import ROOT_SETS, STANDARD_SETS
+from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND
 
 Q = dict(zip(AMINO_ACIDS, BACKGROUND.tolist(), strict=True))
 PRIORS = {"root": (6, 4, 1e-3, ROOT_SETS), "internal": (4, 1, 2e-4, STANDARD_SETS), "leaf": (5, 1, 1e-4, STANDARD_SETS)}

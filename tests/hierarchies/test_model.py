@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from Bio.Align import substitution_matrices
 
-from famhouse.analyses.common.residues import AMINO_ACIDS, GAP, UNKNOWN, encode_rows
 from famhouse.analyses.hierarchies.assign import node_scores
 from famhouse.analyses.hierarchies.hierarchy import REJECTED, Hierarchy
 from famhouse.analyses.hierarchies.optimize import optimize, sample
 from famhouse.analyses.hierarchies.report import Report
 from famhouse.analyses.hierarchies.scorer import Scorer
 from famhouse.analyses.hierarchies.weights import sequence_weights
+from famhouse.methods.residues import AMINO_ACIDS, GAP, UNKNOWN, encode_rows
 from tests.hierarchies import real, slow
 from tests.hierarchies.planted import NAMES, PARENTS, plant, shuffled, text
 

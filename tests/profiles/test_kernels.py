@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 from famhouse.analyses.profiles import best_hits, cuts, normalisation, partners
 from famhouse.analyses.profiles.ancestry import Contrasts, profile_distances
 from famhouse.analyses.profiles.association import TraitScorer, contrast_test, log_odds_ratios
-from famhouse.analyses.profiles.profile import Cells, Profiles, standardised
+from famhouse.analyses.profiles.profile import Cells, ProfileMatrix, standardised
 from famhouse.errors import DataError
 
 
@@ -23,7 +23,7 @@ def profiles_of(scores):
     items, places = np.nonzero(scores)
     cells, found = Cells(scores.shape, items.astype("i4"), places.astype("i4")), np.ones(len(items), bool)
     genomes = [f"g{place}" for place in range(scores.shape[1])]
-    return Profiles("x", genomes, np.ones(len(genomes)), cells, cells.read(scores), found * np.int16(100), found)
+    return ProfileMatrix("x", genomes, np.ones(len(genomes)), cells, cells.read(scores), found * np.int16(100), found)
 
 
 @pytest.mark.parametrize("genomes", [1, 2, 4, 5, 12])

@@ -17,7 +17,7 @@ from famhouse.errors import InputError, UsageError
 from famhouse.formats import blocks
 from famhouse.formats.files import InputFile
 from famhouse.formats.uniprot_files import read_entries
-from famhouse.store.lookup import find_protein
+from famhouse.lookup import find_protein
 from tests.records.samples import FORMATS, RESIDUES, counted_files, flat_entry, go_line, problems, rows
 from tests.support import CASES, DATA, column, expected, value, write
 

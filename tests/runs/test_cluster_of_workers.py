@@ -10,8 +10,8 @@ import pytest
 from distributed import Client, LocalCluster, get_task_stream
 
 from famhouse import Warehouse
-from famhouse.analyses.search import engines
 from famhouse.demo.tour import ENZYMES
+from famhouse.methods.search import engines
 
 HITS = "select * from hits order by all"
 

@@ -7,8 +7,8 @@ from itertools import product
 import pytest
 
 from famhouse import DataError, UsageError, Warehouse
-from famhouse.analyses.search import engines, programs
-from famhouse.analyses.search.plan import Cohort, missing_rectangles
+from famhouse.methods.search import engines, programs
+from famhouse.methods.search.plan import Cohort, missing_rectangles
 from tests.support import CASES, column, expected, value, write
 
 HITS = "select query, subject, evalue, bitscore from hits order by all"

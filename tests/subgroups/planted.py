@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from famhouse.analyses.common.residues import encode_rows
 from famhouse.analyses.subgroups.trees import Phylogeny
 from famhouse.demo.simulate import mutate, random_codes, spell
+from famhouse.methods.residues import encode_rows
 from tests.support import ROOT, write
 
 ENZYMES = ROOT / "famhouse" / "demo" / "enzymes"

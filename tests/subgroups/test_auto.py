@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from famhouse.analyses.common.residues import blosum62, encode_rows
 from famhouse.analyses.subgroups.align import align, align_to_model, model_of_sample
 from famhouse.analyses.subgroups.auto import Forks, best_clades, cut, dendrogram, find_subgroups
 from famhouse.analyses.subgroups.divergence import conserved_shifts
@@ -15,6 +14,7 @@ from famhouse.demo.simulate import Design, Simulation
 from famhouse.formats.fasta import read_fasta
 from famhouse.formats.files import InputFile
 from famhouse.formats.labels import read_labels
+from famhouse.methods.residues import blosum62, encode_rows
 from tests.subgroups.planted import by_letter, codes_of, family, partition
 from tests.support import DATA
 

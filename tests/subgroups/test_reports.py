@@ -3,8 +3,8 @@
 import pyhmmer
 import pytest
 
-from famhouse.analyses.common.hmms import digital
 from famhouse.errors import DataError, InputError
+from famhouse.methods.hmms import digital
 from tests.subgroups.planted import family, fasta
 from tests.support import write
 

@@ -1,6 +1,6 @@
 """Keeps the identifiers of clusters and subgroups the same from one result of a run to the next."""
 
-from famhouse.analyses.work import Work
+from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
 
 

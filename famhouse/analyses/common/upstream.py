@@ -1,7 +1,7 @@
 """Finds the runs behind clusters, alignments and hierarchies, which may as well have been loaded."""
 
 from famhouse.analyses.clusters.run_clusters import Clusters
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 

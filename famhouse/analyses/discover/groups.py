@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from famhouse.analyses.common.residues import encode_rows
 from famhouse.analyses.discover.paralogues import find_subfamilies
 from famhouse.analyses.discover.support import against_shuffled
-from famhouse.analyses.shards import Shard
-from famhouse.analyses.step import digest_of
+from famhouse.analyses.runner.shards import Shard
+from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.analyses.subgroups.align import LEAST_FILLED, MOST_ALIGNED, align, align_to_model, model_of_sample
 from famhouse.analyses.subgroups.models import with_insertions
 from famhouse.analyses.subgroups.representatives import members_by_label, representative
-from famhouse.analyses.work import Work, rows_in
 from famhouse.core.sql import Sql
+from famhouse.methods.residues import encode_rows
 
 if TYPE_CHECKING:
     from famhouse.analyses.discover.run_discover import Discover

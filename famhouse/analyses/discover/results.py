@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from famhouse.analyses.common.residues import encode_rows
 from famhouse.analyses.common.stable_ids import name_groups
 from famhouse.analyses.hierarchies.hierarchy import Hierarchy
 from famhouse.analyses.hierarchies.report import Report
 from famhouse.analyses.hierarchies.scorer import Scorer
 from famhouse.analyses.hierarchies.scoring import SCORE_TABLES
-from famhouse.analyses.work import Work
+from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
+from famhouse.methods.residues import encode_rows
 
 WRITTEN_BY_SQL = (
     "subfamilies",

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Self
 from famhouse.analyses.clusters.run_clusters import Clusters
 from famhouse.analyses.common.upstream import run_of_clusters
 from famhouse.analyses.hierarchies.scoring import SCORE_TABLES
-from famhouse.analyses.step import Step, check_genomes
+from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.store.reports import NotRunError, current_run
+from famhouse.lookup import NotRunError, current_run, require_any_genome
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,7 @@ class Discover(Step):
     target_fields = ("families",)
 
     def bind(self, session: Session) -> Self:
-        check_genomes(session, self.genomes)
+        require_any_genome(session)
         if self.families and self.clusters:
             raise UsageError("give --clusters or --families, not both")
         if self.families:

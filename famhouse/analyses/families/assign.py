@@ -15,11 +15,11 @@ from famhouse.analyses.families.domains import Rules, residues_of
 from famhouse.analyses.families.hits import Hit, Model
 from famhouse.analyses.families.pieces import in_shards
 from famhouse.analyses.families.scan import Scan
-from famhouse.analyses.search.engines import LONGEST_SEQUENCE
-from famhouse.analyses.step import digest_of
-from famhouse.analyses.work import Work
+from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
+from famhouse.methods.search.engines import LONGEST_SEQUENCE
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.common.residues import BACKGROUND, GAP
 from famhouse.analyses.families.pair_scores import packed, pair_odds
 from famhouse.analyses.families.superfamily import HIDDEN, Evidence, Flags, Floats, Fork, Indices, Superfamily, squashed
+from famhouse.methods.residues import BACKGROUND, GAP
 
 # How many features a candidate has: those of `Neighbourhood._weigh`, and the two that every method has.
 FEATURES = 12

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import UsesHierarchy, Weighting
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)

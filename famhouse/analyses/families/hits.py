@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.common.residues import GAP
 from famhouse.analyses.families.paths import by_column
 from famhouse.analyses.families.screen import GAP_EXTEND, GAP_OPEN, read_profile
+from famhouse.methods.residues import GAP
 
 # An insertion of this many residues parts a domain's segments.
 LONG_INSERTION = 25

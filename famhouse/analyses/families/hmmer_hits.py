@@ -3,8 +3,8 @@
 import pyarrow as pa
 from pyhmmer.plan7 import Pipeline
 
-from famhouse.analyses.common.hmms import AMINO, digital, from_bytes
 from famhouse.analyses.families.paths import path_of
+from famhouse.methods.hmms import AMINO, digital, from_bytes
 
 # Z is 1, so that what is reported does not depend on what else is searched: E-values are derived later.
 REPORTED_P = 1e-3

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.common.residues import BACKGROUND, GAP, blosum62
 from famhouse.analyses.families.paths import by_column
 from famhouse.analyses.families.screen import SCALE
 from famhouse.analyses.families.superfamily import Evidence, Floats
 from famhouse.core.jit import kernel
+from famhouse.methods.residues import BACKGROUND, GAP, blosum62
 
 GAP_OPEN, GAP_EXTEND, LAMBDA = 3.0, 0.8, 0.12
 PUBLISHED_K, PUBLISHED_TAU = 0.2, 0.6

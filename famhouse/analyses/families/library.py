@@ -6,7 +6,7 @@ import numpy as np
 
 from famhouse.analyses.families.models import MOST_SEEDS, PARTS, build_superfamilies, describe_loaded
 from famhouse.analyses.families.pieces import in_shards
-from famhouse.analyses.work import Work
+from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError

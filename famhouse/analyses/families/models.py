@@ -10,10 +10,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyhmmer.plan7 import Background
 
-from famhouse.analyses.common.hmms import AMINO, Hmm, build_hmm, from_bytes, to_bytes
 from famhouse.analyses.families.pair_scores import mutual_scores
 from famhouse.analyses.families.paths import path_of, paths_through, projected, row_of
 from famhouse.analyses.families.screen import profile_of
+from famhouse.methods.hmms import AMINO, Hmm, build_hmm, from_bytes, to_bytes
 
 MOST_SEEDS, MOST_PARTS = 64, 48
 # A member needs no model of its own if it scores this share of its own score against a seed: 70% identity or so.

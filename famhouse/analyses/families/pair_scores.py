@@ -12,10 +12,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.common.residues import AMINO_ACIDS, BACKGROUND, GAP, encode
-from famhouse.analyses.common.vectors import FLOAT_LANES as LANES
-from famhouse.analyses.common.vectors import load, plus, spread, store, times, times_plus
 from famhouse.core.jit import kernel
+from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, GAP, encode
+from famhouse.methods.simd import FLOAT_LANES as LANES
+from famhouse.methods.simd import load, plus, spread, store, times, times_plus
 
 GAP_OPEN, GAP_EXTEND = 0.008, 0.8
 # Each of an end's first LONGEST_END loose residues has this weight. The rest are free, so a fragment can score.

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pyhmmer.plan7 import TraceAligner
 
-from famhouse.analyses.common.hmms import Hmm, digital
-from famhouse.analyses.common.residues import GAP, encode
+from famhouse.methods.hmms import Hmm, digital
+from famhouse.methods.residues import GAP, encode
 
 MATCH, INSERT, DELETE = b"MID"
 _STATES = str.maketrans(string.ascii_uppercase + string.ascii_lowercase + "-", "M" * 26 + "I" * 26 + "D", ".")

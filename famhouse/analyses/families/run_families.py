@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Self
 from famhouse.analyses.families.run_family_calibration import FamilyCalibration
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import Method, UsesLibrary, Weighting
-from famhouse.analyses.step import Step, check_genomes
+from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
+from famhouse.lookup import require_any_genome
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +29,7 @@ class Families(UsesLibrary):
     outputs = ("family_domains", "family_sequences", "run_genomes")
 
     def bind(self, session: Session) -> Self:
-        check_genomes(session, self.genomes)
+        require_any_genome(session)
         if self.hmms and (self.method != "auto" or self.weighting):
             raise UsageError("a plain library has no members to compare with: leave out --method and --weighting")
         if self.weighting and self.method != "hybrid":

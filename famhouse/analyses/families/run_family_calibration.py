@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import Method, UsesHierarchy, Weighting
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 # About so many members are withheld in turn. The hybrid method rebuilds models for each, and has less to learn.
 SAMPLE = {"auto": 20_000, "hybrid": 2_500}

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from famhouse.analyses.common.upstream import runs_that_wrote
 from famhouse.analyses.families.uses_hierarchy import UsesLibrary
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)

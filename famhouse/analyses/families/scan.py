@@ -9,8 +9,8 @@ import numpy as np
 from famhouse.analyses.families.hmmer_hits import hmmer_hits
 from famhouse.analyses.families.pieces import in_shards
 from famhouse.analyses.families.screen import screen
-from famhouse.analyses.step import digest_of
-from famhouse.analyses.work import Work
+from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
 

@@ -13,11 +13,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyhmmer.plan7 import Background
 
-from famhouse.analyses.common.hmms import AMINO, Hmm
-from famhouse.analyses.common.residues import GAP as RESIDUES
-from famhouse.analyses.common.vectors import BYTE_LANES as BLOCK
-from famhouse.analyses.common.vectors import SHORT_LANES as BAND
-from famhouse.analyses.common.vectors import (
+from famhouse.analyses.families.pair_scores import packed
+from famhouse.core.jit import kernel
+from famhouse.methods.hmms import AMINO, Hmm
+from famhouse.methods.residues import GAP as RESIDUES
+from famhouse.methods.simd import BYTE_LANES as BLOCK
+from famhouse.methods.simd import SHORT_LANES as BAND
+from famhouse.methods.simd import (
     highest,
     larger,
     load,
@@ -28,8 +30,6 @@ from famhouse.analyses.common.vectors import (
     spread,
     store,
 )
-from famhouse.analyses.families.pair_scores import packed
-from famhouse.core.jit import kernel
 
 # Scores are in thirds of a bit.
 SCALE = 3

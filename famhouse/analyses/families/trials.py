@@ -13,7 +13,7 @@ from famhouse.analyses.families.calibration import Calibration, calibrate
 from famhouse.analyses.families.leave_one_out import leave_one_out, lot
 from famhouse.analyses.families.pieces import in_shards
 from famhouse.analyses.families.superfamily import CANDIDATES, Evidence, Flags
-from famhouse.analyses.work import Work
+from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
 
 FOLDS = 5

@@ -7,14 +7,14 @@ import numpy as np
 import pyopal
 from pyhmmer.plan7 import Pipeline
 
-from famhouse.analyses.common.hmms import AMINO, Hmm, digital, from_bytes
-from famhouse.analyses.common.residues import AMINO_ACIDS, encode
 from famhouse.analyses.families.hmmer_hits import REPORTED_P
 from famhouse.analyses.families.hybrid import Guide, strengths
 from famhouse.analyses.families.models import UNCALIBRATED, model_of
 from famhouse.analyses.families.paths import paths_through, row_of
 from famhouse.analyses.families.screen import profile_of
 from famhouse.analyses.families.superfamily import HIDDEN, Flags, Floats, Fork, Superfamily
+from famhouse.methods.hmms import AMINO, Hmm, digital, from_bytes
+from famhouse.methods.residues import AMINO_ACIDS, encode
 
 # As in a scan, only the likeliest models are run: so many overall, and the likeliest of another family.
 SHORTLIST = 3

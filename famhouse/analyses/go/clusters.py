@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.clusters.graph import Matrix, similarity_graph
-from famhouse.analyses.clusters.mcl import markov_clusters
+from famhouse.analyses.common.hit_graph import similarity_graph
 from famhouse.analyses.go.corpus import Corpus, Links
 from famhouse.analyses.go.matrices import sparse
 from famhouse.core.sql import Sql
+from famhouse.methods.graph import Matrix
+from famhouse.methods.mcl import markov_clusters
 
 # The paper's bound on the E-value of an edge.
 EVALUE = 0.01

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from famhouse.analyses.common.residues import AMINO_ACIDS, encode
 from famhouse.core.jit import kernel
+from famhouse.methods.residues import AMINO_ACIDS, encode
 
 Floats = NDArray[np.float32]
 

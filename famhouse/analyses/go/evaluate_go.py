@@ -11,7 +11,7 @@ from famhouse.store.releases import snapshot_at
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)

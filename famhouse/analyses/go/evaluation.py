@@ -23,9 +23,9 @@ from famhouse.analyses.go.matrices import has_entries, keep_rows, sparse
 from famhouse.analyses.go.metrics import BINS, THRESHOLDS, Tally, information
 from famhouse.analyses.go.ontology import Aspect
 from famhouse.analyses.go.splits import Split, earlier_terms, splits
-from famhouse.analyses.shards import Shard
-from famhouse.analyses.step import digest_of
-from famhouse.analyses.work import Work
+from famhouse.analyses.runner.shards import Shard
+from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.work import Work
 
 if TYPE_CHECKING:
     from famhouse.analyses.go.evaluate_go import EvaluateGo

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from famhouse.analyses.go.reads_go import ReadsGo
 from famhouse.analyses.go.run_go_search import GoSearch
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown

@@ -16,9 +16,9 @@ from famhouse.analyses.go.consensus import Consensus
 from famhouse.analyses.go.corpus import Corpus, Links
 from famhouse.analyses.go.lineages import Kinship, Setting
 from famhouse.analyses.go.matrices import has_entries, rows_of
-from famhouse.analyses.shards import Shard
-from famhouse.analyses.step import digest_of
-from famhouse.analyses.work import Work, rows_in
+from famhouse.analyses.runner.shards import Shard
+from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
-from famhouse.analyses.search.reads_hits import ReadsHits
+from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, unknown
 from famhouse.store.session import Session

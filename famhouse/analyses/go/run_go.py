@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from famhouse.analyses.go.learns_go import LearnsGo
 from famhouse.analyses.go.reads_go import ReadsGo
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)

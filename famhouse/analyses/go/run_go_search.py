@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
+from famhouse.analyses.common.reads_hits import OURS
 from famhouse.analyses.go.reads_go import ReadsGo
-from famhouse.analyses.search.reads_hits import OURS
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +36,7 @@ class GoSearch(ReadsGo):
         return {"sequences": self.selected("from go_sequences")}
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.search.extend import extend_hit_set
+        from famhouse.analyses.common.hit_sets import extend_hit_set
 
         extend_hit_set(work, str(self.hits).removeprefix(OURS), self.selected("from go_sequences"))
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.common.residues import GAP, blosum62
 from famhouse.analyses.hierarchies.contrast import MATCH
 from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Counts, Floats, Indices, in_blocks, profile_scores
 from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.residues import GAP, blosum62
 
 
 def group_losses(fit: Fit, node: int, counts: Counts) -> Floats:

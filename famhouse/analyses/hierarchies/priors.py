@@ -8,7 +8,7 @@ from math import lgamma, log
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.common.residues import AMINO_ACIDS, BACKGROUND
+from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND
 
 STANDARD_SETS = (
     "A C D E F G H I K L M N P Q R S T V W Y "

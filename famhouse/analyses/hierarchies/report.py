@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from famhouse.analyses.common.residues import AMINO_ACIDS
 from famhouse.analyses.hierarchies import contributions
 from famhouse.analyses.hierarchies.contrast import MATCH
 from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT
 from famhouse.analyses.hierarchies.limits import Limits
 from famhouse.analyses.hierarchies.profiles import Counts, Floats, Indices
 from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.residues import AMINO_ACIDS
 
 Columns = dict[str, Any]
 _LETTERS = np.frombuffer(f"{AMINO_ACIDS}X-".encode(), np.uint8)

@@ -16,8 +16,8 @@ from famhouse.analyses.hierarchies.priors import Priors
 from famhouse.analyses.hierarchies.profiles import Codes, Floats
 from famhouse.analyses.hierarchies.scorer import Fit, Scorer
 from famhouse.analyses.hierarchies.search import Search
-from famhouse.analyses.shards import Shard
-from famhouse.analyses.step import digest_of
+from famhouse.analyses.runner.shards import Shard
+from famhouse.analyses.runner.step import digest_of
 
 # Two subtrees correspond if they share this much of the larger, and roughly correspond above a half.
 CORRESPONDING, ROUGHLY = 0.9, 0.5

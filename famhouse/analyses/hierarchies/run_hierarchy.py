@@ -11,7 +11,7 @@ from famhouse.analyses.hierarchies.scoring import (
     member_rows,
     tree_rows,
 )
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.console import counted, log
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
@@ -21,11 +21,11 @@ from famhouse.store.session import Session
 if TYPE_CHECKING:
     from famhouse.analyses.hierarchies.family import Family
     from famhouse.analyses.hierarchies.limits import Limits
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)
-class InferHierarchy(Scoring):
+class Hierarchy(Scoring):
     """Infer a hierarchy of subgroups from an alignment, or improve a given one, and score it.
 
     The result is a hierarchy like any loaded one, under the run's name.

@@ -11,13 +11,13 @@ from famhouse.analyses.hierarchies.scoring import (
     member_rows,
     tree_rows,
 )
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)

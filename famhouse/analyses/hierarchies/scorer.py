@@ -9,12 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
-from famhouse.analyses.common.residues import BACKGROUND
 from famhouse.analyses.hierarchies.contrast import Contrast, fit_contrast
 from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
 from famhouse.analyses.hierarchies.priors import Priors, tree_prior
 from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Codes, Counts, Floats, Indices, count_residues
 from famhouse.analyses.hierarchies.weights import sequence_weights
+from famhouse.methods.residues import BACKGROUND
 
 REMEMBERED_BYTES, REMEMBERED_CONTRASTS = 64 << 20, 5_000
 

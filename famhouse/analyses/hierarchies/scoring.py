@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown

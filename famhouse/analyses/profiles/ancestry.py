@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from famhouse.analyses.profiles.profile import Profiles
+from famhouse.analyses.profiles.profile import ProfileMatrix
 
 Vector = NDArray[np.float64]
 # Past this many items x genomes x genomes, an even sample of the items gives the distances.
 MOST_PRODUCTS = 6_000_000_000
 
 
-def profile_distances(profiles: Profiles) -> NDArray[np.float64]:
+def profile_distances(profiles: ProfileMatrix) -> NDArray[np.float64]:
     """The Bray-Curtis distance between each two genomes, with each item's scores spread over five levels.
 
     Spreading lets the small differences between strains' core proteins count as much as gene content does.

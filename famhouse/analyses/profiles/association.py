@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import special, stats
 
 from famhouse.analyses.profiles.ancestry import Contrasts, Vector, profile_distances
-from famhouse.analyses.profiles.profile import Matrix, Profiles
+from famhouse.analyses.profiles.profile import Matrix, ProfileMatrix
 
 Mask = NDArray[np.bool_]
 
@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 class TraitScorer:
     """Scores traits against one set of profiles."""
 
-    def __init__(self, profiles: Profiles) -> None:
+    def __init__(self, profiles: ProfileMatrix) -> None:
         self._profiles = profiles
 
     def has_both_sides(self, labels: Mapping[str, bool]) -> bool:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from famhouse.analyses.profiles.profile import Cells, Profiles, check_size
+from famhouse.analyses.profiles.profile import Cells, ProfileMatrix, check_size
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.store.session import Session
 
 
-def cluster_profiles(session: Session, copies: Sql) -> Profiles:
+def cluster_profiles(session: Session, copies: Sql) -> ProfileMatrix:
     """Profiles from (cluster, genome, copies). Leaves the temporary table `cluster_items` (cluster, item).
 
     A genome with no protein in any cluster was not clustered, and is left out rather than read as lacking all.
@@ -27,4 +27,4 @@ def cluster_profiles(session: Session, copies: Sql) -> Profiles:
         "from copies join cluster_items using (cluster) join cluster_places using (genome) order by item, place"
     )
     cells, presence = Cells(shape, rows["item"], rows["place"]), rows["copies"] > 0
-    return Profiles("", genomes, np.ones(len(genomes)), cells, rows["copies"], presence * np.int16(100), presence)
+    return ProfileMatrix("", genomes, np.ones(len(genomes)), cells, rows["copies"], presence * np.int16(100), presence)

@@ -6,12 +6,13 @@ from pathlib import Path
 from famhouse.analyses.profiles.stored import OfRun, find_source
 from famhouse.errors import DataError
 from famhouse.formats.newick import write_newick
-from famhouse.store.reports import Export, current_run
+from famhouse.lookup import current_run
+from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class SpeciesTree(OfRun, Export):
+class ExportSpeciesTree(OfRun, Export):
     """The tree of the genomes as Newick, from the normalised distances of `run profiles --focus all`.
 
     From the profiles of clusters, it is a tree of gene content.

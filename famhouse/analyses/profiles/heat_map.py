@@ -7,14 +7,14 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from famhouse.analyses.profiles.profile import Profiles
+from famhouse.analyses.profiles.profile import ProfileMatrix
 from famhouse.formats.newick import Tree
 
 # In pixels. Rows get thinner past the greatest height, and too thin a row has no name.
 CELL, GREATEST_HEIGHT, THINNEST_NAMED = 14, 1400, 9
 
 
-def heat_map(profiles: Profiles, captions: dict[int, str], tree: Tree, labels: dict[str, bool], trait: str) -> Any:
+def heat_map(profiles: ProfileMatrix, captions: dict[int, str], tree: Tree, labels: dict[str, bool], trait: str) -> Any:
     """A row per genome and a column per captioned item. Each item's scores are shares of its highest."""
     order = [str(tree.labels[tip]) for tip in tree.tips()]
     height = min(CELL * len(order), GREATEST_HEIGHT)
@@ -36,7 +36,7 @@ def heat_map(profiles: Profiles, captions: dict[int, str], tree: Tree, labels: d
     return alt.hconcat(*panels, spacing=6).resolve_scale(color="independent")
 
 
-def _cells(profiles: Profiles, captions: dict[int, str], rows: alt.Y) -> Any:
+def _cells(profiles: ProfileMatrix, captions: dict[int, str], rows: alt.Y) -> Any:
     cells = profiles.cells
     shown = np.isin(cells.items, list(captions))
     table = pd.DataFrame(

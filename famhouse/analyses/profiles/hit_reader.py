@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.analyses.profiles.best_hits import BestHits, Hits
 from famhouse.analyses.profiles.profile import check_size
-from famhouse.analyses.search.engines import LONGEST_SEQUENCE
-from famhouse.analyses.search.reads_hits import ReadsHits
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
+from famhouse.methods.search.engines import LONGEST_SEQUENCE
 from famhouse.store.session import Session
 
 # A protein's score against itself, where the hits do not give it: BLOSUM62 averages two bits a residue.

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from famhouse.analyses.profiles import normalisation, orthology
 from famhouse.analyses.profiles.cuts import CUTS
 from famhouse.analyses.profiles.hit_reader import Focus, HitReader
-from famhouse.analyses.profiles.profile import Matrix, Profiles
+from famhouse.analyses.profiles.profile import Matrix, ProfileMatrix
 from famhouse.errors import DataError
 
 if TYPE_CHECKING:
-    from famhouse.analyses.profiles.run_profiles import RunProfiles
+    from famhouse.analyses.profiles.run_profiles import Profiles
 
 SIGNIFICANT = 1e-3
 # The E-value under which a hit can be present. APACE and reciprocal best hits are defined without one.
@@ -24,12 +24,12 @@ CUT_OFFS = {"auto": SIGNIFICANT, "procom": 1e-10, "apace": np.inf, "rbh": np.inf
 class Profiled:
     """A focus genome's profiles, with its conserved set and its distance from each genome."""
 
-    profiles: Profiles
+    profiles: ProfileMatrix
     is_conserved: NDArray[np.bool_]
     distances: NDArray[np.float64]
 
 
-def profile_focus(step: "RunProfiles", reader: HitReader, focus: Focus) -> Profiled:
+def profile_focus(step: "Profiles", reader: HitReader, focus: Focus) -> Profiled:
     """The profiles that the step's method gives."""
     best, cells = focus.best, focus.best.cells
     if step.method == "procom" and np.isnan(best.evalues).any():
@@ -51,13 +51,13 @@ def profile_focus(step: "RunProfiles", reader: HitReader, focus: Focus) -> Profi
     percent = np.rint(certainty * np.float32(100)).astype(np.int16)
     presence = percent >= 100 * orthology.PRESENT_FROM
     return Profiled(
-        Profiles(focus.name, focus.genomes, normalised.factors, cells, best.bitscores, percent, presence),
+        ProfileMatrix(focus.name, focus.genomes, normalised.factors, cells, best.bitscores, percent, presence),
         normalised.is_conserved,
         normalisation.distances(conserved, focus.self_scores[normalised.is_conserved]),
     )
 
 
-def _normalise(step: "RunProfiles", focus: Focus, bitscores: Matrix) -> normalisation.Normalisation:
+def _normalise(step: "Profiles", focus: Focus, bitscores: Matrix) -> normalisation.Normalisation:
     epsilon = round(len(focus.genomes) / 10) if step.epsilon is None else step.epsilon
     if step.iterate or step.cut == "inflection":
         rounds = normalisation.MOST_ROUNDS if step.iterate else 1

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from famhouse.analyses.profiles.profile import Matrix, standardised, unit_rows
-from famhouse.analyses.shards import Shard
-from famhouse.analyses.step import digest_of
+from famhouse.analyses.runner.shards import Shard
+from famhouse.analyses.runner.step import digest_of
 
 # Whitening adds this share of the mean eigenvalue to each, so as not to blow up the directions of noise.
 RIDGE = 0.3

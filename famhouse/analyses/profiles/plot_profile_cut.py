@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.analyses.profiles.stored import OfRun
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 # With more genomes than this, their names are left to the tooltips.
@@ -13,7 +13,7 @@ CALLS = {"present": "#0072b2", "absent": "#e69f00", "no hit": "#bbbbbb"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProfileCut(OfRun, Figure):
+class PlotProfileCut(OfRun, Figure):
     """A protein's normalised scores from highest to lowest, with the cut under which none counts as present."""
 
     protein: Annotated[str, "An identifier, accession or gene symbol; with --clusters, a cluster too."]

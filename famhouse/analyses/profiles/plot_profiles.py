@@ -8,11 +8,11 @@ from famhouse.analyses.profiles.query_trait import keep_trait_scores
 from famhouse.analyses.profiles.stored import OfRun, Source, find_source
 from famhouse.core.options import Between
 from famhouse.errors import UsageError
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.profiles.profile import Profiles
+    from famhouse.analyses.profiles.profile import ProfileMatrix
 
 MOST_COLUMNS = 200
 
@@ -52,7 +52,7 @@ class PlotProfiles(Labelled, OfRun, Figure):
         return heat_map(profiles, columns, tree, labels, self.trait or "Trait").properties(title=title)
 
     def _items(
-        self, session: Session, source: Source, profiles: "Profiles", labels: dict[str, bool], named: list[int]
+        self, session: Session, source: Source, profiles: "ProfileMatrix", labels: dict[str, bool], named: list[int]
     ) -> list[int]:
         if len(named) > 1:
             return list(dict.fromkeys(named))

@@ -52,7 +52,7 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Profiles:
+class ProfileMatrix:
     """`focus` is empty for clusters. `genomes` and `factors` are by place, and the other arrays by cell.
 
     `amounts` are bit scores, or a cluster's numbers of proteins. `certainties` run from 0 to 100.

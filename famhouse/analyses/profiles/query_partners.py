@@ -6,7 +6,7 @@ from typing import Annotated
 from famhouse.analyses.profiles.stored import OfRun
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
-from famhouse.store.reports import Query
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from famhouse.analyses.profiles.labels import Labelled
-from famhouse.analyses.profiles.run_profiles import RunProfiles
+from famhouse.analyses.profiles.run_profiles import Profiles
 from famhouse.analyses.profiles.stored import OfRun, find_source
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
-from famhouse.store.reports import NotRunError, Query, current_run
+from famhouse.lookup import NotRunError, current_run
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.profiles.profile import Profiles
+    from famhouse.analyses.profiles.profile import ProfileMatrix
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +36,7 @@ class Trait(Labelled, OfRun, Query):
         named = "name as protein" if profiles.focus else "name as cluster, least_copies"
         return names.within(Sql.beside(__file__, "ranked").text.replace("{named}", named), strict=self.strict)
 
-    def _profiles(self, session: Session) -> tuple["Profiles", Sql]:
+    def _profiles(self, session: Session) -> tuple["ProfileMatrix", Sql]:
         """The profiles, with (item, name, gene, description). Those of clusters are quickly made, and need no run."""
         try:
             source = find_source(session, self.run, self.focus, self.clusters)
@@ -45,7 +46,7 @@ class Trait(Labelled, OfRun, Query):
             from famhouse.analyses.profiles.cluster_profiles import cluster_profiles
 
             clusters = current_run(session, "clusters", self.clusters)
-            return cluster_profiles(session, RunProfiles(clusters=clusters).copies()), Sql(
+            return cluster_profiles(session, Profiles(clusters=clusters).copies()), Sql(
                 "select item, cluster as name, gene, description "
                 "from cluster_items join cluster_summary using (cluster) where run = $clusters",
                 clusters=clusters,
@@ -53,7 +54,7 @@ class Trait(Labelled, OfRun, Query):
         return source.profiles(session), source.named_items()
 
 
-def keep_trait_scores(session: Session, profiles: "Profiles", labels: dict[str, bool]) -> None:
+def keep_trait_scores(session: Session, profiles: "ProfileMatrix", labels: dict[str, bool]) -> None:
     """Let SQL read each item's scores as `scored_items`."""
     from famhouse.analyses.profiles.association import TraitScorer
 

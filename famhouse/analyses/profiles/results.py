@@ -11,9 +11,9 @@ from famhouse.analyses.profiles.cluster_profiles import cluster_profiles
 from famhouse.analyses.profiles.hit_reader import Focus, HitReader
 from famhouse.analyses.profiles.methods import profile_focus
 from famhouse.analyses.profiles.partners import neighbour_shards, whitened
-from famhouse.analyses.profiles.profile import Matrix, Profiles, standardised
-from famhouse.analyses.profiles.run_profiles import RunProfiles
-from famhouse.analyses.work import Work, rows_in
+from famhouse.analyses.profiles.profile import Matrix, ProfileMatrix, standardised
+from famhouse.analyses.profiles.run_profiles import Profiles
+from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import counted, log, progress
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
@@ -21,7 +21,7 @@ from famhouse.errors import DataError
 GROUP_DIGITS = 10
 
 
-def profile_genomes(work: Work, step: RunProfiles) -> None:
+def profile_genomes(work: Work, step: Profiles) -> None:
     """Profile each focus genome against the others."""
     genomes = work.session.column(step.scope().within("select distinct genome from {} order by genome"))
     reader, foci, skipped = HitReader(work.session, step, genomes), step.focus or genomes, []
@@ -42,10 +42,10 @@ def profile_genomes(work: Work, step: RunProfiles) -> None:
         log.warning(f"{step.hits!r} has no queries from {_some(skipped)}: not profiled")
 
 
-def _profile(work: Work, step: RunProfiles, reader: HitReader, focus: Focus, unsearched: list[str]) -> None:
+def _profile(work: Work, step: Profiles, reader: HitReader, focus: Focus, unsearched: list[str]) -> None:
     best, cells = focus.best, focus.best.cells
 
-    def call_presence() -> Profiles:
+    def call_presence() -> ProfileMatrix:
         profiled = profile_focus(step, reader, focus)
         _write_references(work, profiled.profiles, unsearched, distance=pa.array(profiled.distances, from_pandas=True))
         _write_items(work, profiled.profiles, digest=focus.digests, is_conserved=profiled.is_conserved)
@@ -66,7 +66,7 @@ def _profile(work: Work, step: RunProfiles, reader: HitReader, focus: Focus, uns
     _write_partners(work, step, focus.name, neighbours)
 
 
-def profile_clusters(work: Work, step: RunProfiles) -> None:
+def profile_clusters(work: Work, step: Profiles) -> None:
     """Profile each cluster over the genomes that were clustered."""
     profiles = cluster_profiles(work.session, step.copies())
     genomes = work.session.column(step.scope().within("select distinct genome from {}"))
@@ -89,13 +89,13 @@ def _write(work: Work, table: str, focus: str, rows: Any) -> None:
     work.write(table, Sql("select $focus as genome, * from of_focus", focus=focus))
 
 
-def _write_references(work: Work, profiles: Profiles, unsearched: list[str], **more: Any) -> None:
+def _write_references(work: Work, profiles: ProfileMatrix, unsearched: list[str], **more: Any) -> None:
     known = {"reference_genome": profiles.genomes, "place": range(len(profiles.genomes)), "factor": profiles.factors}
     parts = [pa.table(known | more), pa.table({"reference_genome": unsearched})]
     _write(work, "profile_references", profiles.focus, pa.concat_tables(parts, promote_options="default"))
 
 
-def _write_items(work: Work, profiles: Profiles, **more: Any) -> None:
+def _write_items(work: Work, profiles: ProfileMatrix, **more: Any) -> None:
     """A group is named by the sum of its genomes' hashes, so it keeps its name when others come and go."""
     cells = profiles.cells
     hashes = np.array([int(hashlib.sha256(name.encode()).hexdigest()[:GROUP_DIGITS], 16) for name in profiles.genomes])
@@ -107,24 +107,24 @@ def _write_items(work: Work, profiles: Profiles, **more: Any) -> None:
     _write(work, "profile_items", profiles.focus, columns | more)
 
 
-def _write_entries(work: Work, profiles: Profiles, **more: Any) -> None:
+def _write_entries(work: Work, profiles: ProfileMatrix, **more: Any) -> None:
     cells = profiles.cells
     lists = {name: cells.lists(getattr(profiles, name)) for name in ("amounts", "certainties", "presence")}
     columns = {"item": np.arange(cells.shape[0]), "places": cells.lists(cells.places)}
     _write(work, "profile_entries", profiles.focus, columns | lists | more)
 
 
-def _neighbours(work: Work, step: RunProfiles, directions: Matrix) -> list[Path]:
+def _neighbours(work: Work, step: Profiles, directions: Matrix) -> list[Path]:
     return work.shards("Finding partners", neighbour_shards(directions, step.partners))
 
 
-def _write_partners(work: Work, step: RunProfiles, focus: str, neighbours: list[Path]) -> None:
+def _write_partners(work: Work, step: Profiles, focus: str, neighbours: list[Path]) -> None:
     if neighbours:
         partners = rows_in(neighbours).within(Sql.beside(__file__, "partners").text, uncrowd=step.method == "auto")
         work.write("profile_partners", partners.within("select $focus as genome, * from {}", focus=focus))
 
 
-def _write_traits(work: Work, step: RunProfiles, profiles: Profiles) -> None:
+def _write_traits(work: Work, step: Profiles, profiles: ProfileMatrix) -> None:
     traits = work.session.rows(step.traits().within("select trait, list((genome, has_trait)) from {} group by trait"))
     if not traits:
         return

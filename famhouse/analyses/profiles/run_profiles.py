@@ -3,25 +3,25 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
+from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.analyses.common.upstream import run_of_clusters
 from famhouse.analyses.profiles.labels import NO, YES
-from famhouse.analyses.search.reads_hits import ReadsHits
+from famhouse.analyses.runner.step import Step
 from famhouse.analyses.search.run_search import Search
-from famhouse.analyses.step import Step, check_genomes
 from famhouse.core.options import Between, options_of
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
-from famhouse.store.reports import current_run
+from famhouse.lookup import current_run, require_genomes
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 TRAITS = "yes/no traits"
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunProfiles(ReadsHits):
+class Profiles(ReadsHits):
     """Find which genomes have each protein of a focus genome, or each cluster, and which of them evolve together.
 
     Every yes/no trait is scored too, as by `query trait`.
@@ -60,10 +60,10 @@ class RunProfiles(ReadsHits):
         if self.method != "apace":
             self._refuse(["cut", "iterate"], "needs --method apace")
         step = replace(self, focus=() if self.focus == ("all",) else tuple(sorted(set(self.focus))))
-        check_genomes(session, step.focus)
+        require_genomes(session, step.focus, "genome")
         if session.value(step.scope().within("select count(distinct genome) from {}")) < 2:
             raise DataError("profiles need two genomes or more: use `famhouse load proteome`")
-        return super(RunProfiles, step).bind(session)
+        return super(Profiles, step).bind(session)
 
     def _refuse(self, names: list[str], because: str) -> None:
         for option in map(options_of(type(self)).__getitem__, names):

@@ -9,7 +9,7 @@ from skbio import DistanceMatrix
 from skbio.tree import bme, nni
 
 from famhouse.analyses.profiles.ancestry import profile_distances
-from famhouse.analyses.profiles.profile import Profiles
+from famhouse.analyses.profiles.profile import ProfileMatrix
 from famhouse.formats.newick import Tree
 from famhouse.store.session import Session
 
@@ -39,7 +39,7 @@ def current_distances(session: Session) -> Iterator[tuple[list[str], NDArray[np.
     return filter(None, (normalised_distances(session, run) for run in runs))
 
 
-def tree_for(session: Session, profiles: Profiles) -> Tree:
+def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
     """The tree of the profiles' genomes: the species tree if there is one that has them, else one from the profiles."""
     covering = (found for found in current_distances(session) if set(profiles.genomes) <= set(found[0]))
     tree = minimum_evolution(*next(covering, None) or (profiles.genomes, profile_distances(profiles)))

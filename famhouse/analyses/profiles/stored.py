@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from famhouse.analyses.profiles.run_profiles import TRAITS
-from famhouse.analyses.step import check_genomes
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
-from famhouse.store.lookup import find_protein
-from famhouse.store.reports import NotRunError, current_run
+from famhouse.lookup import NotRunError, current_run, find_protein, require_genomes
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.profiles.profile import Profiles
+    from famhouse.analyses.profiles.profile import ProfileMatrix
 
 
 @dataclass(frozen=True)
@@ -30,11 +28,11 @@ class Source:
             return Sql.beside(__file__, "named_proteins", run=self.run, focus=self.focus)
         return Sql.beside(__file__, "named_clusters", run=self.run)
 
-    def profiles(self, session: Session) -> "Profiles":
+    def profiles(self, session: Session) -> "ProfileMatrix":
         import numpy as np
         import pyarrow.compute as pc
 
-        from famhouse.analyses.profiles.profile import Cells, Profiles
+        from famhouse.analyses.profiles.profile import Cells, ProfileMatrix
 
         own, names = "where run = $run and genome = $focus", vars(self)
         references = session.arrays(
@@ -48,7 +46,7 @@ class Source:
         items = np.arange(len(rows), dtype=np.int32).repeat(pc.list_value_length(rows["places"]).to_numpy())
         genomes = references["reference_genome"].tolist()
         cells = Cells((len(rows), len(genomes)), items, places)
-        return Profiles(self.focus, genomes, references["factor"], cells, *values)
+        return ProfileMatrix(self.focus, genomes, references["factor"], cells, *values)
 
 
 def find_source(session: Session, run: str | None, focus: str | None, clusters: str | None) -> Source:
@@ -56,7 +54,7 @@ def find_source(session: Session, run: str | None, focus: str | None, clusters: 
     if focus is not None and clusters is not None:
         raise UsageError("give either --focus or --clusters")
     if focus is not None:
-        check_genomes(session, (focus,))
+        require_genomes(session, (focus,), "genome")
     if run is not None:
         current_run(session, "profiles", run)
     found = session.rows(Sql.beside(__file__, "sources"), run=run, focus=focus, clusters=clusters)

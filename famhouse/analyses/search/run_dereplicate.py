@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-from famhouse.analyses.step import Step, check_genomes
+from famhouse.analyses.runner.step import Step
 from famhouse.core.sql import Sql
+from famhouse.lookup import require_any_genome
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 BATCH = 20_000
 
@@ -24,7 +25,7 @@ class Dereplicate(Step):
     outputs = ("representatives", "run_genomes")
 
     def bind(self, session: Session) -> Self:
-        check_genomes(session, self.genomes)
+        require_any_genome(session)
         return self
 
     def inputs(self) -> dict[str, Sql]:
@@ -37,7 +38,7 @@ class Dereplicate(Step):
     def compute(self, work: "Work") -> None:
         import numpy as np
 
-        from famhouse.analyses.search.near_identical import representatives
+        from famhouse.methods.search.near_identical import representatives
 
         # The longest lead, so that a representative is not a fragment of its members.
         ranked = "select digest, length, row_number() over (order by length desc, digest) - 1 as rank"

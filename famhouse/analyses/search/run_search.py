@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from famhouse.analyses.search.engines import choose_engine
+from famhouse.analyses.runner.step import Step
 from famhouse.analyses.search.run_dereplicate import Dereplicate
-from famhouse.analyses.step import Step, check_genomes
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
+from famhouse.lookup import require_any_genome, require_genomes
+from famhouse.methods.search.engines import choose_engine
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +36,9 @@ class Search(Step):
         return f"search:{self.engine}"
 
     def bind(self, session: Session) -> Self:
-        check_genomes(session, tuple(name for name in self.focus if name not in self.references))
-        check_genomes(session, self.references, references=True)
+        require_any_genome(session)
+        require_genomes(session, tuple(name for name in self.focus if name not in self.references), "genome")
+        require_genomes(session, self.references, "reference")
         if self.representatives and (self.focus or self.references):
             raise UsageError("--representatives searches all genomes against all: drop --focus and --references")
         used = session.value(
@@ -61,7 +63,7 @@ class Search(Step):
         return {"sequences": self.sequences()}
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.search.extend import extend_hit_set
+        from famhouse.analyses.common.hit_sets import extend_hit_set
 
         extend_hit_set(work, self.engine, self.sequences())
 

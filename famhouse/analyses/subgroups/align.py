@@ -41,8 +41,8 @@ def _spelt_as(sequence: str, row: str) -> str:
 
 def model_of_sample(sequences: Sequence[str], threads: int = 1) -> bytes:
     """The HMM of some of the sequences, chosen by their hashes."""
-    from famhouse.analyses.common.hmms import to_bytes
     from famhouse.analyses.subgroups.models import model_of
+    from famhouse.methods.hmms import to_bytes
 
     sample = sorted(set(sequences), key=lambda sequence: (zlib.crc32(sequence.encode()), sequence))
     return to_bytes(model_of("family", align(sample[: MOST_ALIGNED // 2], threads), LEAST_FILLED))
@@ -52,7 +52,7 @@ def align_to_model(model: bytes, sequences: Sequence[str]) -> list[str]:
     """A row in A3M for each sequence: match columns in upper case, insertions in lower."""
     from pyhmmer.plan7 import TraceAligner
 
-    from famhouse.analyses.common.hmms import digital, from_bytes
+    from famhouse.methods.hmms import digital, from_bytes
 
     hmm, block = from_bytes(model), digital([sequence.translate(_RARE_RESIDUES) for sequence in sequences])
     aligner, text = TraceAligner(), BytesIO()

@@ -8,10 +8,10 @@ from functools import cache
 
 import numpy as np
 
-from famhouse.analyses.common.residues import UNKNOWN, blosum62
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices
 from famhouse.analyses.subgroups.trees import Phylogeny
 from famhouse.core.jit import kernel
+from famhouse.methods.residues import UNKNOWN, blosum62
 
 ANY_RESIDUE = (1 << 20) - 1
 

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from uuid import uuid4
 
-from famhouse.analyses.step import Step, digest_of
+from famhouse.analyses.runner.step import Step, digest_of
 from famhouse.analyses.subgroups.run_subgroups import Subgroups
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
-from famhouse.store.reports import current_run
+from famhouse.lookup import current_run
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from famhouse.analyses.subgroups.picks import Picks
-from famhouse.store.reports import Export
+from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 

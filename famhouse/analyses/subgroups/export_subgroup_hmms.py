@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Annotated
 
 from famhouse.analyses.subgroups.picks import OfSubgroups
-from famhouse.store.reports import Export
+from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class SubgroupHmms(OfSubgroups, Export):
+class ExportSubgroupHmms(OfSubgroups, Export):
     """Write a profile HMM of each subgroup, in HMMER's text format."""
 
     dropouts: Annotated[bool, "Also write one for each group of dropouts."] = False

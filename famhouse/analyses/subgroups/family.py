@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from famhouse.analyses.common.residues import encode_rows
-from famhouse.analyses.shards import Shard
-from famhouse.analyses.step import digest_of
+from famhouse.analyses.runner.shards import Shard
+from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.work import Work
 from famhouse.analyses.subgroups.align import MOST_ALIGNED, align, align_to_model, model_of_sample
 from famhouse.analyses.subgroups.similarity import Codes
 from famhouse.analyses.subgroups.trees import Phylogeny
-from famhouse.analyses.work import Work
 from famhouse.core.sql import Sql
+from famhouse.methods.residues import encode_rows
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from famhouse.analyses.common.hmms import Hmm, build_hmm
+from famhouse.methods.hmms import Hmm, build_hmm
 
 
 def with_insertions(rows: Sequence[str], least_filled: float) -> list[str]:

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.common.residues import GAP, UNKNOWN
 from famhouse.analyses.subgroups.representatives import members_by_label, self_scores
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices, identities, nearest, pack
+from famhouse.methods.residues import GAP, UNKNOWN
 
 Flags = NDArray[np.bool_]
 # A full-length member fills this share of its subgroup's columns, and is at most this much longer than usual.

@@ -9,7 +9,7 @@ from famhouse.core.console import log
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
-from famhouse.store.reports import current_run
+from famhouse.lookup import current_run
 from famhouse.store.session import Session
 
 
@@ -44,9 +44,9 @@ class Picks(OfSubgroups):
         import numpy as np
         import pyarrow as pa
 
-        from famhouse.analyses.common.residues import encode_rows
         from famhouse.analyses.subgroups.panel import is_full_length, pick_panel
         from famhouse.analyses.subgroups.similarity import nearest, pack
+        from famhouse.methods.residues import encode_rows
 
         self.keep_rows(session)
         rows = session.arrays("select * exclude (sequence), length(sequence) as length from grouped order by member")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from famhouse.analyses.subgroups.picks import OfSubgroups
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ OTHERS, GREY = "others", "#b0b0b0"
 
 
 @dataclass(frozen=True, kw_only=True)
-class SubgroupTree(OfSubgroups, Figure):
+class PlotSubgroupTree(OfSubgroups, Figure):
     """The family's tree, coloured by subgroup. Dots mark the representatives."""
 
     tips: Annotated[int, "A larger tree is thinned evenly to about so many tips.", Between(2, 20_000)] = 1000

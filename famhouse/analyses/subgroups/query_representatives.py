@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from famhouse.analyses.subgroups.picks import Picks
 from famhouse.core.sql import Sql
-from famhouse.store.reports import Query
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 

@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from famhouse.analyses.common.residues import BACKGROUND, GAP, UNKNOWN, blosum62
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices
 from famhouse.core.jit import kernel
+from famhouse.methods.residues import BACKGROUND, GAP, UNKNOWN, blosum62
 
 MATCH, INSERT, DELETE = 0, 1, 2
 # The share of each emission that comes from BLOSUM62 rather than from the column.

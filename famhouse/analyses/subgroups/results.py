@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 
 from famhouse.analyses.common.stable_ids import name_groups
+from famhouse.analyses.runner.work import Work
 from famhouse.analyses.subgroups.automata import Levels
 from famhouse.analyses.subgroups.family import Family
 from famhouse.analyses.subgroups.grouping import Grouping
-from famhouse.analyses.work import Work
 from famhouse.core.sql import Sql
 
 

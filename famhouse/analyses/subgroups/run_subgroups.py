@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from famhouse.analyses.common.upstream import run_of_clusters, runs_that_wrote
-from famhouse.analyses.step import Step
+from famhouse.analyses.runner.step import Step
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
-from famhouse.store.reports import current_run
+from famhouse.lookup import current_run
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.common.residues import UNKNOWN
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices, identities, nearest, pack
+from famhouse.methods.residues import UNKNOWN
 
 MOST_ROWS = 2000
 # Under the first share of the median length, a row is a fragment. Under the second, it is one if a row of full

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.common.residues import GAP, UNKNOWN, encode
 from famhouse.core.jit import intrinsic, kernel
+from famhouse.methods.residues import GAP, UNKNOWN, encode
 
 Codes = NDArray[np.uint8]
 Packed = NDArray[np.uint64]

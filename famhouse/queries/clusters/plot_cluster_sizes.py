@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from famhouse.store.reports import Figure, current_run
+from famhouse.lookup import current_run
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClusterSizes(Figure):
+class PlotClusterSizes(Figure):
     """How many clusters there are of each size."""
 
     run: Annotated[str | None, "The clusters run. Default: the current one."] = None

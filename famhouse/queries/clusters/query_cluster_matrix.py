@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from famhouse.store.reports import Query, current_run
+from famhouse.lookup import current_run
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 

@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
-from famhouse.store.reports import Export, current_run
+from famhouse.lookup import current_run
+from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 # Besides letters and digits, what GFF3 lets stand in a sequence's name, and in an attribute's value.

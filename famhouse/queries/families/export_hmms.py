@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Annotated
 
 from famhouse.errors import UsageError
-from famhouse.store.reports import Export, current_run
+from famhouse.lookup import current_run
+from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 

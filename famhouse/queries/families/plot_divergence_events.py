@@ -5,12 +5,13 @@ from typing import Annotated, Any
 
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
-from famhouse.store.reports import Figure, current_run
+from famhouse.lookup import current_run
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class DivergenceEvents(Figure):
+class PlotDivergenceEvents(Figure):
     """How many superfamilies have each number of paralogous, and of orthologous, events."""
 
     confidence: Annotated[float, "The least confidence in a family.", Between(0, 1)] = 0.9

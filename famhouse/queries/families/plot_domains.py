@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
-from famhouse.store.lookup import find_protein
-from famhouse.store.reports import Figure, current_run
+from famhouse.lookup import current_run, find_protein
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class Domains(Figure):
+class PlotDomains(Figure):
     """A protein's domains along its length."""
 
     protein: Annotated[str, "The protein: its identifier, accession or gene symbol."]

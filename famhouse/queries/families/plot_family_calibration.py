@@ -8,7 +8,7 @@ from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class FamilyCalibration(TestFigure):
+class PlotFamilyCalibration(TestFigure):
     """The errors made in the leave-one-out test against those that the confidence promised."""
 
     evalues: Annotated[bool, "Show the hybrid method's E-values instead, as its paper does."] = False

@@ -8,7 +8,7 @@ from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class FamilyErrors(TestFigure):
+class PlotFamilyErrors(TestFigure):
     """Right against wrong calls in the leave-one-out test, from each method's strongest call down."""
 
     def chart(self, session: Session) -> Any:

@@ -8,7 +8,7 @@ from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class NewFamilies(TestFigure):
+class PlotNewFamilies(TestFigure):
     """How well each method tells a new family: a member that is alone in its family is new once it is withheld."""
 
     def chart(self, session: Session) -> Any:

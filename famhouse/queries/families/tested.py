@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
-from famhouse.store.reports import Figure, current_run
+from famhouse.lookup import current_run
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:

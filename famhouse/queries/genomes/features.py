@@ -6,7 +6,8 @@ from typing import Annotated
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, unknown
-from famhouse.store.reports import NotRunError, Query, current_run
+from famhouse.lookup import NotRunError, current_run
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 # What each analysis finds: the analysis, its view, and the column that names the feature.

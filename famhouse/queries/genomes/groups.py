@@ -5,8 +5,7 @@ from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.store.lookup import require_cluster
-from famhouse.store.reports import current_run
+from famhouse.lookup import current_run, require_cluster
 from famhouse.store.session import Session
 
 

@@ -7,12 +7,12 @@ from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.queries.genomes.by_genome import bars_by_genome
 from famhouse.queries.genomes.groups import OfGroup
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class Copies(OfGroup, Figure):
+class PlotCopies(OfGroup, Figure):
     """How many proteins of a cluster, a family or a superfamily each genome has, by phylum."""
 
     def chart(self, session: Session) -> Any:

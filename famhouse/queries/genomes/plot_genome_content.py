@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from famhouse.lookup import current_run
 from famhouse.queries.genomes.by_genome import bars_by_genome
-from famhouse.store.reports import Figure, current_run
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 COLOURS = {"every genome": "#0072b2", "some genomes": "#a0cbe8", "this one alone": "#e69f00"}
@@ -15,7 +16,7 @@ _CONTENT = """
 
 
 @dataclass(frozen=True, kw_only=True)
-class GenomeContent(Figure):
+class PlotGenomeContent(Figure):
     """Each genome's proteins, by whether their clusters are core, accessory or unique."""
 
     def chart(self, session: Session) -> Any:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
+from famhouse.lookup import require_genomes
 from famhouse.queries.genomes.features import Enrichment
-from famhouse.store.lookup import require_genomes
 from famhouse.store.session import Session
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.store.reports import Query
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 _MEANT = """

@@ -6,8 +6,8 @@ from typing import Annotated
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import unknown
-from famhouse.store.lookup import require_genomes
-from famhouse.store.reports import NotRunError, Query
+from famhouse.lookup import NotRunError, require_genomes
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 _SCORED = """

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
-from famhouse.store.reports import Figure, current_run
+from famhouse.lookup import current_run
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:

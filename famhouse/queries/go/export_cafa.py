@@ -6,8 +6,9 @@ from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
+from famhouse.lookup import current_run
 from famhouse.queries.lines import write_lines
-from famhouse.store.reports import Export, current_run
+from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from famhouse.core.options import Between, build
 from famhouse.core.sql import Sql
+from famhouse.lookup import current_run
 from famhouse.queries.lines import write_lines
 from famhouse.queries.named import query_class
-from famhouse.store.reports import Export, current_run
+from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 

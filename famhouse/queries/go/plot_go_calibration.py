@@ -8,7 +8,7 @@ from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class GoCalibration(OfEvaluation):
+class PlotGoCalibration(OfEvaluation):
     """How often predicted GO terms are true, against their score. A calibrated method follows the diagonal."""
 
     def chart(self, session: Session) -> Any:

@@ -11,7 +11,7 @@ OUTCOMES = {"predicted": "Predicted", "matched": "With a right term", "under_thr
 
 
 @dataclass(frozen=True, kw_only=True)
-class GoGrid(OfEvaluation):
+class PlotGoGrid(OfEvaluation):
     """`consensus` over its paper's grid: the proteins predicted, what became of them, and their accuracy."""
 
     inflation: Annotated[float, "The inflation of the second and third panels."] = 2.0

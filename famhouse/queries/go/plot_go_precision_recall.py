@@ -8,7 +8,7 @@ from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class GoPrecisionRecall(OfEvaluation):
+class PlotGoPrecisionRecall(OfEvaluation):
     """Precision against recall for each method of GO prediction, with a dot at its Fmax."""
 
     def chart(self, session: Session) -> Any:

@@ -9,7 +9,7 @@ from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.queries.hierarchies.pair import check_hierarchy
 from famhouse.queries.hierarchies.scored import Scored
-from famhouse.store.reports import Export
+from famhouse.queries.reports import Export
 from famhouse.store.result import Result
 from famhouse.store.session import Session
 

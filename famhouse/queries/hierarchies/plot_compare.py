@@ -6,7 +6,7 @@ from typing import Any
 from famhouse.errors import DataError
 from famhouse.queries.hierarchies.pair import Pair
 from famhouse.queries.images import COLOURS
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 VERDICTS = {"corresponding": COLOURS[0], "rough": COLOURS[1], "unmatched": "#999999"}
@@ -16,7 +16,7 @@ MOST_NODES = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
-class SideBySide(Pair, Figure):
+class PlotCompare(Pair, Figure):
     """Two hierarchies side by side, with their subtrees coloured and linked by correspondence."""
 
     def chart(self, session: Session) -> Any:

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from famhouse.core.options import Between
 from famhouse.queries.hierarchies.scored import Scored
 from famhouse.queries.images import COLOURS
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 BLOCK, LETTER, LINE = 80, 10, 13
 
 
 @dataclass(frozen=True, kw_only=True)
-class ContrastAlignment(Scored, Figure):
+class PlotContrastAlignment(Scored, Figure):
     """Typical members of a subtree with its pattern residues marked, under a bar for each pattern's subLLR.
 
     Below them are the commonest residues of the foreground and the background at the pattern positions. Blocks of

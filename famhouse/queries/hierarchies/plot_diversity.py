@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.queries.hierarchies.scored import Scored
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class Diversity(Scored, Figure):
+class PlotDiversity(Scored, Figure):
     """Each node's sequence diversity against its number of phyla.
 
     Patterns of a node that is low in both may come of recent descent rather than of selection.

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from famhouse.queries.hierarchies.scored import Scored
 from famhouse.queries.images import COLOURS
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 SIDES = {"foreground": COLOURS[0], "background": COLOURS[5], "no part": "#cccccc", "rejected": "#333333"}
@@ -13,7 +13,7 @@ CELL, MOST_COLUMNS = 15, 250
 
 
 @dataclass(frozen=True, kw_only=True)
-class PatternHeatmap(Scored, Figure):
+class PlotPatternHeatmap(Scored, Figure):
     """How many of each node's members match each pattern of one contrast.
 
     Above it is what each foreground node contributes to the contrast, and beside it what each pattern does.

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from famhouse.errors import DataError
 from famhouse.queries.hierarchies.scored import Scored
 from famhouse.queries.images import COLOURS
-from famhouse.store.reports import Figure
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
-class SequenceContributions(Scored, Figure):
+class PlotSequenceContributions(Scored, Figure):
     """Histograms of what a subtree's members contribute: in all, and to each contrast on the path to it."""
 
     node: Annotated[str | None, "The node. Default: the root."] = None

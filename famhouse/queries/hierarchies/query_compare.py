@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from famhouse.core.sql import Sql
 from famhouse.queries.hierarchies.pair import Pair
-from famhouse.store.reports import Query
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 

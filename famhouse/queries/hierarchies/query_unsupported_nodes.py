@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from famhouse.core.sql import Sql
 from famhouse.queries.hierarchies.scored import Scored
-from famhouse.store.reports import Query
+from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 

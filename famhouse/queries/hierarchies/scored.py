@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
-from famhouse.store.reports import NotRunError
+from famhouse.lookup import NotRunError
 from famhouse.store.session import Session
 
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from famhouse.store.reports import Figure, NotRunError, current_run
+from famhouse.lookup import NotRunError, current_run
+from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 CURVES = {"ass": "ASS", "ass_representatives": "ASS of representatives"}
@@ -11,7 +12,7 @@ _LATEST = "select run from runs semi join subgroup_levels using (run) order by s
 
 
 @dataclass(frozen=True, kw_only=True)
-class SubgroupLevels(Figure):
+class PlotSubgroupLevels(Figure):
     """The curves of Subgrouping Automata by level of the tree: ASS, ASS of representatives, and t."""
 
     run: Annotated[str | None, "A run of --method automata. Default: the latest."] = None

@@ -8,9 +8,9 @@ from typing import Annotated
 
 from famhouse.core.sql import literal
 from famhouse.errors import unknown
+from famhouse.queries.reports import Export
 from famhouse.schema.views import public_views
 from famhouse.store.catalog import PORTABLE, comment_on
-from famhouse.store.reports import Export
 from famhouse.store.session import Session
 
 

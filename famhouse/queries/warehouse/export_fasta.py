@@ -6,10 +6,10 @@ from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
+from famhouse.lookup import require_genomes
 from famhouse.queries.genomes.groups import OfGroup
 from famhouse.queries.lines import write_lines
-from famhouse.store.lookup import require_genomes
-from famhouse.store.reports import Export
+from famhouse.queries.reports import Export
 from famhouse.store.result import last_statement, sql_errors
 from famhouse.store.session import Session
 

@@ -7,8 +7,8 @@ from typing import Annotated
 from famhouse.core.options import POSITIONAL
 from famhouse.core.sql import Sql
 from famhouse.errors import unknown
+from famhouse.queries.reports import Export
 from famhouse.schema.views import public_views
-from famhouse.store.reports import Export
 from famhouse.store.result import Result, last_statement
 from famhouse.store.session import Session
 

@@ -12,15 +12,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from famhouse.analyses.search import programs
-from famhouse.analyses.search.engines import ENGINES, LONGEST_SEQUENCE, Name
-from famhouse.analyses.search.plan import Cohort, missing_rectangles
-from famhouse.analyses.shards import Shard
-from famhouse.analyses.step import digest_of
-from famhouse.analyses.work import Work, rows_in
+from famhouse.analyses.runner.shards import Shard
+from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
+from famhouse.methods.search import programs
+from famhouse.methods.search.engines import ENGINES, LONGEST_SEQUENCE, Name
+from famhouse.methods.search.plan import Cohort, missing_rectangles
 
 # Among thirty diverse bacteria, one pair of sequences in 1,500 is a hit. A hit takes 30 bytes, and is on disk
 # twice while it is published.

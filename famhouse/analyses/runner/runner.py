@@ -6,13 +6,14 @@ from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
 
-from famhouse.analyses.ledger import Digests, Run, read_runs, write_runs
-from famhouse.analyses.shards import Executor
-from famhouse.analyses.step import Step, check_genomes
-from famhouse.analyses.work import Work, owner_in
+from famhouse.analyses.runner.ledger import Digests, Run, read_runs, write_runs
+from famhouse.analyses.runner.shards import Executor
+from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work, owner_in
 from famhouse.core.console import log
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, UsageError, unknown
+from famhouse.lookup import require_genomes
 from famhouse.store.folder import Folder
 from famhouse.store.session import Session
 from famhouse.store.transaction import Transaction, transaction
@@ -62,8 +63,7 @@ class Runner:
 
     def _attempt(self, step: Step, name: str, make_current: bool, waiting: tuple[str, ...]) -> None:
         with self._open() as session:
-            if step.genomes:
-                check_genomes(session, step.genomes)
+            require_genomes(session, step.genomes, "genome")
             step = step.bind(session)
             self._check_name(session, step, name)
             prerequisites = step.upstream(session)

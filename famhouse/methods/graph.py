@@ -7,8 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.core.jit import kernel
-from famhouse.core.sql import Sql
-from famhouse.store.session import Session
 
 
 class Matrix(NamedTuple):
@@ -17,19 +15,6 @@ class Matrix(NamedTuple):
     starts: NDArray[np.int64]
     rows: NDArray[np.int32]
     values: NDArray[np.float32]
-
-
-def similarity_graph(session: Session, digests: NDArray[np.int64], hits: Sql, evalue: float) -> Matrix:
-    """The graph whose node i is `digests[i]`, from the rows of `store.sequence_hits` that `hits` gives."""
-    nodes = np.arange(len(digests), dtype=np.int32)
-    session.register("graph_nodes", {"digest": digests, "node": nodes, "copies": np.ones_like(nodes)})
-    return graph_of_nodes(session, len(digests), hits, evalue)
-
-
-def graph_of_nodes(session: Session, nodes: int, hits: Sql, evalue: float) -> Matrix:
-    """The graph over `graph_nodes` (digest, node, copies), a table in which several sequences may share a node."""
-    edges = session.arrays(hits.within(Sql.beside(__file__, "edges").text), evalue=evalue)
-    return symmetric_graph(nodes, edges["query"], edges["subject"], edges["weight"])
 
 
 @kernel

@@ -6,7 +6,7 @@ from datetime import datetime
 from graphlib import TopologicalSorter
 from typing import Any
 
-from famhouse.analyses.step import Step, digest_of
+from famhouse.analyses.runner.step import Step, digest_of
 from famhouse.core.commands import command_class
 from famhouse.core.options import build
 from famhouse.core.sql import Sql

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from famhouse.core.options import Between, options_of
 from famhouse.core.sql import Sql
-from famhouse.errors import DataError, unknown
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.analyses.work import Work
+    from famhouse.analyses.runner.work import Work
 
 LONGEST_NAME = 80
 
@@ -96,15 +95,6 @@ class Step:
     def scope_inputs(self) -> dict[str, Sql]:
         """The usual input of an analysis across genomes: which has which sequence."""
         return {"genomes' sequences": self.scope().within("select distinct genome, digest from {}")}
-
-
-def check_genomes(session: Session, names: tuple[str, ...], *, references: bool = False) -> None:
-    """Refuse names that are not genomes with proteins (or references), and a warehouse with no genome."""
-    known = session.column("select distinct genome from store.proteins where is_reference = $r", r=references)
-    for name in sorted(set(names) - set(known)):
-        raise unknown("reference" if references else "genome", name, known, "Use `famhouse load proteome`.")
-    if not known and not references:
-        raise DataError("the warehouse has no genomes yet: use `famhouse load proteome`")
 
 
 def _spelt(value: Any) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from famhouse.analyses.shards import Executor, Shard
-from famhouse.analyses.step import Step, digest_of
+from famhouse.analyses.runner.shards import Executor, Shard
+from famhouse.analyses.runner.step import Step, digest_of
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.schema.declare import owner_column

@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from famhouse.analyses.search.engines import MOST_EVALUE, SEARCH_SPACE
 from famhouse.errors import DataError
 from famhouse.formats.fasta import write_fasta
+from famhouse.methods.search.engines import MOST_EVALUE, SEARCH_SPACE
 
 FIELDS = "qseqid sseqid pident evalue bitscore qstart qend sstart send"
 HITS = pa.schema(

@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.clusters.graph import Matrix, neighbourly_order
-from famhouse.analyses.common.vectors import FLOAT_LANES, lanes_at_least, load, lowest_lane, spread, store, times_plus
 from famhouse.core.jit import kernel
+from famhouse.methods.graph import Matrix, neighbourly_order
+from famhouse.methods.simd import FLOAT_LANES, lanes_at_least, load, lowest_lane, spread, store, times_plus
 
 # The pruning of the mcl program's default scheme.
 LEAST_FLOW, MOST_ENTRIES = 1e-4, 1100

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
-from famhouse.analyses.search.engines import ENGINES
+from famhouse.analyses.runner.step import Step
 from famhouse.analyses.search.run_search import Search
-from famhouse.analyses.step import Step, check_genomes
 from famhouse.core.console import counted, log
 from famhouse.core.options import build
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
+from famhouse.lookup import require_any_genome
+from famhouse.methods.search.engines import ENGINES
 from famhouse.store.session import Session
 
 OURS = "search:"
@@ -34,7 +35,7 @@ class ReadsHits(Step):
         return not (self.hits or OURS).startswith(OURS)
 
     def bind(self, session: Session) -> Self:
-        check_genomes(session, self.genomes)
+        require_any_genome(session)
         imported = session.column("select name from store.sources where kind = 'hits' order by name")
         known = [*imported, *(OURS + engine for engine in ENGINES)]
         if self.hits is not None and self.hits not in known:

@@ -1,0 +1,1 @@
+"""Runs steps: what a step declares, the record of runs, and shards."""

@@ -1,0 +1,13 @@
+"""Names for the kinds of NumPy array that the methods pass around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Residues, as `residues.encode` gives them.
+Codes = NDArray[np.uint8]
+Indices = NDArray[np.int64]
+Counts = NDArray[np.int32]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+# Single precision, for large matrices.
+Singles = NDArray[np.float32]

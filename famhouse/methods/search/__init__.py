@@ -1,0 +1,1 @@
+"""Similarity search between two sets of protein sequences."""

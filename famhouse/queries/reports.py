@@ -1,0 +1,35 @@
+"""What a named query, a figure and an export are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    import altair as alt
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    """`famhouse query NAME`, where SQL alone will not do."""
+
+    def rows(self, session: Session) -> Any:
+        """An `Sql`, or anything that `Session.register` takes."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """`famhouse plot NAME`. The dashboard shows the same chart."""
+
+    def chart(self, session: Session) -> "alt.TopLevelMixin":
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export:
+    """`famhouse export NAME`."""
+
+    def write(self, session: Session, path: Path) -> None:
+        raise NotImplementedError
