@@ -4,7 +4,7 @@ BIN := .venv/bin
 
 .PHONY: demo test lint bench docs lock
 
-demo: .venv/installed
+demo: .venv/runs
 	$(BIN)/famhouse demo
 
 test: .venv/installed
@@ -28,8 +28,16 @@ lock: .venv/installed
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
 		--quiet --output-file requirements.lock
 
-.venv/installed: requirements.lock pyproject.toml
+INSTALL = $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints requirements.lock
+
+# What users need.
+.venv/runs: requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
+	$(INSTALL) --editable ".[dashboard]"
+	touch $@
+
+# And what developers need.
+.venv/installed: .venv/runs
+	$(INSTALL) --editable ".[dev]"
 	touch $@

@@ -70,7 +70,7 @@ def bench_pages(folder):
             "the SQL box": ("sql", {"q": QUESTION}),
         }
     )
-    warehouse.run("families", hierarchy=hierarchy, genomes="helicobacter,aerococcus")
+    warehouse.run("families", hierarchy=hierarchy, genomes=["helicobacter", "aerococcus"])
     warehouse.load("proteome", DATA / "genomes/releases/ecoli_uniprot_later.faa.gz", genome="ecoli", release="later")
     ((family,),) = warehouse.sql("select min(family) from family_summary").rows()
     yield from timed_pages({"a family": ("family", {"family": family}), "a release's changes": ("diff", {})})

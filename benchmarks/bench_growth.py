@@ -9,7 +9,6 @@ from famhouse.core.options import REQUIRED, options_of
 from famhouse.demo.files import write_simulation, write_table
 from famhouse.demo.simulate import Design, Simulation
 from famhouse.formats.fasta import write_fasta
-from famhouse.queries.named import query_class
 
 # A value for each option that some report cannot do without.
 NEEDED = {
@@ -80,7 +79,7 @@ def _commands(folder, scale):
 
 
 def _options(verb, name):
-    return options_of(query_class(name) if verb == "query" else command_class(verb, name))
+    return options_of(command_class(verb, name))
 
 
 def _words(verb, name, options):

@@ -12,10 +12,10 @@ from benchmarks.bench_families import scop_library
 from benchmarks.collection import FOCUS, write_collection
 from benchmarks.harness import DATA, Cost, Figure, cached, copy_of, famhouse, prokaryotes, speed_up
 from famhouse import Warehouse
+from famhouse.core.commands import command_class
 from famhouse.core.options import build
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
-from famhouse.queries.named import query_class
 from famhouse.schema.views import view_files
 from famhouse.store.relations import all_relations, definition
 
@@ -136,7 +136,7 @@ def bench_thousand(folder):
         _native_copy(session, folder / "native.duckdb")
     for name, options in ACROSS_GENOMES.items():
         with warehouse.session() as session:
-            sql = build(query_class(name), options).rows(session)
+            sql = build(command_class("query", name), options).rows(session)
 
         def natively(sql=sql):
             with duckdb.connect(folder / "native.duckdb", read_only=True) as native:

@@ -1,13 +1,16 @@
-"""Writes the command and table references from the code: `make docs`."""
+"""Writes the command and table references, and the stubs that editors read, from the code: `make docs`."""
 
 import inspect
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import typer
 
 from famhouse.cli.main import app
+from famhouse.core.commands import HOMES, command_class, commands_in
+from famhouse.core.options import REQUIRED, options_of
 from famhouse.core.resources import Resources
 from famhouse.schema.comments import column_comment
 from famhouse.schema.views import public_views, view
@@ -76,8 +79,32 @@ def tables_page():
     return "\n".join(lines)
 
 
+def _sql_query(name, query):
+    lines = ["@dataclass(frozen=True, kw_only=True)", f"class {name}(Query):"]
+    for option in options_of(query).values():
+        kind = "Sequence[str]" if option.many else option.type.__name__ + " | None" * (option.default is None)
+        lines.append(f"    {option.name}: {kind}" + " = ..." * (option.default is not REQUIRED))
+    return "\n".join(lines) + " ..." * (len(lines) == 2)
+
+
+def stub(package):
+    """Declares a package's commands, which at run time are found by their file names."""
+    imports, classes = [], []
+    for name, (verb, command) in commands_in(package).items():
+        found = command_class(verb, command)
+        if found.__module__ == "famhouse.queries":
+            classes.append(_sql_query(name, found))
+        else:
+            imports.append(f"from {found.__module__} import {name} as {name}")
+    if classes:
+        imports += ["from famhouse.queries.reports import Query"]
+    top = ["from collections.abc import Sequence", "from dataclasses import dataclass", ""] * bool(classes)
+    return "\n\n".join(["\n".join(["# Written by `make docs`.", *top, *sorted(imports)]), *classes]) + "\n"
+
+
 PAGES = {"commands.md": commands_page, "tables.md": tables_page}
+PAGES |= {f"../famhouse/{package}/__init__.pyi": partial(stub, package) for package in set(HOMES.values())}
 
 if __name__ == "__main__":
     for page, text in PAGES.items():
-        Path(__file__).with_name(page).write_text(text())
+        (Path(__file__).parent / page).write_text(text())

@@ -9,6 +9,11 @@ from famhouse.store.session import Session
 Kind = Literal["genome", "reference", "genome or reference"]
 KINDS = ("genome", "reference")
 
+# What a list of names, as it is typed, must not be split within.
+NAMES_WITH_COMMAS = """
+    from (select genome as name from store.proteins union select run from runs union select value from traits)
+    where contains(name, ',')
+"""
 _EXACT = "select genome, protein from store.proteins where protein = $name"
 _BY_ACCESSION = """
     select genome, protein from store.proteins where $name in (accession, split_part(accession, '.', 1))

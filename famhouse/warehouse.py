@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from famhouse.core.commands import command_class
-from famhouse.core.options import build
+from famhouse.core.commands import HOMES, command_class
+from famhouse.core.options import Command, File, build
 from famhouse.core.resources import Resources
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, FamhouseError, UsageError, unknown
@@ -20,15 +20,21 @@ if TYPE_CHECKING:
     from sqlalchemy import Engine
 
     from famhouse.analyses.runner.runner import Runner
+    from famhouse.analyses.runner.step import Step
     from famhouse.loaders.commit import Loaded
+    from famhouse.loaders.loader import Loader
+    from famhouse.queries.reports import Export, Figure, Query
     from famhouse.store.transaction import Transaction
 
 AnyPath = str | os.PathLike[str]
 At = str | int | None
+C = TypeVar("C", bound=Command)
 
 
 class Warehouse:
     """A warehouse folder. The verbs and their options are those of the command line.
+
+    A verb takes a command, as in `run(Clusters(inflation=3))`, or its name and options: `run("clusters", inflation=3)`.
 
     `path` defaults to `$FAMHOUSE_WAREHOUSE`, then `./warehouse`; the first load creates it. `threads` and
     `memory` (such as "4GB") default to what the machine, container or batch job allows. `scheduler` is a Dask
@@ -54,25 +60,25 @@ class Warehouse:
     def path(self) -> Path:
         return self.folder.root
 
-    def load(self, kind: str, /, *files: AnyPath, **options: Any) -> "Loaded":
-        """Load files: `load("proteome", "ecoli.faa", release="2025")`. A failed load changes nothing."""
+    def load(self, kind: "str | Loader", /, *files: File, **options: Any) -> "Loaded":
+        """Load files or data frames: `load("proteome", "ecoli.faa", release="2025")`. A failed load changes nothing."""
         from famhouse.loaders.commit import apply, read_files
-        from famhouse.loaders.loader import Load
+        from famhouse.loaders.loader import Load, Loader
 
-        loader = build(command_class("load", kind), {"files": files} | options)
+        loader = _command("load", Loader, kind, ({"files": files} if files else {}) | options)
         with self.folder.scratch() as scratch, self.folder.open(self.resources, writing=True) as session:
             load = Load(loader, session, scratch)
             checksums = read_files(load)
-            with self._transaction(session, scratch, f"load {kind}") as changes:
+            with self._transaction(session, scratch, f"load {loader.kind}") as changes:
                 loaded = apply(load, checksums, changes)
         loaded.report()
         return loaded
 
-    def run(self, analysis: str, /, *, name: str | None = None, **options: Any) -> str:
+    def run(self, analysis: "str | Step", /, *, name: str | None = None, **options: Any) -> str:
         """Run an analysis and its prerequisites, unless they are up to date. Returns the run's name."""
         return self._run("run", analysis, name, options)
 
-    def evaluate(self, analysis: str, /, *, name: str | None = None, **options: Any) -> Result:
+    def evaluate(self, analysis: "str | Step", /, *, name: str | None = None, **options: Any) -> Result:
         """Cross-validate an analysis on the warehouse's own data, and return the figures of merit."""
         return self.summary(self._run("evaluate", analysis, name, options))
 
@@ -106,7 +112,7 @@ class Warehouse:
         return stale
 
     def sql(self, query: str, /, *, at: At = None, **parameters: Any) -> Result:
-        """Run SQL over the public views. Keywords are bound to the query's `$name` parameters."""
+        """Run SQL over the public views. A keyword is a `$name` parameter, or with a data frame a table."""
         session = self.session(at)
         return Result.of_statements(session, query, parameters)
 
@@ -122,11 +128,11 @@ class Warehouse:
         rows, is_whole = confined_rows(session, query, Limits(**limits))
         return Result(session, rows), is_whole
 
-    def query(self, name: str, /, *, at: At = None, **options: Any) -> Result:
+    def query(self, name: "str | Query", /, *, at: At = None, **options: Any) -> Result:
         """Run a named query: `query("core-clusters", share=0.95)`."""
-        from famhouse.queries.named import query_class
+        from famhouse.queries.reports import Query
 
-        query, session = build(query_class(name), options), self.session(at)
+        query, session = _command("query", Query, name, options), self.session(at)
         return Result(session, query.rows(session))
 
     def engine(self) -> "Engine":
@@ -139,20 +145,23 @@ class Warehouse:
         """Match the nodes and subtrees of two hierarchies over one alignment."""
         return self.query("compare", first=first, second=second, **options)
 
-    def plot(self, name: str, /, output: AnyPath | None = None, *, at: At = None, **options: Any) -> Any:
+    def plot(self, name: "str | Figure", /, output: AnyPath | None = None, *, at: At = None, **options: Any) -> Any:
         """A figure as an Altair chart, also saved if `output` names an SVG, PNG, PDF or HTML file."""
         from famhouse.queries.images import save, styled
+        from famhouse.queries.reports import Figure
 
-        figure = build(command_class("plot", name), options)
+        figure = _command("plot", Figure, name, options)
         with self.session(at) as session:
             chart = styled(figure.chart(session))
         if output is not None:
             save(chart, Path(output))
         return chart
 
-    def export(self, name: str, /, output: AnyPath, *, at: At = None, **options: Any) -> None:
+    def export(self, name: "str | Export", /, output: AnyPath, *, at: At = None, **options: Any) -> None:
         """Write a file for another program: `export("table", "clusters.parquet", what="clusters")`."""
-        export = build(command_class("export", name), options)
+        from famhouse.queries.reports import Export
+
+        export = _command("export", Export, name, options)
         with self.session(at) as session, replacing(Path(output)) as partial:
             export.write(session, partial)
 
@@ -246,8 +255,10 @@ class Warehouse:
         with self.session() as newest:
             return self.folder.open(self.resources, releases.snapshot_at(newest, at))
 
-    def _run(self, verb: str, analysis: str, name: str | None, options: dict[str, Any]) -> str:
-        step, loads = build(command_class(verb, analysis), options).loads()
+    def _run(self, verb: str, analysis: "str | Step", name: str | None, options: dict[str, Any]) -> str:
+        from famhouse.analyses.runner.step import Step
+
+        step, loads = _command(verb, Step, analysis, options).loads()
         for kind, load_options in loads:
             self.load(kind, **load_options)
         return self._runner().run(step, name)
@@ -277,3 +288,15 @@ class Warehouse:
         with transaction(self.folder, session, scratch, message) as changes:
             yield changes
             write_runs(changes, read_runs(session))
+
+
+def _command(verb: str, base: type[C], given: str | C, options: dict[str, Any]) -> C:
+    """The command that a verb was given, whole or as a name with options."""
+    if isinstance(given, str):
+        named: type[C] = command_class(verb, given)
+        return build(named, options)
+    if not isinstance(given, base):
+        raise UsageError(f"`{verb}` takes a name, or a command from famhouse.{HOMES[verb]}, not {given!r}")
+    if options:
+        raise UsageError(f"give {', '.join(options)} to {type(given).__name__} itself")
+    return given

@@ -10,13 +10,13 @@ import typer
 
 from famhouse.cli import upkeep
 from famhouse.cli.shared import SETTINGS, At, Format, Memory, Threads, open_warehouse
-from famhouse.cli.verbs import VERBS, family
+from famhouse.cli.verbs import VERBS, group_of
 from famhouse.core.console import log
 from famhouse.errors import FamhouseError
 
 app = typer.Typer(name="famhouse", no_args_is_help=True, **SETTINGS)
 for verb in VERBS:
-    app.add_typer(family(verb))
+    app.add_typer(group_of(verb))
 app.add_typer(upkeep.app)
 
 

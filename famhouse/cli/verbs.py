@@ -68,7 +68,7 @@ def export(context: typer.Context, command: str, output: Output, at: At = None, 
 VERBS: list[Callable[..., None]] = [load, run, evaluate, query, plot, export]
 
 
-def family(verb: Callable[..., None]) -> typer.Typer:
+def group_of(verb: Callable[..., None]) -> typer.Typer:
     """The group of a verb's commands."""
 
     class Group(TyperGroup):
@@ -82,14 +82,13 @@ def family(verb: Callable[..., None]) -> typer.Typer:
 
 
 def _command(verb: Callable[..., None], name: str) -> Any:
-    if verb is query:
-        from famhouse.queries.named import query_class
-
-        declared: type = query_class(name)
-    else:
-        declared = command_class(verb.__name__, name)
+    declared = command_class(verb.__name__, name)
 
     def call(**values: Any) -> None:
+        for option in options_of(declared).values():
+            if option.many and option.type is str and any("," in text for text in values[option.name] or ()):
+                known = _names_with_commas(values["context"], values.get("at"))
+                values[option.name] = option.from_text(",".join(values[option.name]), known)
         verb(command=name, **values)
 
     context, _, *shared, _ = inspect.signature(verb).parameters.values()
@@ -99,6 +98,13 @@ def _command(verb: Callable[..., None], name: str) -> Any:
     app = typer.Typer(**SETTINGS)
     app.command(name, help=inspect.getdoc(declared), rich_help_panel=None)(call)
     return typer.main.get_command(app)
+
+
+def _names_with_commas(context: typer.Context, at: str | None) -> list[str]:
+    from famhouse.lookup import NAMES_WITH_COMMAS
+
+    warehouse = open_warehouse(context)
+    return [name for (name,) in warehouse.sql(NAMES_WITH_COMMAS, at=at).rows()] if warehouse.folder.current() else []
 
 
 def _parameter(option: Option) -> inspect.Parameter:

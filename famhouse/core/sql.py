@@ -1,8 +1,24 @@
 """SQL text with its bound parameters."""
 
+import re
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
+
+_NUMBERS = count()
+
+
+class Table:
+    """Rows in memory that a statement reads: an Arrow table, a data frame, or a dict of columns."""
+
+    def __init__(self, rows: Any) -> None:
+        self.rows = rows
+
+
+def is_table(value: object) -> bool:
+    """Whether a value is a data frame or an Arrow table."""
+    return hasattr(value, "__arrow_c_stream__") and hasattr(value, "columns")
 
 
 class Sql:
@@ -21,6 +37,27 @@ class Sql:
         """This query as a subquery, in the place of `{}` in `outer`."""
         before, after = outer.split("{}", 1)
         return Sql(f"{before}(\n{self.text}\n){after}", **self.parameters, **parameters)
+
+    def using(self, /, **tables: Any) -> "Sql":
+        """This query with the tables that it reads, each an `Sql` or rows in memory, under their keywords' names."""
+        parameters, definitions = dict(self.parameters), []
+        for name, table in tables.items():
+            if not isinstance(table, Sql):
+                held = f"held_{next(_NUMBERS)}"
+                parameters[held] = Table(table)
+                definitions.append(f"{name} as not materialized (from {held})")
+                continue
+            text = table.text
+            for key, value in table.parameters.items():
+                while parameters.setdefault(key, value) != value:
+                    text, key = re.sub(rf"\${key}\b", f"${key}_{name}", text), f"{key}_{name}"
+            definitions.append(f"{name} as (\n{text}\n)")
+        return Sql(f"with {', '.join(definitions)} from (\n{self.text}\n)", **parameters)
+
+
+def opening_comment(text: str) -> list[str]:
+    """The lines of the comment at the top of a file of SQL."""
+    return re.findall(r"^-- ?(.*)", re.split(r"^(?!--)", text, maxsplit=1, flags=re.M)[0], flags=re.M)
 
 
 @cache

@@ -3,7 +3,6 @@
 import inspect
 import shlex
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from famhouse.core.commands import command_class, command_files
 from famhouse.core.options import REQUIRED, Option, options_of
 from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.widgets import choose, figure, note, quiet, table, title
-from famhouse.queries.named import query_class
+from famhouse.lookup import NAMES_WITH_COMMAS
 
 
 def show(reader: Reader) -> None:
@@ -19,7 +18,7 @@ def show(reader: Reader) -> None:
     commands = [f"{verb} {name}" for verb in ("query", "plot") for name in command_files(verb)]
     command = choose("Command", "command", commands, "query core-clusters", alone=True)
     verb, name = command.split()
-    declared = query_class(name) if verb == "query" else command_class(verb, name)
+    declared = command_class(verb, name)
     quiet(inspect.getdoc(declared) or "")
     # A visitor may not name the server's files.
     options = [option for option in options_of(declared).values() if option.type is not Path]
@@ -29,9 +28,7 @@ def show(reader: Reader) -> None:
     if missing := [option.flag for option in options if option.default is REQUIRED and option not in given]:
         note(f"Fill in {' and '.join(missing)}, then press Show.")
         return
-    values: dict[str, Any] = {
-        option.name: text == "true" if option.type is bool else text for option, text in given.items()
-    }
+    values = {option.name: option.from_text(text, reader.column(NAMES_WITH_COMMAS)) for option, text in given.items()}
     st.code(shlex.join(["famhouse", verb, name, *(word for pair in given.items() for word in _words(*pair))]), None)
     if verb == "plot":
         figure(reader, name, **values)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
-from famhouse.core.options import POSITIONAL
+from famhouse.core.options import POSITIONAL, Command
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.formats.files import InputFile
@@ -23,7 +23,7 @@ BATCH_ROWS, ROW_GROUP_BYTES = 4000, 8 << 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Loader:
+class Loader(Command):
     """A `load` command. `read` turns files into the rows of one or more sources."""
 
     files: Annotated[tuple[Path, ...], "Files, plain or compressed; - is standard input.", POSITIONAL]

@@ -5,18 +5,19 @@
     -- $share float = 1.0: The share of genomes.
     -- $protein protein: The protein.                no default, so it must be given
 
-The types are text, int, float, bool, list (names with commas between), run(ANALYSIS), and genome, genomes
+The types are text, int, float, bool, list (of names), run(ANALYSIS), and genome, genomes
 (a list), protein and cluster (of $run), which are checked against the warehouse. `= null` makes an option optional.
 """
 
 import dataclasses
 import json
 import re
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
-from famhouse.core.commands import command_class, command_file
-from famhouse.core.sql import Sql
+from famhouse.core.sql import Sql, opening_comment
 from famhouse.lookup import current_run, find_protein, require_cluster, require_genomes
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
@@ -26,8 +27,8 @@ _TYPES: dict[str, Any] = {
     "int": int,
     "float": float,
     "bool": bool,
-    "list": tuple[str, ...],
-    "genomes": tuple[str, ...],
+    "list": Sequence[str],
+    "genomes": Sequence[str],
 }
 
 
@@ -52,21 +53,21 @@ class _SqlQuery(Query):
 
 
 @cache
-def query_class(name: str) -> type[Query]:
-    """The dataclass of `famhouse query NAME`, whether it is written in Python or in SQL."""
-    file = command_file("query", name)
-    if file.suffix == ".py":
-        return command_class("query", name)
+def sql_query(name: str, file: Path) -> type[Query]:
+    """The dataclass of a query that is written in SQL."""
     text = file.read_text(encoding="utf-8")
-    header = re.findall(r"^-- ?(.*)", re.split(r"^(?!--)", text, maxsplit=1, flags=re.M)[0], flags=re.M)
+    header = opening_comment(text)
     fields, kinds = [], {}
     for match in filter(None, map(_OPTION.fullmatch, header)):
         option, kind, analysis, default, help = match.groups()
         default = "null" if kind == "run" else default
         value = dataclasses.MISSING if default is None else json.loads(default)
         value = () if value is None and kind in ("list", "genomes") else value
-        fields.append((option, Annotated[_TYPES.get(kind, str), help], dataclasses.field(default=value)))
+        hint = _TYPES.get(kind, str)
+        fields.append(
+            (option, Annotated[hint | None if value is None else hint, help], dataclasses.field(default=value))
+        )
         kinds[option] = (kind, analysis)
     doc = "\n".join(line for line in header if not _OPTION.fullmatch(line))
-    namespace = {"_text": text, "_kinds": kinds, "__doc__": doc}
+    namespace = {"_text": text, "_kinds": kinds, "__doc__": doc, "__module__": "famhouse.queries"}
     return dataclasses.make_dataclass(name, fields, bases=(_SqlQuery,), namespace=namespace, frozen=True, kw_only=True)

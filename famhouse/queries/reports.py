@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from famhouse.core.options import Command
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Query:
+class Query(Command):
     """`famhouse query NAME`, where SQL alone will not do."""
 
     def rows(self, session: Session) -> Any:
@@ -20,7 +21,7 @@ class Query:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Figure:
+class Figure(Command):
     """`famhouse plot NAME`. The dashboard shows the same chart."""
 
     def chart(self, session: Session) -> "alt.TopLevelMixin":
@@ -28,7 +29,7 @@ class Figure:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Export:
+class Export(Command):
     """`famhouse export NAME`."""
 
     def write(self, session: Session, path: Path) -> None:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import duckdb
 
-from famhouse.core.sql import Sql, identifier, literal
+from famhouse.core.sql import Sql, identifier, is_table, literal
 from famhouse.errors import DataError, UsageError, unknown
+from famhouse.schema.views import view_files
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ COPY_OPTIONS = {
     "json": "format json, array true",
     "parquet": "format parquet, compression zstd",
 }
-SHOWN_ROWS, SHOWN_WIDTH = 100, 60
+SHOWN_ROWS, NOTEBOOK_ROWS, SHOWN_WIDTH = 100, 20, 60
 
 # Text that a spreadsheet would run as a formula. Signed numbers and gapped residues can call nothing.
 _FORMULA = literal(r"^\s*[=@]|^[\t\r]|^\s*[+-]")
@@ -70,6 +71,10 @@ class Result:
     @classmethod
     def of_statements(cls, session: Session, text: str, parameters: dict[str, Any]) -> "Result":
         """The rows of a user's SQL. A last statement that is no query, such as COPY or EXPLAIN, runs now."""
+        for name in [name for name, value in parameters.items() if is_table(value)]:
+            if name.lower() in view_files():
+                raise UsageError(f"{name} is a view of the warehouse: give the data frame another name")
+            session.register(name, parameters.pop(name))
         last = Sql(last_statement(session, text), **parameters)
         if session.connection.extract_statements(last.text)[0].type == duckdb.StatementType.SELECT:
             return cls(session, last)
@@ -120,10 +125,7 @@ class Result:
 
     def table(self, most: int | None = SHOWN_ROWS) -> str:
         """The rows in aligned columns. With `most`, only so many, and long cells are cut short."""
-        with sql_errors():
-            cursor = self._session.execute(self._query)
-            names = [column[0] for column in cursor.description or ()]
-            rows = cursor.fetchall() if most is None else cursor.fetchmany(most + 1)
+        names, rows = self._first(most)
         columns = [[name, *(_cell(row[i], most) for row in rows[:most])] for i, name in enumerate(names)]
         for i, cells in enumerate(columns):
             width = max(map(len, cells))
@@ -136,7 +138,22 @@ class Result:
         return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return self.table(20)
+        return self.table(NOTEBOOK_ROWS)
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        names, rows = self._first(NOTEBOOK_ROWS)
+        cells = [[_cell(value, NOTEBOOK_ROWS) for value in row] for row in rows[:NOTEBOOK_ROWS]]
+        more = f"<p>The first {NOTEBOOK_ROWS} rows; <code>df()</code> gives them all.</p>"
+        return pd.DataFrame(cells, columns=names).to_html(index=False) + more * (len(rows) > NOTEBOOK_ROWS)
+
+    def _first(self, most: int | None) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The columns' names, and `most` rows and one more, which tells whether there are others."""
+        with sql_errors():
+            cursor = self._session.execute(self._query)
+            names = [column[0] for column in cursor.description or ()]
+            return names, cursor.fetchall() if most is None else cursor.fetchmany(most + 1)
 
     def _as_text(self) -> Sql:
         cells = []

@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, Self
 import duckdb
 
 from famhouse.core.resources import Resources
-from famhouse.core.sql import Sql
+from famhouse.core.sql import Sql, Table
 from famhouse.store.manifest import Manifest
 from famhouse.store.relations import definition, relations_in
 
@@ -34,10 +34,8 @@ class Session:
         self.root, self.manifest, self.resources = root, manifest, resources
         # A result keeps its session for as long as it lives, and nobody closes that.
         self._release = weakref.finalize(self, lease.close if lease else lambda: None)
-        if lease:
-            # A result keeps its session for as long as it lives, and no one closes that.
-            weakref.finalize(self, lease.close)
         self._created: set[str] = set()
+        self._held: set[str] = set()
         self.connection = duckdb.connect(
             config=OFFLINE
             | {
@@ -104,6 +102,12 @@ class Session:
         if isinstance(sql, Sql):
             return self._prepared(sql.text, sql.parameters | parameters)
         self.create_views(sql)
+        held = {name: value.rows for name, value in parameters.items() if isinstance(value, Table)}
+        for name in self._held - held.keys():
+            self.connection.unregister(name)
+        for name in held.keys() - self._held:
+            self.register(name, held[name])
+        self._held = set(held)
         named = set(re.findall(r"\$(\w+)", re.sub(r"(?m)^\s*--.*", "", sql)))
         bound = {name: list(v) if isinstance(v, tuple) else v for name, v in parameters.items() if name in named}
         return sql, bound or None

@@ -21,7 +21,7 @@ def exported(warehouse, folder, **options):
 
 
 def test_fasta_of_a_genome_a_cluster_and_a_query(small, tmp_path):
-    assert exported(small, tmp_path, genome="b,c") == ["b1", "b2", "b3", "c1", "c2"]
+    assert exported(small, tmp_path, genome=["b", "c"]) == ["b1", "b2", "b3", "c1", "c2"]
     assert exported(small, tmp_path, cluster="flag") == ["a2", "a3", "b2"]
     assert exported(small, tmp_path, cluster="flag", genome="b") == ["b2"]
     assert exported(small, tmp_path, query="from protein_summary, range(2) where gene = 'recA'; -- both") == [

@@ -42,7 +42,7 @@ def test_predicted_terms_are_those_of_query_go_terms(analysed):
 
 def test_one_row_per_protein_however_many_runs(analysed, tmp_path):
     warehouse = Warehouse(shutil.copytree(analysed.path, tmp_path / "warehouse", symlinks=True))
-    warehouse.run("profiles", focus="sim01,sim02")
+    warehouse.run("profiles", focus=["sim01", "sim02"])
     newest = warehouse.run("clusters", inflation=6)
     cluster = value(warehouse, "select cluster from cluster_summary order by proteins desc, cluster limit 1")
     warehouse.run("subgroups", cluster=cluster)

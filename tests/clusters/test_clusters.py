@@ -28,7 +28,7 @@ def test_core_accessory_and_unique_agree_with_the_matrix(clustered):
 
 
 def test_a_run_covers_only_its_genomes(clustered):
-    run = clustered.run("clusters", genomes="sim01,sim02")
+    run = clustered.run("clusters", genomes=["sim01", "sim02"])
     assert sorted(column(clustered, "select distinct genome from clusters where run = $run", run=run)) == [
         "sim01",
         "sim02",

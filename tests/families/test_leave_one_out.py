@@ -108,7 +108,9 @@ def test_real_domains_are_classified_better_than_by_the_best_hit(warehouse, tmp_
     records = gzip.decompress((DATA / "scop/astral95.fa.gz").read_bytes()).decode().split("\n>")
     (tmp_path / "a.fa").write_text("".join(f">{each}\n" for each in records if each.split()[1].startswith("a.4.")))
     warehouse.load("hierarchy", tmp_path / "a.fa", name="scop")
-    top_1 = {row[1]: row[3] for row in warehouse.evaluate("families", hierarchy="scop", methods="auto,best-hit").rows()}
+    top_1 = {
+        row[1]: row[3] for row in warehouse.evaluate("families", hierarchy="scop", methods=["auto", "best-hit"]).rows()
+    }
     assert top_1["auto"] >= top_1["best-hit"] > 0.7
     gap = "select avg(confidence) - avg(is_right::integer) from family_tests where method = 'auto'"
     assert abs(value(warehouse, gap)) < 0.07

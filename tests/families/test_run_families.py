@@ -137,7 +137,7 @@ def test_a_deep_hierarchy_is_descended_as_far_as_the_evidence_goes(warehouse, ki
     assert calls == {leaf[-4:]: (leaf[-4:], False) for leaf in kinases.values()}
     levels = warehouse.sql("select node, confidence from family_levels where protein = 'Kaba' order by level").rows()
     assert [node for node, _ in levels] == ["Ka", "Kab", "Kaba"] and levels[0][1] >= levels[1][1] >= levels[2][1] > 0.5
-    tested = warehouse.evaluate("families", hierarchy="k", methods="auto,hybrid").rows()
+    tested = warehouse.evaluate("families", hierarchy="k", methods=["auto", "hybrid"]).rows()
     assert [(row[0], row[2], row[3]) for row in tested] == [(level, 32, 1) for level in (1, 1, 2, 2, 3, 3)]
 
 

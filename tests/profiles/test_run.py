@@ -108,7 +108,7 @@ def test_refusals(tiny, options, message):
 
 
 def test_only_what_matters_makes_a_run_stale(tiny, tmp_path):
-    run = tiny.run("profiles", focus="x", genomes="a,b,c,d")
+    run = tiny.run("profiles", focus="x", genomes=["a", "b", "c", "d"])
     tiny.load("genomes", write(tmp_path / "more.csv", "genome,mic,motile\na,64,yes\nf,1,yes\n"))
     tiny.load("proteome", write(tmp_path / "g.faa", ">g_own\nMKLVEEWWQRPLHH\n"))
     assert tiny.update(dry_run=True) == {}

@@ -34,7 +34,7 @@ def test_every_way_to_name_a_trait_gives_one_ranking(profiled):
 
 
 def test_a_focus_without_the_trait_is_warned_of(profiled, caplog):
-    profiled.query("trait", present="b", absent="x,a")
+    profiled.query("trait", present="b", absent=["x", "a"])
     assert "x lacks the trait" in caplog.text
 
 

@@ -42,7 +42,7 @@ def test_heat_map_columns(tiny, tmp_path):
 
     assert set(columns(trait="motile", top=2)) == {"motor", "rotor"}
     assert columns(proteins="motor", top=2) == ["motor", "rotor"]
-    assert columns(proteins="orphan,core1") == ["orphan", "core1"]
+    assert columns(proteins=["orphan", "core1"]) == ["orphan", "core1"]
     assert len(columns()) == 7
     tiny.plot("profiles", tmp_path / "map.svg", trait="motile")
     assert "a hit, but absent" in (tmp_path / "map.svg").read_text()

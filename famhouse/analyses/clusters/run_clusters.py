@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
+from famhouse import analyses
 from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.analyses.runner.step import Step
-from famhouse.analyses.search.run_dereplicate import Dereplicate
-from famhouse.analyses.search.run_search import Search
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
@@ -34,11 +33,11 @@ class Clusters(ReadsHits):
     analysis = "clusters"
     outputs = ("clusters", "run_genomes", "group_history")
 
-    def search(self) -> Search:
-        return Search(genomes=self.genomes, representatives=self.representatives)
+    def search(self) -> "analyses.Search":
+        return analyses.Search(genomes=self.genomes, representatives=self.representatives)
 
     def upstream(self, session: Session) -> list[Step | str]:
-        return [Dereplicate(genomes=self.genomes)] * self.representatives + super().upstream(session)
+        return [analyses.Dereplicate(genomes=self.genomes)] * self.representatives + super().upstream(session)
 
     def check_coverage(self, session: Session) -> None:
         # Representatives come from few of the genomes, so what their hits cover is judged once they are known.
@@ -71,7 +70,7 @@ class Clusters(ReadsHits):
     def _groups(self) -> Sql:
         """Each sequence with the one that stands for it in the graph: (digest, representative)."""
         if self.representatives:
-            return Dereplicate(genomes=self.genomes).rows()
+            return analyses.Dereplicate(genomes=self.genomes).rows()
         return self.scope().within("select distinct digest, digest as representative from {}")
 
     def _check_representatives(self, session: Session) -> None:

@@ -16,10 +16,11 @@ from famhouse.analyses.runner.shards import Shard
 from famhouse.analyses.runner.step import digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import counted, log
+from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
 from famhouse.methods.search import programs
-from famhouse.methods.search.engines import ENGINES, LONGEST_SEQUENCE, Name
+from famhouse.methods.search.engines import ENGINES, Name
 from famhouse.methods.search.plan import Cohort, missing_rectangles
 
 # Among thirty diverse bacteria, one pair of sequences in 1,500 is a hit. A hit takes 30 bytes, and is on disk
@@ -71,9 +72,9 @@ def extend_hit_set(work: Work, engine: str, sequences: Sql) -> None:
 def _plan(work: Work, hit_set: str, sequences: Sql) -> list[tuple[Block, Block]]:
     session = work.session
     session.keep("wanted_sequences", sequences)
-    if skipped := session.value("select count(*) from wanted_sequences where length > $n", n=LONGEST_SEQUENCE):
-        log.warning(f"Skipping {counted(skipped, 'sequence')} of over {LONGEST_SEQUENCE:,} residues")
-    session.keep("cohorts", Sql.beside(__file__, "cohorts"), hit_set=hit_set, longest=LONGEST_SEQUENCE)
+    if skipped := session.value("select count(*) from wanted_sequences where length > $n", n=MAX_LENGTH):
+        log.warning(f"Skipping {counted(skipped, 'sequence')} of over {MAX_LENGTH:,} residues")
+    session.keep("cohorts", Sql.beside(__file__, "cohorts"), hit_set=hit_set, longest=MAX_LENGTH)
     described = session.rows(
         "select distinct cohort, blocks, is_focus, is_query, is_subject from cohorts order by cohort"
     )

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
+from famhouse import analyses
 from famhouse.analyses.runner.step import Step
-from famhouse.analyses.search.run_search import Search
 from famhouse.core.console import counted, log
 from famhouse.core.options import build
 from famhouse.core.sql import Sql
@@ -22,9 +22,9 @@ class ReadsHits(Step):
 
     hits: Annotated[str | None, "The hit set. Default: our own search, or else the one set that was loaded."] = None
 
-    def search(self) -> Search:
+    def search(self) -> "analyses.Search":
         """The search that covers what the step reads."""
-        return Search(genomes=self.genomes)
+        return analyses.Search(genomes=self.genomes)
 
     def hit_rows(self) -> Sql:
         """The set's rows of `store.sequence_hits`."""
@@ -100,7 +100,7 @@ class ReadsHits(Step):
         if search.bind(session).hit_set == self.hits:
             return [search]
         options: dict[str, Any] = vars(search) | {"engine": self.hits.removeprefix(OURS)}
-        return [build(Search, options)]
+        return [build(analyses.Search, options)]
 
     def inputs(self) -> dict[str, Sql]:
         if not self.reads_imported_hits:

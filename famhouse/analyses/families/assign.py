@@ -18,8 +18,8 @@ from famhouse.analyses.families.scan import Scan
 from famhouse.analyses.runner.step import digest_of
 from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
+from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
-from famhouse.methods.search.engines import LONGEST_SEQUENCE
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -45,10 +45,10 @@ def assign(work: Work, step: "Families") -> None:
     above = "select fingerprint from store.runs where run in (select unnest($runs::varchar[])) order by analysis"
     basis = digest_of(step.version, step.evalue, session.column(above, runs=work.upstream))
     session.keep("wanted", step.scope().within("select distinct digest, length from {}"))
-    if skipped := session.value("select count(*) from wanted where length > $n", n=LONGEST_SEQUENCE):
-        log.warning(f"Skipping {counted(skipped, 'sequence')} of over {LONGEST_SEQUENCE:,} residues")
+    if skipped := session.value("select count(*) from wanted where length > $n", n=MAX_LENGTH):
+        log.warning(f"Skipping {counted(skipped, 'sequence')} of over {MAX_LENGTH:,} residues")
     residues = min(BATCH_RESIDUES, session.resources.memory // 200)
-    names = {"run": work.run, "basis": basis, "longest": LONGEST_SEQUENCE, "residues": residues}
+    names = {"run": work.run, "basis": basis, "longest": MAX_LENGTH, "residues": residues}
     session.keep("batches", Sql.beside(__file__, "batches"), **names)
     kept = "select * from store.family_domains semi join (from batches where batch is null) using (digest)"
     work.write("family_domains", Sql(f"{kept} where run = $run", run=work.run))

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.analyses.profiles.best_hits import BestHits, Hits
 from famhouse.analyses.profiles.profile import check_size
+from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
-from famhouse.methods.search.engines import LONGEST_SEQUENCE
 from famhouse.store.session import Session
 
 # A protein's score against itself, where the hits do not give it: BLOSUM62 averages two bits a residue.
@@ -41,7 +41,7 @@ class HitReader:
         sequences = self._session.arrays(
             "select distinct digest, length from store.proteins where genome = $name and length <= $longest order by 1",
             name=name,
-            longest=2**31 if self._step.reads_imported_hits else LONGEST_SEQUENCE,
+            longest=2**31 if self._step.reads_imported_hits else MAX_LENGTH,
         )
         digests = sequences["digest"]
         check_size("proteins", len(digests), len(self._genomes), self._session.resources.memory)

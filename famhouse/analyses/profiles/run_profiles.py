@@ -78,7 +78,7 @@ class Profiles(ReadsHits):
 
     def scope(self) -> Sql:
         """A focus is in scope whether or not --genomes names it."""
-        return Step(genomes=self.genomes and self.genomes + self.focus).scope()
+        return Step(genomes=self.genomes and (*self.genomes, *self.focus)).scope()
 
     def upstream(self, session: Session) -> list[Step | str]:
         return run_of_clusters(session, self.clusters) if self.clusters else super().upstream(session)

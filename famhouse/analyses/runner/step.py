@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
-from famhouse.core.options import Between, options_of
+from famhouse.core.options import Between, Command, options_of
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
@@ -25,14 +26,14 @@ def digest_of(*parts: Any) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class Step(Command):
     """A `run` or `evaluate` command. Its fields are its parameters.
 
     Every commit imports the steps that have run, to see whether they are stale, so a step's module imports
     its kernels inside `compute`.
     """
 
-    genomes: Annotated[tuple[str, ...], "Only these genomes, with commas between. Default: all."] = ()
+    genomes: Annotated[Sequence[str], "Only these genomes, with commas between. Default: all."] = ()
     seed: Annotated[int, "The seed of every random choice.", Between(0)] = 0
 
     # The command's name; for `evaluate NAME`, `evaluate-NAME`.

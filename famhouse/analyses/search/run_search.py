@@ -1,5 +1,6 @@
 """`famhouse run search`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
@@ -19,12 +20,12 @@ if TYPE_CHECKING:
 class Search(Step):
     """Search the genomes' sequences against each other. No pair of sequences is ever searched twice."""
 
-    focus: Annotated[tuple[str, ...], "Search only these genomes against the rest, both ways."] = ()
+    focus: Annotated[Sequence[str], "Search only these genomes against the rest, both ways."] = ()
     engine: Annotated[
         Literal["auto", "diamond", "blast", "mmseqs", "phmmer"],
         "The program. auto keeps to the one used before, else takes the first of these that is installed.",
     ] = "auto"
-    references: Annotated[tuple[str, ...], "References to search as well."] = ()
+    references: Annotated[Sequence[str], "References to search as well."] = ()
 
     representatives: Annotated[bool, "Search only one of each group of near-identical sequences."] = False
 

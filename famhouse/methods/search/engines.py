@@ -9,8 +9,6 @@ Name = Literal["diamond", "blast", "mmseqs", "phmmer"]
 # E-values are for a database of this many residues, whatever was searched: about three bacterial proteomes.
 SEARCH_SPACE = 10_000_000
 MOST_EVALUE = 1e-3
-# pyhmmer gives up a whole search over one longer protein.
-LONGEST_SEQUENCE = 100_000
 
 
 @dataclass(frozen=True)

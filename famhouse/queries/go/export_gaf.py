@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+from famhouse import queries
 from famhouse.core.options import Between, build
 from famhouse.core.sql import Sql
 from famhouse.lookup import current_run
 from famhouse.queries.lines import write_lines
-from famhouse.queries.named import query_class
 from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
@@ -22,7 +22,7 @@ class ExportGaf(Export):
     run: Annotated[str | None, "The GO run. Default: the current one."] = None
 
     def write(self, session: Session, path: Path) -> None:
-        specific = build(query_class("go-terms"), vars(self)).rows(session)
+        specific = build(queries.GoTerms, vars(self)).rows(session)
         run = current_run(session, "go", self.run)
         date = session.value("select strftime(finished_at, '%Y-%m-%d') from runs where run = $run", run=run)
         header = ["!gaf-version: 2.2", "!generated-by: famhouse", f"!date-generated: {date}"]

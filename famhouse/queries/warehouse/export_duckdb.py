@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +22,7 @@ class ExportDuckdb(Export):
     Each public view becomes a table, with its comments.
     """
 
-    views: Annotated[tuple[str, ...], "Only these views. Default: all but `hits`."] = ()
+    views: Annotated[Sequence[str], "Only these views. Default: all but `hits`."] = ()
     hits: Annotated[bool, "Include `hits`, which is often larger than all the rest."] = False
 
     def write(self, session: Session, path: Path) -> None:

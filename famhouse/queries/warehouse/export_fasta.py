@@ -1,5 +1,6 @@
 """`famhouse export fasta`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -24,7 +25,7 @@ class ExportFasta(OfGroup, Export):
     genomes, every name is `GENOME|PROTEIN`. The file is compressed if its name says so.
     """
 
-    genome: Annotated[tuple[str, ...], "Only the proteins of these genomes or references."] = ()
+    genome: Annotated[Sequence[str], "Only the proteins of these genomes or references."] = ()
     query: Annotated[str | None, "The proteins of this SQL query, which has the columns genome and protein."] = None
 
     def write(self, session: Session, path: Path) -> None:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from famhouse.core.sql import opening_comment
+
 FOLDER = Path(__file__).parent
 
 
@@ -42,7 +44,7 @@ def public_views() -> list[str]:
 def view(name: str) -> View:
     """The definition of a view."""
     sql = view_files()[name].read_text(encoding="utf-8")
-    header = re.findall(r"^-- (.*)", re.split(r"^(?!--)", sql, maxsplit=1, flags=re.M)[0], flags=re.M)
+    header = opening_comment(sql)
     described = [re.fullmatch(r"([a-z_0-9]+): (.*)", line) for line in header]
     return View(
         sql,

@@ -1,0 +1,160 @@
+# Written by `make docs`.
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from famhouse.analyses.profiles.export_species_tree import ExportSpeciesTree as ExportSpeciesTree
+from famhouse.analyses.profiles.plot_profile_cut import PlotProfileCut as PlotProfileCut
+from famhouse.analyses.profiles.plot_profiles import PlotProfiles as PlotProfiles
+from famhouse.analyses.profiles.query_partners import Partners as Partners
+from famhouse.analyses.profiles.query_trait import Trait as Trait
+from famhouse.analyses.subgroups.export_representatives import ExportRepresentatives as ExportRepresentatives
+from famhouse.analyses.subgroups.export_subgroup_hmms import ExportSubgroupHmms as ExportSubgroupHmms
+from famhouse.analyses.subgroups.plot_subgroup_tree import PlotSubgroupTree as PlotSubgroupTree
+from famhouse.analyses.subgroups.query_representatives import Representatives as Representatives
+from famhouse.queries.clusters.plot_cluster_sizes import PlotClusterSizes as PlotClusterSizes
+from famhouse.queries.clusters.query_cluster_matrix import ClusterMatrix as ClusterMatrix
+from famhouse.queries.families.export_domains import ExportDomains as ExportDomains
+from famhouse.queries.families.export_hmms import ExportHmms as ExportHmms
+from famhouse.queries.families.plot_divergence_events import PlotDivergenceEvents as PlotDivergenceEvents
+from famhouse.queries.families.plot_domains import PlotDomains as PlotDomains
+from famhouse.queries.families.plot_family_calibration import PlotFamilyCalibration as PlotFamilyCalibration
+from famhouse.queries.families.plot_family_errors import PlotFamilyErrors as PlotFamilyErrors
+from famhouse.queries.families.plot_new_families import PlotNewFamilies as PlotNewFamilies
+from famhouse.queries.genomes.plot_copies import PlotCopies as PlotCopies
+from famhouse.queries.genomes.plot_genome_content import PlotGenomeContent as PlotGenomeContent
+from famhouse.queries.genomes.query_enriched_in_genomes import EnrichedInGenomes as EnrichedInGenomes
+from famhouse.queries.genomes.query_enriched_in_proteins import EnrichedInProteins as EnrichedInProteins
+from famhouse.queries.genomes.query_term_counts import TermCounts as TermCounts
+from famhouse.queries.genomes.query_trait_candidates import TraitCandidates as TraitCandidates
+from famhouse.queries.go.export_cafa import ExportCafa as ExportCafa
+from famhouse.queries.go.export_gaf import ExportGaf as ExportGaf
+from famhouse.queries.go.plot_go_calibration import PlotGoCalibration as PlotGoCalibration
+from famhouse.queries.go.plot_go_grid import PlotGoGrid as PlotGoGrid
+from famhouse.queries.go.plot_go_precision_recall import PlotGoPrecisionRecall as PlotGoPrecisionRecall
+from famhouse.queries.go.query_go_proteins import GoProteins as GoProteins
+from famhouse.queries.hierarchies.export_hierarchy import ExportHierarchy as ExportHierarchy
+from famhouse.queries.hierarchies.plot_compare import PlotCompare as PlotCompare
+from famhouse.queries.hierarchies.plot_contrast_alignment import PlotContrastAlignment as PlotContrastAlignment
+from famhouse.queries.hierarchies.plot_diversity import PlotDiversity as PlotDiversity
+from famhouse.queries.hierarchies.plot_pattern_heatmap import PlotPatternHeatmap as PlotPatternHeatmap
+from famhouse.queries.hierarchies.plot_sequence_contributions import PlotSequenceContributions as PlotSequenceContributions
+from famhouse.queries.hierarchies.query_atypical_sequences import AtypicalSequences as AtypicalSequences
+from famhouse.queries.hierarchies.query_compare import Compare as Compare
+from famhouse.queries.hierarchies.query_misaligned_regions import MisalignedRegions as MisalignedRegions
+from famhouse.queries.hierarchies.query_sequence_path import SequencePath as SequencePath
+from famhouse.queries.hierarchies.query_signature import Signature as Signature
+from famhouse.queries.hierarchies.query_unsupported_nodes import UnsupportedNodes as UnsupportedNodes
+from famhouse.queries.reports import Query
+from famhouse.queries.subgroups.plot_subgroup_levels import PlotSubgroupLevels as PlotSubgroupLevels
+from famhouse.queries.warehouse.export_duckdb import ExportDuckdb as ExportDuckdb
+from famhouse.queries.warehouse.export_fasta import ExportFasta as ExportFasta
+from famhouse.queries.warehouse.export_table import ExportTable as ExportTable
+
+@dataclass(frozen=True, kw_only=True)
+class AccessoryClusters(Query):
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class Architectures(Query):
+    families: bool = ...
+    containing: str | None = ...
+    genomes: Sequence[str] = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterDomains(Query):
+    cluster: str
+    run: str | None = ...
+    families: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class ConservedUnknowns(Query):
+    genomes: int = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class CoreClusters(Query):
+    share: float = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class DivergenceEvents(Query):
+    confidence: float = ...
+    level: int = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class FamilyCounts(Query):
+    confidence: float = ...
+    superfamily: str | None = ...
+    genomes: Sequence[str] = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class GoTerms(Query):
+    genome: str | None = ...
+    protein: str | None = ...
+    min_score: float = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class MissingClusters(Query):
+    genome: str
+    share: float = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class NewFamilies(Query):
+    superfamily: str | None = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class Paralogues(Query):
+    genome: str
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class ProfileGroups(Query):
+    focus: str | None = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class Relatives(Query):
+    protein: str
+    genome: str | None = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class Search(Query):
+    text: str
+    genome: str | None = ...
+    limit: int = ...
+
+@dataclass(frozen=True, kw_only=True)
+class SimilarGenomes(Query):
+    genome: str
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class Subfamilies(Query):
+    parent: str | None = ...
+    residues: int = ...
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class SubgroupCounts(Query):
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class Subgroups(Query):
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class SuggestedNames(Query):
+    genome: str
+    run: str | None = ...
+
+@dataclass(frozen=True, kw_only=True)
+class UniqueClusters(Query):
+    genome: str | None = ...
+    run: str | None = ...
