@@ -1,4 +1,4 @@
-"""Newick trees, as arrays in pre-order: node 0 is the root, and a parent precedes its children.
+"""Reads and writes Newick trees.
 
 Labels may be quoted, with `''` for a quotation mark. Underscores stay underscores, against the standard, so that
 tips join to the names of sequences. A line may break anywhere. Nothing here recurses, so nesting may be of any
@@ -14,9 +14,14 @@ The trees of a NEXUS file are read too, with its `translate` table.
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from famhouse.formats.files import InputFile
+
+if TYPE_CHECKING:
+    from famhouse.methods.arrays import Floats
+    from famhouse.methods.trees import Tree
 
 _QUOTED, _COMMENT = r"'[^']*(?:''[^']*)*'", r"\[[^\]]*\]"
 _BARE = r"[^(),;:\[]*"
@@ -29,49 +34,16 @@ _NEXUS_TREE = re.compile(rf"^\s*u?tree\s(?:[^=\[]|{_COMMENT})*=", re.I | re.M)
 _NEXUS_TABLE = re.compile(rf"^\s*translate\s((?:[^;']|{_QUOTED})*);", re.I | re.M)
 
 
-@dataclass
-class Tree:
-    """A node's parent (None at the root), its label, and the length and support of the branch above it."""
+@dataclass(frozen=True)
+class Newick:
+    """A tree as written, in which a tip's row is its node; and by node, the label and the branch's support values."""
 
-    parents: list[int | None] = field(default_factory=list)
-    labels: list[str | None] = field(default_factory=list)
-    lengths: list[float | None] = field(default_factory=list)
-    supports: list[list[float] | None] = field(default_factory=list)
-
-    def add(self, parent: int | None) -> int:
-        """Append a bare node, and return its number."""
-        self.parents.append(parent)
-        self.labels.append(None)
-        self.lengths.append(None)
-        self.supports.append(None)
-        return len(self.parents) - 1
-
-    def tips(self) -> list[int]:
-        inner = set(self.parents)
-        return [node for node in range(len(self.parents)) if node not in inner]
-
-    def pruned(self, tips: Sequence[int]) -> "Tree":
-        """The tree that joins some tips. Their order, and the distances between them, are kept."""
-        children = [0] * len(self.parents)
-        kept = set(tips)
-        for node in reversed(range(len(self.parents))):
-            if (parent := self.parents[node]) is not None and (children[node] or node in kept):
-                children[parent] += 1
-        tree = Tree()
-        # Where a node's children attach in the new tree, and the length of the branches skipped on the way.
-        above: dict[int | None, tuple[int | None, float]] = {None: (None, 0.0)}
-        for node, (parent, length) in enumerate(zip(self.parents, self.lengths, strict=True)):
-            if children[node] == 1:
-                above[node] = above[parent][0], above[parent][1] + (length or 0)
-            elif children[node] or node in kept:
-                anchor, skipped = above[parent]
-                above[node] = tree.add(anchor), 0.0
-                tree.labels[-1], tree.supports[-1] = self.labels[node], self.supports[node]
-                tree.lengths[-1] = None if length is None or anchor is None else length + skipped
-        return tree
+    tree: "Tree"
+    labels: list[str | None]
+    supports: list[list[float] | None]
 
 
-def read_newick(file: InputFile) -> Iterator[Tree]:
+def read_newick(file: InputFile) -> Iterator[Newick]:
     """The trees of a file."""
     is_nexus = file.head().lstrip().upper().startswith("#NEXUS")
     with file.text() as stream:
@@ -88,17 +60,26 @@ def read_newick(file: InputFile) -> Iterator[Tree]:
     if not _NEXUS_TREE.search(text):
         raise file.error(1, "this NEXUS file holds no tree")
     for start in _NEXUS_TREE.finditer(text):
-        tree, _ = _parse(file, text, start.end())
-        for tip in tree.tips():
-            tree.labels[tip] = names.get(tree.labels[tip], tree.labels[tip])
-        yield tree
+        newick, _ = _parse(file, text, start.end())
+        for tip in newick.tree.tips.tolist():
+            newick.labels[tip] = names.get(newick.labels[tip], newick.labels[tip])
+        yield newick
 
 
-def _parse(file: InputFile, text: str, start: int) -> tuple[Tree, int]:
+def _parse(file: InputFile, text: str, start: int) -> tuple[Newick, int]:
     """The tree that begins at `start`, and where it ends."""
-    tree = Tree()
-    parents, labels, lengths, supports = tree.parents, tree.labels, tree.lengths, tree.supports
-    node, is_inner, end, cause, at = tree.add(None), False, len(text), "", start
+    from famhouse.methods.trees import Tree
+
+    parents, lengths, labels, supports = list[int](), list[float](), list[str | None](), list[list[float] | None]()
+
+    def add(parent: int) -> int:
+        parents.append(parent)
+        lengths.append(math.nan)
+        labels.append(None)
+        supports.append(None)
+        return len(parents) - 1
+
+    node, is_inner, end, cause, at = add(-1), False, len(text), "", start
     for match in _TOKEN.finditer(text, start):
         token, at = match[0], match.start()
         mark = token[0]
@@ -107,14 +88,14 @@ def _parse(file: InputFile, text: str, start: int) -> tuple[Tree, int]:
             if is_inner or (labels[node] and (node or not str(labels[node]).isdecimal())):
                 cause = "a comma is missing before `(`" if len(parents) > 1 else "this is not a Newick tree"
                 break
-            labels[node], node = None, tree.add(node)
+            labels[node], node = None, add(node)
         elif mark in ",)":
-            if (parent := parents[node]) is None:
+            if (parent := parents[node]) < 0:
                 cause = f"this `{mark}` is outside every bracket" if is_inner else "this is not a Newick tree"
                 break
-            node, is_inner = (tree.add(parent), False) if mark == "," else (parent, True)
+            node, is_inner = (add(parent), False) if mark == "," else (parent, True)
         elif mark == ":":
-            if lengths[node] is not None or not math.isfinite(length := _number(token[1:])):
+            if not math.isnan(lengths[node]) or not math.isfinite(length := _number(token[1:])):
                 cause = f"{token[1:41].strip()!r} is not a branch length: a name with a colon needs quotation marks"
                 break
             lengths[node] = length
@@ -126,7 +107,7 @@ def _parse(file: InputFile, text: str, start: int) -> tuple[Tree, int]:
             break
         elif mark == "[":
             supports[node] = supports[node] or (_support(token) if is_inner else None)
-        elif labels[node] is not None or lengths[node] is not None:
+        elif labels[node] is not None or not math.isnan(lengths[node]):
             cause = f"a comma is missing before {token[:40]!r}" if len(parents) > 1 else "this is not a Newick tree"
             break
         else:
@@ -138,7 +119,7 @@ def _parse(file: InputFile, text: str, start: int) -> tuple[Tree, int]:
         cause = "this is not a Newick tree"
     if cause:
         raise file.error(text.count("\n", 0, at) + 1, cause)
-    return tree, end
+    return Newick(Tree.as_given(parents, lengths), labels, supports), end
 
 
 def _number(text: str) -> float:
@@ -161,9 +142,9 @@ def _support(text: str) -> list[float] | None:
 
 
 def write_newick(
-    parents: Sequence[int | None], labels: Sequence[str | None], lengths: Sequence[float | None] | None = None
+    parents: Sequence[int | None], labels: Sequence[str | None], lengths: "Sequence[float] | Floats | None" = None
 ) -> str:
-    """A tree as a line of Newick. Node 0 is the root, whatever its parent; a length of None or NaN is left out."""
+    """A tree as a line of Newick. Node 0 is the root, whatever its parent; its length, and NaN, are left out."""
     children: list[list[int]] = [[] for _ in parents]
     for node in range(1, len(parents)):
         children[int(parents[node] or 0)].append(node)
@@ -173,10 +154,10 @@ def write_newick(
         if isinstance(item := pending.pop(), str):
             parts.append(item)
             continue
-        label, length = labels[item] or "", None if lengths is None else lengths[item]
+        label, length = labels[item] or "", math.nan if lengths is None or not item else lengths[item]
         if re.search(r"""[\s(),;:\[\]'"]""", label):
             label = "'" + label.replace("'", "''") + "'"
-        pending.append(label if length is None or math.isnan(length) else f"{label}:{float(length)!r}")
+        pending.append(label if math.isnan(length) else f"{label}:{float(length)!r}")
         if children[item]:
             pending.append(")")
             for child in reversed(children[item]):

@@ -1,5 +1,6 @@
 """`famhouse load alignment`."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -63,10 +64,10 @@ def _nodes(
 ) -> list[tuple[object, ...]]:
     """The tree's nodes, with each tip's row. Either may have more than the other, but not both."""
     trees = read_newick(file)
-    tree = next(trees)
+    newick = next(trees)
     if more := sum(1 for _ in trees):
         load.problem(source, file, None, "several trees, the first is used", f"{counted(more, 'tree')} left out")
-    tips = {tip: tree.labels[tip] or "" for tip in tree.tips()}
+    tips = {tip: newick.labels[tip] or "" for tip in newick.tree.tips.tolist()}
     names = {number: row.name for number, row in enumerate(rows)}
     headers = {number: f"{row.name} {row.description}".strip() for number, row in enumerate(as_written)}
     row_of = match_tips(tips, names, headers)
@@ -82,9 +83,10 @@ def _nodes(
         load.problem(source, file, None, "tip with no row, pruned", label)
     for row in spare_rows:
         load.problem(source, row_file, row.line, "row with no tip in the tree", row.name)
-    members = [names[row_of[tip]] for tip in sorted(row_of)]
-    if spare_tips:
-        tree = tree.pruned(list(row_of))
-    member_at = dict(zip(tree.tips(), members, strict=True))
-    columns = zip(tree.parents, tree.labels, tree.lengths, tree.supports, strict=True)
-    return [(node, parent, member_at.get(node), *rest) for node, (parent, *rest) in enumerate(columns)]
+    tree = newick.tree.pruned(list(row_of)) if spare_tips else newick.tree
+    members = {tip: names[row] for tip, row in row_of.items()}
+    lengths = [None, *(None if math.isnan(length) else length for length in tree.lengths[1:].tolist())]
+    return [
+        (node, parent if node else None, members.get(was), newick.labels[was], length, newick.supports[was])
+        for node, (parent, was, length) in enumerate(zip(tree.parents, tree.origins.tolist(), lengths, strict=True))
+    ]

@@ -1,11 +1,11 @@
-"""Builds profile HMMs with pyhmmer, and turns them into bytes and back."""
+"""Builds profile HMMs with pyhmmer, aligns to them, and turns them into bytes and back."""
 
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any, TypeAlias
 
 from pyhmmer.easel import Alphabet, DigitalMSA, DigitalSequence, DigitalSequenceBlock, MSAFile, TextSequence
-from pyhmmer.plan7 import Background, Builder, HMMFile
+from pyhmmer.plan7 import Background, Builder, HMMFile, TraceAligner
 
 AMINO = Alphabet.amino()
 # pyhmmer's stubs lack much of what a model has, its probabilities included.
@@ -40,6 +40,13 @@ def build_hmm(name: str, rows: Sequence[str], **options: Any) -> Hmm:
         hmm = builder.build_msa(alignment, Background(AMINO))[0]
     hmm.command_line = hmm.creation_time = None
     return hmm
+
+
+def hmmalign(hmm: Hmm, sequences: Sequence[str]) -> list[str]:
+    """A row in A3M for each whole sequence, as hmmalign gives it: matches in upper case, insertions in lower."""
+    aligner, block = TraceAligner(), digital(sequences)
+    alignment: Any = aligner.align_traces(hmm, block, aligner.compute_traces(hmm, block), all_consensus_cols=True)
+    return [str(row).replace(".", "") for row in alignment.alignment]
 
 
 def to_bytes(hmm: Hmm) -> bytes:

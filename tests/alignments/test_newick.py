@@ -2,12 +2,14 @@ import io
 from itertools import combinations
 from random import Random
 
+import numpy as np
 import pytest
 from Bio import Phylo
 
 from famhouse.errors import InputError
 from famhouse.formats.files import InputFile
-from famhouse.formats.newick import Tree, read_newick, write_newick
+from famhouse.formats.newick import read_newick, write_newick
+from famhouse.methods.trees import Tree
 from tests.samples import samples, saved
 from tests.support import CASES, expected
 
@@ -16,83 +18,83 @@ def parsed(tmp_path, text):
     return next(read_newick(saved(tmp_path / "tree.nwk", text)))
 
 
-def tip_names(tree):
-    return [tree.labels[tip] for tip in tree.tips()]
+def tip_names(newick):
+    return [newick.labels[tip] for tip in newick.tree.tips]
 
 
-def lineage(tree, node):
-    return [] if node is None else [node, *lineage(tree, tree.parents[node])]
+def lineage(parents, node):
+    return [] if node < 0 else [node, *lineage(parents, parents[node])]
 
 
 def random_tree(random, letters):
-    tree = Tree()
-    tree.add(None)
+    parents, labels, lengths = [-1], [None], [np.nan]
     for node in range(1, random.randint(2, 40)):
-        tree.add(random.choice(lineage(tree, node - 1)))
-        tree.lengths[node] = random.choice([None, 0.0, random.random(), random.random() * 1e-9])
-        tree.labels[node] = "".join(random.choices(letters, k=random.randint(1, 6))) + str(node)
-    return tree
+        parents.append(random.choice(lineage(parents, node - 1)))
+        lengths.append(random.choice([np.nan, 0.0, random.random(), random.random() * 1e-9]))
+        labels.append("".join(random.choices(letters, k=random.randint(1, 6))) + str(node))
+    return parents, labels, lengths
 
 
 @pytest.mark.parametrize(("path", "count", "details"), samples("newick"))
 def test_other_projects_trees(path, count, details):
-    tree, *others = read_newick(InputFile.of(path))
+    first, *others = read_newick(InputFile.of(path))
     assert 1 + len(others) == count
-    assert len(tree.tips()) == int(details["first_tree_leaves"])
-    assert len(tree.parents) - len(tree.tips()) == int(details["first_tree_internal"])
-    assert sum(filter(None, tree.lengths)) == pytest.approx(float(details["first_tree_length"]), rel=1e-5)
-    assert tip_names(tree)[0] == details["first_leaf"]
+    assert len(first.tree.tips) == int(details["first_tree_leaves"])
+    assert len(first.tree) - len(first.tree.tips) == int(details["first_tree_internal"])
+    assert np.nansum(first.tree.lengths) == pytest.approx(float(details["first_tree_length"]), rel=1e-5)
+    assert tip_names(first)[0] == details["first_leaf"]
 
 
 @pytest.mark.parametrize("case", ["support_slash.nwk", "quoted_labels.nwk", "multiline.nwk"])
 def test_cases(case):
-    (tree,), right = read_newick(InputFile.of(CASES / case)), expected(case)
-    assert tip_names(tree) == right["leaves"]
-    assert sum(filter(None, tree.lengths)) == pytest.approx(right["total_length"])
-    inner = [node for node in range(1, len(tree.parents)) if node not in tree.tips()]
+    (newick,), right = read_newick(InputFile.of(CASES / case)), expected(case)
+    assert tip_names(newick) == right["leaves"]
+    assert np.nansum(newick.tree.lengths) == pytest.approx(right["total_length"])
+    inner = np.flatnonzero(~newick.tree.is_tip)[1:]
     if "support" in right:
-        clades = [",".join(tree.labels[tip] for tip in tree.tips() if node in lineage(tree, tip)) for node in inner]
-        assert dict(zip(clades, [tree.supports[node] for node in inner], strict=True)) == right["support"]
+        clades = [",".join(newick.labels[tip] for tip in newick.tree.clade(node)) for node in inner]
+        assert dict(zip(clades, [newick.supports[node] for node in inner], strict=True)) == right["support"]
     if "internal_labels" in right:
-        assert [tree.labels[node] for node in inner] == right["internal_labels"]
+        assert [newick.labels[node] for node in inner] == right["internal_labels"]
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_round_trip(tmp_path, seed):
-    tree = random_tree(Random(seed), "ab_ |/'\"(),;:[]é")
-    again = parsed(tmp_path, write_newick(tree.parents, tree.labels, tree.lengths))
-    assert (again.parents, again.labels, again.lengths) == (tree.parents, tree.labels, tree.lengths)
+    parents, labels, lengths = random_tree(Random(seed), "ab_ |/'\"(),;:[]é")
+    again = parsed(tmp_path, write_newick(parents, labels, lengths))
+    assert (list(again.tree.parents), again.labels) == (parents, labels)
+    np.testing.assert_array_equal(again.tree.lengths, lengths)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_biopython_reads_what_is_written(seed):
-    tree = random_tree(Random(seed), "ab_|(),")
-    theirs = Phylo.read(io.StringIO(write_newick([-1, *tree.parents[1:]], tree.labels, tree.lengths)), "newick")
-    nodes = list(theirs.find_clades(order="preorder"))
-    assert [(node.name, node.branch_length) for node in nodes] == list(zip(tree.labels, tree.lengths, strict=True))
+    parents, labels, lengths = random_tree(Random(seed), "ab_|(),")
+    nodes = list(Phylo.read(io.StringIO(write_newick(parents, labels, lengths)), "newick").find_clades())
+    assert [node.name for node in nodes] == labels
+    np.testing.assert_array_equal(np.array([node.branch_length for node in nodes], float), lengths)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_pruning_keeps_distances(seed):
-    def distances(tree, names):
-        above = {tree.labels[tip]: set(lineage(tree, tip)) for tip in tree.tips()}
-        return [sum(tree.lengths[node] for node in above[a] ^ above[b]) for a, b in combinations(names, 2)]
+    def distances(tree, rows):
+        above = {tree.rows[tip]: set(lineage(tree.parents, tip)) for tip in np.flatnonzero(tree.is_tip)}
+        return [sum(tree.lengths[node] for node in above[a] ^ above[b]) for a, b in combinations(rows, 2)]
 
     random = Random(seed)
-    tree = random_tree(random, "ab")
-    tree.lengths = [random.random() for _ in tree.parents]
-    kept = sorted(random.sample(tree.tips(), (len(tree.tips()) + 1) // 2))
-    pruned, names = tree.pruned(kept), [tree.labels[tip] for tip in kept]
-    assert tip_names(pruned) == names
-    assert all(pruned.parents.count(node) != 1 for node in range(len(pruned.parents)))
-    assert distances(pruned, names) == pytest.approx(distances(tree, names))
+    parents = random_tree(random, "ab")[0]
+    tree = Tree.as_given(parents, [random.random() for _ in parents])
+    kept = sorted(random.sample(tree.tips.tolist(), (len(tree.tips) + 1) // 2))
+    pruned = tree.pruned(kept)
+    assert pruned.tips.tolist() == pruned.origins[pruned.is_tip].tolist() == kept
+    assert all(len(children) != 1 for children in pruned.children)
+    assert distances(pruned, kept) == pytest.approx(distances(tree, kept))
 
 
 def test_a_ladder_of_any_depth(tmp_path):
     text = "(" * 50_000 + "a" + "".join(f",t{number})" for number in range(50_000)) + ";\n"
-    tree = parsed(tmp_path, text)
-    assert len(tree.tips()) == 50_001
-    assert write_newick(tree.parents, tree.labels) == text
+    newick = parsed(tmp_path, text)
+    assert len(newick.tree.tips) == 50_001
+    assert write_newick(newick.tree.parents, newick.labels) == text
 
 
 @pytest.mark.parametrize(
@@ -112,9 +114,9 @@ def test_a_ladder_of_any_depth(tmp_path):
     ],
 )
 def test_ways_of_writing_support(tmp_path, branch, support):
-    tree = parsed(tmp_path, f"((a,7){branch},c);")
-    assert tree.supports == [None, support, None, None, None]
-    assert tree.lengths[1] == 0.1
+    newick = parsed(tmp_path, f"((a,7){branch},c);")
+    assert newick.supports == [None, support, None, None, None]
+    assert newick.tree.lengths[1] == 0.1
 
 
 def test_nexus(tmp_path):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from Bio import Phylo
 
-from famhouse.analyses.profiles.species_tree import minimum_evolution
 from famhouse.errors import DataError
+from famhouse.methods.trees import minimum_evolution
 
 
 def test_the_tree_has_the_simulated_phyla_as_clades(clustered, tmp_path):
@@ -29,9 +29,8 @@ def test_the_tree_has_the_simulated_phyla_as_clades(clustered, tmp_path):
 def test_degenerate_trees_keep_every_genome(genomes, others):
     distances = others * (1 - np.eye(genomes))
     distances[0, 1:] = distances[1:, 0] = 0.1
-    names = [f"g {number}" for number in range(genomes)]
-    tree = minimum_evolution(names, distances)
-    assert sorted(tree.labels[tip] for tip in tree.tips()) == names
+    tree = minimum_evolution(distances).rooted_at_midpoint()
+    assert sorted(tree.tips) == list(range(genomes))
 
 
 def test_heat_map_columns(tiny, tmp_path):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from famhouse.analyses.subgroups.trees import Phylogeny
 from famhouse.demo.simulate import mutate, random_codes, spell
 from famhouse.methods.residues import encode_rows
+from famhouse.methods.trees import Tree
 from tests.support import ROOT, write
 
 ENZYMES = ROOT / "famhouse" / "demo" / "enzymes"
@@ -58,4 +58,4 @@ def phylogeny(nesting, random=None):
         row.append(-1 if isinstance(clade, list) else clade)
         if isinstance(clade, list):
             waiting += [(child, len(row) - 1) for child in reversed(clade)]
-    return Phylogeny.of(parent, random.random(len(row)).tolist() if random else [1.0] * len(row), row, 0)
+    return Tree.of(parent, random.random(len(row)).tolist() if random else [1.0] * len(row), row, 0)

@@ -67,7 +67,7 @@ def test_the_cut_is_the_best_of_all(seed):
 
     def cuts(node):
         whole = [[node] * (tree.stop[node] - tree.start[node])]
-        children = np.flatnonzero(tree.parent == node)
+        children = tree.children[node]
         return whole + [a + b for a, b in product(*map(cuts, children))] if len(children) else whole
 
     assert gain(best_clades(tree, probability)) == pytest.approx(max(gain(np.array(each)) for each in cuts(0)))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from Bio import Phylo
 
-from famhouse.analyses.subgroups.trees import Phylogeny
 from famhouse.formats.newick import write_newick
+from famhouse.methods.trees import Tree
 from tests.subgroups.planted import phylogeny, random_nesting
 
 
@@ -14,7 +14,7 @@ def clades(tree):
 
 
 def depths(tree):
-    return tree.summed_down(tree.length)[tree.row >= 0][np.argsort(tree.tips)]
+    return tree.over_ancestors(tree.lengths)[tree.is_tip][np.argsort(tree.tips)]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -23,26 +23,26 @@ def test_the_midpoint_is_biopythons_wherever_the_root_was(seed):
     tree = phylogeny(random_nesting(random, random.integers(3, 30)), random)
     ours = tree.rooted_at_midpoint()
 
-    newick = write_newick(tree.parent.tolist(), [str(row) if row >= 0 else None for row in tree.row], tree.length)
+    newick = write_newick(tree.parents, [str(row) if row >= 0 else None for row in tree.rows], tree.lengths)
     theirs = Phylo.read(StringIO(newick), "newick")
     tips = sorted(theirs.get_terminals(), key=lambda tip: int(tip.name))
     distances = np.array([[theirs.distance(a, b) for b in tips] for a in tips])
     # A tip is as far from the midpoint as its farthest tip, less the radius.
     assert depths(ours) == pytest.approx(distances.max(axis=1) - distances.max() / 2)
 
-    elsewhere = random.choice(np.flatnonzero(tree.row < 0))
-    moved = Phylogeny.of(tree.parent.tolist(), tree.length.tolist(), tree.row.tolist(), elsewhere)
+    elsewhere = random.choice(np.flatnonzero(~tree.is_tip))
+    moved = Tree.of(tree.parents, tree.lengths.tolist(), tree.rows.tolist(), elsewhere)
     assert clades(moved.rooted_at_midpoint()) == clades(ours)
 
 
 def test_a_midpoint_on_a_node_adds_no_level():
     assert clades(phylogeny([0, 1, [2, 3]]).rooted_at_midpoint()) > {frozenset({0, 1}), frozenset({2, 3})}
-    assert phylogeny([0, 1, 2]).rooted_at_midpoint().parent.tolist() == [-1, 0, 0, 0]
+    assert phylogeny([0, 1, 2]).rooted_at_midpoint().parents == (-1, 0, 0, 0)
 
 
 def test_lone_children_are_no_level():
     tree = phylogeny([[[[0], 1]], 2])
-    assert tree.parent.tolist() == [-1, 0, 1, 1, 0]
+    assert tree.parents == (-1, 0, 1, 1, 0)
     assert depths(tree).tolist() == [4, 3, 1]
 
 

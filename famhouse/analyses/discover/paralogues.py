@@ -23,8 +23,8 @@ def find_subfamilies(codes: Codes, genomes: Sequence[Sequence[str]], least: int,
     tree = dendrogram(sample)
     subgroups = cut(codes, sample, tree)[0]
 
-    found_in: list[set[str]] = [set() for _ in tree.row]
-    tip_of = dict(zip(tree.tips.tolist(), np.flatnonzero(tree.row >= 0).tolist(), strict=True))
+    found_in: list[set[str]] = [set() for _ in tree.rows]
+    tip_of = dict(zip(tree.tips.tolist(), np.flatnonzero(tree.is_tip).tolist(), strict=True))
     for host, names in zip(sample.host.tolist(), genomes, strict=True):
         found_in[tip_of[host]].update(names)
     duplications = []

@@ -2,13 +2,11 @@
 
 import string
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pyhmmer.plan7 import TraceAligner
 
-from famhouse.methods.hmms import Hmm, digital
+from famhouse.methods.hmms import Hmm, hmmalign
 from famhouse.methods.residues import GAP, encode
 
 MATCH, INSERT, DELETE = b"MID"
@@ -35,9 +33,7 @@ def row_of(path: str, sequence: str) -> str:
 
 def paths_through(hmm: Hmm, sequences: Sequence[str]) -> list[str]:
     """The paths of whole sequences through a whole model, as hmmalign finds them."""
-    aligner, block = TraceAligner(), digital(sequences)
-    alignment: Any = aligner.align_traces(hmm, block, aligner.compute_traces(hmm, block), all_consensus_cols=True)
-    return [path_of(str(row)) for row in alignment.alignment]
+    return [path_of(row) for row in hmmalign(hmm, sequences)]
 
 
 def projected(paths: Sequence[str], seed: str) -> list[str]:

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.hierarchy import REJECTED, Hierarchy, pre_order
+from famhouse.analyses.hierarchies.hierarchy import REJECTED, Hierarchy
 from famhouse.analyses.hierarchies.limits import UNKNOWN_PHYLUM
 from famhouse.analyses.hierarchies.profiles import Codes, Indices
 from famhouse.core.console import counted
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.methods.residues import encode_rows
+from famhouse.methods.trees import pre_order
 from famhouse.store.session import Session
 
 # Every node has a count for each column and residue. The sequence weights cost as much as a hundred nodes do.

@@ -7,18 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from famhouse.analyses.hierarchies.profiles import Floats, Indices
+from famhouse.methods.trees import Topology, pre_order
 
 ROOT, REJECTED = 0, -1
 
 
 @dataclass(frozen=True)
-class Hierarchy:
-    """Nodes are numbered in pre-order, so a subtree is a range of numbers. The root's parent is -1.
+class Hierarchy(Topology):
+    """`nodes` is the node of each sequence, or REJECTED."""
 
-    `nodes` is the node of each sequence, or REJECTED.
-    """
-
-    parents: tuple[int, ...]
     nodes: Indices
 
     @classmethod
@@ -39,31 +36,6 @@ class Hierarchy:
         numbers = np.full(len(parents) + 1, REJECTED)
         numbers[order] = np.arange(len(order))
         return cls(tuple(numbers[np.array([parents[node] for node in order])].tolist()), numbers[nodes])
-
-    def __len__(self) -> int:
-        return len(self.parents)
-
-    @cached_property
-    def children(self) -> list[list[int]]:
-        children: list[list[int]] = [[] for _ in self.parents]
-        for node in range(1, len(self)):
-            children[self.parents[node]].append(node)
-        return children
-
-    @cached_property
-    def ends(self) -> list[int]:
-        """The subtree of node h is `range(h, ends[h])`."""
-        ends = list(range(1, len(self) + 1))
-        for node in range(len(self) - 1, 0, -1):
-            ends[self.parents[node]] = max(ends[self.parents[node]], ends[node])
-        return ends
-
-    @cached_property
-    def depths(self) -> list[int]:
-        depths = [0]
-        for parent in self.parents[1:]:
-            depths.append(depths[parent] + 1)
-        return depths
 
     @cached_property
     def leaves(self) -> list[int]:
@@ -89,11 +61,6 @@ class Hierarchy:
     def within(self, node: int) -> Indices:
         """The sequences of a node's subtree."""
         return np.flatnonzero((self.nodes >= node) & (self.nodes < self.ends[node]))
-
-    def over_subtrees(self, values: np.ndarray) -> np.ndarray:
-        """For each node, the sum of `values` over its subtree."""
-        sums = np.concatenate([np.zeros_like(values[:1]), np.cumsum(values, axis=0, dtype=values.dtype)])
-        return np.asarray(sums[self.ends] - sums[:-1])
 
     def overlaps(self, other: "Hierarchy") -> Floats:
         """By subtree here and subtree there: the sequences that they share, as a part of the larger."""
@@ -147,16 +114,3 @@ class Hierarchy:
         shift, rows = len(self) - top, donor.within(top)
         parents = [*self.parents, parent, *(above + shift for above in donor.parents[top + 1 : donor.ends[top]])]
         return self.ordered(parents, self.with_sequences(rows, donor.nodes[rows] + shift).nodes)
-
-
-def pre_order(parents: Sequence[int | None]) -> list[int]:
-    """The nodes that hang from node 0, each before its children, and those in the order of their numbers."""
-    children: list[list[int]] = [[] for _ in parents]
-    for node in range(len(parents) - 1, 0, -1):
-        if (parent := parents[node]) is not None:
-            children[parent].append(node)
-    order, waiting = [], [ROOT]
-    while waiting:
-        order.append(node := waiting.pop())
-        waiting += children[node]
-    return order

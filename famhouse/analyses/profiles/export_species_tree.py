@@ -20,11 +20,12 @@ class ExportSpeciesTree(OfRun, Export):
 
     def write(self, session: Session, path: Path) -> None:
         from famhouse.analyses.profiles.ancestry import profile_distances
-        from famhouse.analyses.profiles.species_tree import current_distances, minimum_evolution, normalised_distances
+        from famhouse.analyses.profiles.species_tree import current_distances, normalised_distances
+        from famhouse.methods.trees import minimum_evolution
 
         if self.is_over_clusters(session):
             profiles = find_source(session, self.run, None, self.clusters).profiles(session)
-            tree = minimum_evolution(profiles.genomes, profile_distances(profiles))
+            genomes, distances = profiles.genomes, profile_distances(profiles)
         else:
             chosen = current_run(session, "profiles", self.run)
             found = normalised_distances(session, chosen) if self.run else next(current_distances(session), None)
@@ -33,5 +34,6 @@ class ExportSpeciesTree(OfRun, Export):
                     "a species tree needs the distance between every two genomes: run `famhouse run profiles "
                     "--focus all` on hits that cover them, or take a tree of gene content with --clusters"
                 )
-            tree = minimum_evolution(*found)
-        path.write_text(write_newick(tree.parents, tree.labels, tree.lengths), encoding="utf-8")
+            genomes, distances = found
+        tree = minimum_evolution(distances).rooted_at_midpoint()
+        path.write_text(write_newick(tree.parents, tree.labels(genomes), tree.lengths.round(6)), encoding="utf-8")

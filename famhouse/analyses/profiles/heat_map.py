@@ -1,6 +1,5 @@
 """Draws profiles beside the tree of their genomes."""
 
-from collections import defaultdict
 from typing import Any
 
 import altair as alt
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from famhouse.analyses.profiles.profile import ProfileMatrix
-from famhouse.formats.newick import Tree
+from famhouse.methods.trees import Tree
 
 # In pixels. Rows get thinner past the greatest height, and too thin a row has no name.
 CELL, GREATEST_HEIGHT, THINNEST_NAMED = 14, 1400, 9
@@ -16,7 +15,7 @@ CELL, GREATEST_HEIGHT, THINNEST_NAMED = 14, 1400, 9
 
 def heat_map(profiles: ProfileMatrix, captions: dict[int, str], tree: Tree, labels: dict[str, bool], trait: str) -> Any:
     """A row per genome and a column per captioned item. Each item's scores are shares of its highest."""
-    order = [str(tree.labels[tip]) for tip in tree.tips()]
+    order = [profiles.genomes[row] for row in tree.tips]
     height = min(CELL * len(order), GREATEST_HEIGHT)
     rows = alt.Y("genome:N", title=None, axis=None).scale(domain=order)
     panels = [_branches(tree).properties(width=120, height=height)]
@@ -57,24 +56,15 @@ def _cells(profiles: ProfileMatrix, captions: dict[int, str], rows: alt.Y) -> An
 
 
 def _branches(tree: Tree) -> Any:
-    depths, children = [0.0] * len(tree.parents), defaultdict(list)
-    for node, parent in enumerate(tree.parents):
-        if parent is not None:
-            depths[node] = depths[parent] + (tree.lengths[node] or 0)
-            children[parent].append(node)
-    levels = {tip: row + 0.5 for row, tip in enumerate(tree.tips())}
-    tips, lines = len(levels), []
-    for node in sorted(children, reverse=True):
-        top, bottom = levels[children[node][0]], levels[children[node][-1]]
-        levels[node] = (top + bottom) / 2
-        lines.append((depths[node], depths[node], top, bottom))
-        lines += [(depths[node], depths[child], levels[child], levels[child]) for child in children[node]]
+    x, y = tree.layout()
+    up = np.array(tree.parents).clip(0)
+    lines = np.vstack([np.column_stack([x[up], x, y, y]), np.column_stack([x[up], x[up], y[up], y])])
     return (
         alt.Chart(pd.DataFrame(lines, columns=["x", "x2", "y", "y2"], dtype=float))
         .mark_rule(color="#333333")
         .encode(
             alt.X("x:Q", axis=None).scale(nice=False),
-            alt.Y("y:Q", axis=None).scale(domain=[tips, 0], nice=False),
+            alt.Y("y:Q", axis=None).scale(domain=[len(tree.tips) - 0.5, -0.5], nice=False),
             x2="x2",
             y2="y2",
         )

@@ -1,16 +1,13 @@
 """The tree of the genomes, by balanced minimum evolution (Desper and Gascuel's FastME, in scikit-bio)."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from skbio import DistanceMatrix
-from skbio.tree import bme, nni
 
 from famhouse.analyses.profiles.ancestry import profile_distances
 from famhouse.analyses.profiles.profile import ProfileMatrix
-from famhouse.formats.newick import Tree
+from famhouse.methods.trees import Tree, minimum_evolution
 from famhouse.store.session import Session
 
 
@@ -42,26 +39,7 @@ def current_distances(session: Session) -> Iterator[tuple[list[str], NDArray[np.
 def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
     """The tree of the profiles' genomes: the species tree if there is one that has them, else one from the profiles."""
     covering = (found for found in current_distances(session) if set(profiles.genomes) <= set(found[0]))
-    tree = minimum_evolution(*next(covering, None) or (profiles.genomes, profile_distances(profiles)))
-    return tree.pruned([tip for tip in tree.tips() if tree.labels[tip] in profiles.genomes])
-
-
-def minimum_evolution(genomes: list[str], distances: NDArray[np.float64]) -> Tree:
-    """The tree, rooted at the middle of its longest path."""
-    tree = Tree()
-    if len(genomes) < 3 or not distances.any():
-        root = tree.add(None)
-        for genome in genomes:
-            tree.add(root)
-            tree.labels[-1], tree.lengths[-1] = genome, float(distances.max() / 2)
-        return tree
-    matrix = DistanceMatrix(distances, genomes)
-    top = (nni(bme(matrix), matrix) if len(genomes) > 3 else bme(matrix)).root_at_midpoint()
-    waiting: list[tuple[Any, int | None]] = [(top, None)]
-    while waiting:
-        node, parent = waiting.pop()
-        number = tree.add(parent)
-        tree.labels[number] = node.name if node.is_tip() else None
-        tree.lengths[number] = None if parent is None else round(float(node.length), 6)
-        waiting += [(child, number) for child in reversed(node.children)]
-    return tree
+    genomes, distances = next(covering, None) or (profiles.genomes, profile_distances(profiles))
+    row_of = {genome: row for row, genome in enumerate(profiles.genomes)}
+    tree = minimum_evolution(distances).rooted_at_midpoint()
+    return tree.renumbered(np.array([row_of.get(genome, -1) for genome in genomes]))

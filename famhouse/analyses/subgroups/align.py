@@ -4,7 +4,6 @@ import threading
 import warnings
 import zlib
 from collections.abc import Sequence
-from io import BytesIO
 
 import numpy as np
 
@@ -50,14 +49,9 @@ def model_of_sample(sequences: Sequence[str], threads: int = 1) -> bytes:
 
 def align_to_model(model: bytes, sequences: Sequence[str]) -> list[str]:
     """A row in A3M for each sequence: match columns in upper case, insertions in lower."""
-    from pyhmmer.plan7 import TraceAligner
+    from famhouse.methods.hmms import from_bytes, hmmalign
 
-    from famhouse.methods.hmms import digital, from_bytes
-
-    hmm, block = from_bytes(model), digital([sequence.translate(_RARE_RESIDUES) for sequence in sequences])
-    aligner, text = TraceAligner(), BytesIO()
-    aligner.align_traces(hmm, block, aligner.compute_traces(hmm, block), all_consensus_cols=True).write(text, "a2m")
-    rows = ["".join(record.split("\n")[1:]) for record in text.getvalue().decode().split(">")[1:]]
+    rows = hmmalign(from_bytes(model), [sequence.translate(_RARE_RESIDUES) for sequence in sequences])
     return [_spelt_as(_cased_as(row, sequence), row) for sequence, row in zip(sequences, rows, strict=True)]
 
 

@@ -8,14 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
 from scipy.special import expit
 
 from famhouse.analyses.subgroups.divergence import conserved_shifts
 from famhouse.analyses.subgroups.sample import Sample, draw_sample
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices
-from famhouse.analyses.subgroups.trees import Phylogeny
+from famhouse.methods.trees import Tree, average_linkage
 
 # The log-odds of a change of function are these times a fork's `evidence`. benchmarks/fit_subgroups.py fits them.
 COEFFICIENTS = np.array([1.0, 4.0, 1.9, 2.5, 1.8])
@@ -34,8 +32,8 @@ class Forks:
     pairs: Indices
 
     @classmethod
-    def of(cls, tree: Phylogeny) -> "Forks":
-        node, size = np.flatnonzero(tree.row < 0), tree.stop - tree.start
+    def of(cls, tree: Tree) -> "Forks":
+        node, size = np.flatnonzero(~tree.is_tip), tree.stop - tree.start
         left, right = node + 1, node + 2 * size[node + 1]
         return cls(node, left, right, size[left] * size[right])
 
@@ -49,17 +47,15 @@ def find_subgroups(codes: Codes, seed: int = 0) -> Indices:
     return cut(codes, sample, dendrogram(sample))[0]
 
 
-def dendrogram(sample: Sample) -> Phylogeny:
+def dendrogram(sample: Sample) -> Tree:
     """The tree by weighted average linkage, in which a much-sequenced clade counts no more than its sister.
 
     Its tips are numbered by their place in the sample.
     """
-    count = len(sample.rows)
-    merges = linkage(squareform(sample.distances, checks=False), "weighted") if count > 1 else np.zeros((0, 4))
-    return Phylogeny.of_linkage(merges, np.arange(count))
+    return average_linkage(sample.distances, weighted=True)
 
 
-def cut(codes: Codes, sample: Sample, tree: Phylogeny) -> tuple[Indices, NDArray[np.bool_]]:
+def cut(codes: Codes, sample: Sample, tree: Tree) -> tuple[Indices, NDArray[np.bool_]]:
     """Each row's label, and whether it is a dropout.
 
     A dropout is a lone sequence beside other subgroups. Rows outside the sample that resemble nothing in it are
@@ -74,7 +70,7 @@ def cut(codes: Codes, sample: Sample, tree: Phylogeny) -> tuple[Indices, NDArray
     return np.where(is_stray, labels.max() + 1, hosted), is_stray | ~has_company[hosted]
 
 
-def evidence(codes: Codes, sample: Sample, tree: Phylogeny) -> Floats:
+def evidence(codes: Codes, sample: Sample, tree: Tree) -> Floats:
     """For each fork: 1, log shift, log size, distance, and gap.
 
     The shift is `conserved_shifts`. The size is ab / (a + b) for clades of a and b observations, as in a
@@ -87,11 +83,11 @@ def evidence(codes: Codes, sample: Sample, tree: Phylogeny) -> Floats:
     observations = cumulative[tree.stop] - cumulative[tree.start]
     shift = conserved_shifts(codes[sample.rows[tree.tips]], weights, tree)[forks.node]
 
-    below_root = tree.summed_down(tree.length)
+    below_root = tree.over_ancestors(tree.lengths)
     distance = 2 * (below_root.max() - below_root[forks.node])
     parted = np.zeros(len(size))
     parted[forks.node] = distance * forks.pairs
-    within = tree.summed_up(parted) / np.maximum(size * (size - 1) / 2, 1)
+    within = tree.over_subtrees(parted) / np.maximum(size * (size - 1) / 2, 1)
     gap = (distance - (within[forks.left] + within[forks.right]) / 2) / max(distance[0], VARIANTS)
     return np.column_stack(
         [
@@ -104,7 +100,7 @@ def evidence(codes: Codes, sample: Sample, tree: Phylogeny) -> Floats:
     )
 
 
-def probabilities(tree: Phylogeny, measures: Floats, coefficients: Floats = COEFFICIENTS) -> Floats:
+def probabilities(tree: Tree, measures: Floats, coefficients: Floats = COEFFICIENTS) -> Floats:
     """For each fork, the probability that two rows on either side of it differ in function.
 
     They agree if nothing changed at the fork, and then only as often as rows within the two clades agree, by
@@ -113,7 +109,7 @@ def probabilities(tree: Phylogeny, measures: Floats, coefficients: Floats = COEF
     forks, distance = Forks.of(tree), measures[:, 3]
     is_certain = (distance > UNRELATED) | (distance >= top_of_clear_gap(distance))
     agreement = np.where(is_certain, 0, expit(-measures @ coefficients)).tolist()
-    size, purity = (tree.stop - tree.start).tolist(), [1.0] * len(tree.row)
+    size, purity = (tree.stop - tree.start).tolist(), [1.0] * len(tree)
     for fork, (node, left, right) in reversed(list(enumerate(forks.triples()))):
         a, b = size[left], size[right]
         agreement[fork] *= (purity[left] * purity[right]) ** 0.5
@@ -134,20 +130,20 @@ def top_of_clear_gap(distances: Floats) -> float:
     return float(above[is_clear].min(initial=np.inf))
 
 
-def best_clades(tree: Phylogeny, probability: Floats) -> Indices:
+def best_clades(tree: Tree, probability: Floats) -> Indices:
     """A label for each tip in the tree's order, given for each fork the probability that its clades differ.
 
     Joining a fork's clades gains pairs x (1/2 - probability). The chosen clades have the greatest total gain.
     """
     forks = Forks.of(tree)
-    gains = np.zeros(len(tree.row))
+    gains = np.zeros(len(tree))
     gains[forks.node] = forks.pairs * (0.5 - probability)
-    whole = tree.summed_up(gains).tolist()
+    whole = tree.over_subtrees(gains).tolist()
     best, begins_clade = list(whole), np.zeros(len(tree.tips), np.int64)
     is_split = np.zeros(len(whole), np.bool_)
     for node, left, right in reversed(forks.triples()):
         is_split[node] = best[left] + best[right] > whole[node]
         best[node] = max(whole[node], best[left] + best[right])
-    is_reached = tree.summed_down((~is_split).astype(np.float64))[forks.node] == 0
+    is_reached = tree.over_ancestors((~is_split).astype(np.float64))[forks.node] == 0
     begins_clade[tree.start[forks.right[is_reached]]] = 1
     return begins_clade.cumsum()

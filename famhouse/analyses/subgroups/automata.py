@@ -14,9 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.analyses.subgroups.representatives import members_by_label, representative
-from famhouse.analyses.subgroups.sample import Sample
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices, Packed, pack_classes, similarity_sums
-from famhouse.analyses.subgroups.trees import Phylogeny
+from famhouse.methods.trees import Tree
 
 # Away from the chosen level, a larger clade is self-scored on so many members, evenly spread along the tree.
 # Otherwise a ladder of a tree would cost its rows squared times its columns.
@@ -43,25 +42,7 @@ class Levels:
         return float(np.interp(places[np.abs(places + 1 - self.chosen).argmin()], np.arange(len(lead)), self.ass))
 
 
-def neighbour_joining(sample: Sample) -> Phylogeny:
-    """The sample's tree by neighbour joining, as ClustalW gave the paper its trees. It has no root."""
-    from skbio import DistanceMatrix
-    from skbio.tree import nj
-
-    count = len(sample.rows)
-    if count < 3:
-        return Phylogeny.of([-1, *[0] * count], [0, *sample.distances.mean(axis=0)], [-1, *range(count)], 0)
-    nodes = list(nj(DistanceMatrix(sample.distances, validate=False)).preorder())
-    number = {id(node): place for place, node in enumerate(nodes)}
-    return Phylogeny.of(
-        [number.get(id(node.parent), -1) for node in nodes],
-        [node.length or 0.0 for node in nodes],
-        [int(node.name) if node.is_tip() else -1 for node in nodes],
-        0,
-    )
-
-
-def subgrouping_automata(codes: Codes, tree: Phylogeny) -> tuple[Indices, NDArray[np.bool_], Levels]:
+def subgrouping_automata(codes: Codes, tree: Tree) -> tuple[Indices, NDArray[np.bool_], Levels]:
     """Each row's label, whether it is a dropout, and the curves. The tree must hold every row."""
     if len(codes) == 1:
         nothing = np.full(1, np.nan)
@@ -71,24 +52,25 @@ def subgrouping_automata(codes: Codes, tree: Phylogeny) -> tuple[Indices, NDArra
     chosen = 1 if np.isnan(t_value).all() else int(np.nanargmax(t_value)) + 1
 
     labels, is_dropout = np.empty(len(codes), np.int64), np.empty(len(codes), np.bool_)
-    labels[tree.tips], is_dropout[tree.tips] = tree.parent[tree.row >= 0], tree.depth[tree.row >= 0] <= chosen
-    for node in np.flatnonzero((tree.depth == chosen) & (tree.row < 0)):
-        labels[tree.tips[tree.start[node] : tree.stop[node]]] = node
+    levels = np.array(tree.depths) + 1
+    labels[tree.tips], is_dropout[tree.tips] = np.array(tree.parents)[tree.is_tip], levels[tree.is_tip] <= chosen
+    for node in np.flatnonzero((levels == chosen) & ~tree.is_tip):
+        labels[tree.clade(node)] = node
     among = _among_representatives(codes, packed, tree, chosen)
     return labels, is_dropout, Levels(subgroups, ass, among, t_value, chosen)
 
 
-def _curves(packed: Packed, tree: Phylogeny) -> tuple[Indices, Floats, Floats]:
+def _curves(packed: Packed, tree: Tree) -> tuple[Indices, Floats, Floats]:
     """Each level's number of subgroups, ASS and t. Every pair is compared once, at the node that joins it."""
-    joined = np.zeros((len(tree.row), 2))
+    joined = np.zeros((len(tree), 2))
     start, stop = tree.start.tolist(), tree.stop.tolist()
-    for node, above in enumerate(tree.parent.tolist()):
+    for node, above in enumerate(tree.parents):
         if node and stop[node] < stop[above]:
             joined[above] += similarity_sums(packed[start[node] : stop[node]], packed[stop[node] : stop[above]], False)
-    is_inner = tree.row < 0
-    level, size = tree.depth[is_inner] - 1, (tree.stop - tree.start)[is_inner]
+    is_inner = ~tree.is_tip
+    level, size = np.array(tree.depths)[is_inner], (tree.stop - tree.start)[is_inner]
     pairs = size * (size - 1) / 2
-    total, squares = (tree.summed_up(sums)[is_inner] for sums in joined.T)
+    total, squares = (tree.over_subtrees(sums)[is_inner] for sums in joined.T)
 
     subgroups = np.bincount(level)
     ass = np.bincount(level, total / pairs) / subgroups
@@ -100,15 +82,14 @@ def _curves(packed: Packed, tree: Phylogeny) -> tuple[Indices, Floats, Floats]:
     return subgroups, ass, np.concatenate([[np.nan], np.where(np.isfinite(t_value), t_value, np.nan)])
 
 
-def _among_representatives(codes: Codes, packed: Packed, tree: Phylogeny, chosen: int) -> Floats:
+def _among_representatives(codes: Codes, packed: Packed, tree: Tree, chosen: int) -> Floats:
     """For each level, the mean SS among the representatives of its subgroups and of its groups of dropouts."""
     hanging = {
-        int(tree.parent[tips[0]]): tree.row[tips]
-        for tips in members_by_label(np.where(tree.row >= 0, tree.parent, -1))[1:]
+        tree.parents[tips[0]]: tree.rows[tips] for tips in members_by_label(np.where(tree.is_tip, tree.parents, -1))[1:]
     }
     dropouts, dropped, among_dropouts, means = np.empty_like(packed), 0, 0.0, []
-    for level, nodes in enumerate(members_by_label(np.where(tree.row < 0, tree.depth, 0))[1:], 1):
-        clades = [tree.tips[tree.start[node] : tree.stop[node]] for node in nodes]
+    for level, nodes in enumerate(members_by_label(np.where(tree.is_tip, -1, tree.depths))[1:], 1):
+        clades = [tree.clade(node) for node in nodes]
         if level != chosen:
             clades = [rows[:: -(-len(rows) // MOST_SCORED)] for rows in clades]
         leaders = packed[[representative(codes, rows) for rows in clades]]

@@ -9,14 +9,14 @@ from functools import cache
 import numpy as np
 
 from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices
-from famhouse.analyses.subgroups.trees import Phylogeny
 from famhouse.core.jit import kernel
 from famhouse.methods.residues import UNKNOWN, blosum62
+from famhouse.methods.trees import Tree
 
 ANY_RESIDUE = (1 << 20) - 1
 
 
-def conserved_shifts(codes: Codes, weights: Floats, tree: Phylogeny) -> Floats:
+def conserved_shifts(codes: Codes, weights: Floats, tree: Tree) -> Floats:
     """For each node of a binary tree, the shift from 0 to 1 between its two clades; 0 at tips.
 
         shift = sum_j d_j / (1 + k_j)  /  sum_j 1 / (1 + k_j)

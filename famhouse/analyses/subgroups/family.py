@@ -15,9 +15,9 @@ from famhouse.analyses.runner.step import digest_of
 from famhouse.analyses.runner.work import Work
 from famhouse.analyses.subgroups.align import MOST_ALIGNED, align, align_to_model, model_of_sample
 from famhouse.analyses.subgroups.similarity import Codes
-from famhouse.analyses.subgroups.trees import Phylogeny
 from famhouse.core.sql import Sql
 from famhouse.methods.residues import encode_rows
+from famhouse.methods.trees import Tree
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -56,14 +56,14 @@ def read_family(work: Work, step: "Subgroups") -> Family:
     return Family(alignment, list(members), encode_rows(rows))
 
 
-def read_tree(session: Session, nodes: Sql, members: Sequence[str]) -> Phylogeny | None:
+def read_tree(session: Session, nodes: Sql, members: Sequence[str]) -> Tree | None:
     """The tree with these nodes, over the places of its tips among `members`."""
     rows = session.rows(nodes.within("select coalesce(parent, -1), coalesce(length, 0), member from {} order by node"))
     if not rows:
         return None
     place = {member: number for number, member in enumerate(members)}
     parent, length, tips = zip(*rows, strict=True)
-    return Phylogeny.of(parent, length, [place.get(member, -1) for member in tips], 0)
+    return Tree.of(parent, length, [place.get(member, -1) for member in tips], 0)
 
 
 def _aligned(work: Work, sequences: list[str]) -> list[str]:

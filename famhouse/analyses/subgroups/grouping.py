@@ -1,17 +1,17 @@
 """Groups an alignment by either method. Like the modules that it calls, it knows nothing of the warehouse."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.analyses.subgroups.auto import cut, dendrogram
-from famhouse.analyses.subgroups.automata import Levels, neighbour_joining, subgrouping_automata
+from famhouse.analyses.subgroups.automata import Levels, subgrouping_automata
 from famhouse.analyses.subgroups.representatives import members_by_label, representative
 from famhouse.analyses.subgroups.sample import Sample, draw_sample
 from famhouse.analyses.subgroups.similarity import Codes, Indices, nearest, pack
-from famhouse.analyses.subgroups.trees import Phylogeny
+from famhouse.methods.trees import Tree, neighbour_joining
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,12 @@ class Grouping:
     labels: Indices
     is_dropout: NDArray[np.bool_]
     is_representative: NDArray[np.bool_]
-    tree: Phylogeny
+    tree: Tree
     levels: Levels | None
 
 
 def group_alignment(
-    codes: Codes, method: Literal["auto", "automata"] = "auto", tree: Phylogeny | None = None, seed: int = 0
+    codes: Codes, method: Literal["auto", "automata"] = "auto", tree: Tree | None = None, seed: int = 0
 ) -> Grouping:
     """The subgroups of an alignment. `tree` is rooted, and may lack rows; `auto` only passes it on."""
     tree = tree and _completed(tree, codes)
@@ -34,7 +34,7 @@ def group_alignment(
     if method == "automata":
         if tree is None:
             sample = draw_sample(codes, seed)
-            tree = _over_all_rows(neighbour_joining(sample).rooted_at_midpoint(), sample)
+            tree = _over_all_rows(neighbour_joining(sample.distances).rooted_at_midpoint(), sample)
         labels, is_dropout, levels = subgrouping_automata(codes, tree)
     else:
         sample = draw_sample(codes, seed)
@@ -47,13 +47,12 @@ def group_alignment(
     return Grouping(labels, is_dropout, is_representative, tree, levels)
 
 
-def _over_all_rows(tree: Phylogeny, sample: Sample) -> Phylogeny:
+def _over_all_rows(tree: Tree, sample: Sample) -> Tree:
     """A tree of the sample as one of the alignment."""
-    over_sample = replace(tree, row=np.where(tree.row >= 0, sample.rows[tree.row], -1))
-    return over_sample.with_guests(sample.rows[sample.host])
+    return tree.renumbered(sample.rows).with_guests(sample.rows[sample.host])
 
 
-def _completed(tree: Phylogeny, codes: Codes) -> Phylogeny:
+def _completed(tree: Tree, codes: Codes) -> Tree:
     """The tree with each row that it lacks beside the tip that is most like it."""
     host, tips = np.arange(len(codes)), np.sort(tree.tips)
     if len(tips) == len(host):

@@ -12,7 +12,7 @@ from famhouse.store.session import Session
 if TYPE_CHECKING:
     import pandas as pd
 
-    from famhouse.analyses.subgroups.trees import Phylogeny
+    from famhouse.methods.trees import Tree
 
 MOST_COLOURS, MOST_NAMED_TIPS = 18, 60
 OTHERS, GREY = "others", "#b0b0b0"
@@ -64,26 +64,21 @@ class PlotSubgroupTree(OfSubgroups, Figure):
         return alt.layer(*layers, title=title, width=560, height=min(720, 14 * shown))
 
 
-def _drawn(tree: "Phylogeny", members: "pd.DataFrame") -> "pd.DataFrame":
+def _drawn(tree: "Tree", members: "pd.DataFrame") -> "pd.DataFrame":
     """Each node's place and its parent's. A clade takes the colour of its tips if they all have one."""
     import numpy as np
 
     tips = members.iloc[tree.tips]
-    colours, is_tip = tips.colour.to_numpy(), tree.row >= 0
+    colours, is_tip = tips.colour.to_numpy(), tree.is_tip
     stretch = np.concatenate([[0], np.cumsum(colours[1:] != colours[:-1])])
-    lengths = tree.length.clip(0) if (tree.length > 0).any() else (tree.parent >= 0).astype(np.float64)
-    x, y, above = tree.summed_down(lengths).round(4), np.zeros(len(is_tip)), tree.parent.clip(0)
-    low, high = np.where(is_tip, tree.start, np.inf), np.where(is_tip, tree.start, -np.inf)
-    for node in reversed(range(len(y))):
-        y[node] = (low[node] + high[node]) / 2
-        low[above[node]], high[above[node]] = min(low[above[node]], y[node]), max(high[above[node]], y[node])
+    (x, y), above = tree.layout(), np.array(tree.parents).clip(0)
     first = tips.iloc[tree.start].reset_index()
     return first[["subgroup"]].assign(
         member=first.member.where(is_tip, ""),
         is_representative=first.is_representative & is_tip,
         colour=first.colour.where(stretch[tree.start] == stretch[tree.stop - 1], OTHERS),
-        x=x,
+        x=x.round(4),
         y=y.round(2),
-        parent_x=x[above],
+        parent_x=x[above].round(4),
         parent_y=y[above].round(2),
     )

@@ -27,10 +27,10 @@ def write_grouping(work: Work, family: Family, grouping: Grouping) -> None:
 
     tree = grouping.tree
     nodes = {
-        "node": np.arange(len(tree.row)),
-        "parent": pa.array(tree.parent, mask=tree.parent < 0),
-        "member": members.take(pa.array(tree.row, mask=tree.row < 0)),
-        "length": tree.length,
+        "node": np.arange(len(tree)),
+        "parent": pa.array([None, *tree.parents[1:]], pa.int64()),
+        "member": members.take(pa.array(tree.rows, mask=~tree.is_tip)),
+        "length": tree.lengths,
     }
     work.write("subgroup_trees", nodes)
     if grouping.levels:
