@@ -5,16 +5,18 @@ from collections import Counter, defaultdict
 from unittest.mock import patch
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from xopen import xopen
 
 from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, speed_up, timed
 from famhouse import Warehouse
-from famhouse.analyses.families import assign
-from famhouse.analyses.families.hmmer_hits import hmmer_hits
-from famhouse.analyses.families.scan import Scan
-from famhouse.core.sql import Sql
+from famhouse.analyses import Families
+from famhouse.analyses.families.scan import MODEL_FIELDS, Scan
+from famhouse.methods.families.domains import find_domains
+from famhouse.methods.families.hits import hmmer_hits
 
 PROTEOMES = DATA / "genomes" / "prokaryotes"
+METHODS = ["auto", "hybrid", "best-hit", "best-hmm"]
 RUN = ("run", "families", "--hierarchy", "scop")
 # By method: the must and the goal for top-1, and for the true positives at 1% error.
 BOUNDS = {"auto": ((94.3, 95.8), (3950, 4140)), "hybrid": ((92.5, None), (None, None))}
@@ -47,11 +49,11 @@ def _tested(folder, release, methods, *, is_judged):
 
 
 def bench_astral95(folder):
-    yield from _tested(folder, "astral95", "auto,hybrid,best-hit,best-hmm", is_judged=True)
+    yield from _tested(folder, "astral95", METHODS, is_judged=True)
 
 
 def bench_scope206(folder):
-    yield from _tested(folder, "astral40_2.06", "auto,hybrid,best-hit,best-hmm", is_judged=False)
+    yield from _tested(folder, "astral40_2.06", METHODS, is_judged=False)
 
 
 def bench_ecoli(folder):
@@ -68,7 +70,7 @@ def bench_ecoli(folder):
     yield Figure("The same in CPU time", theirs.cpu / ours.cpu, "x as fast", detail=f"{ours.cpu:.1f} s")
 
     with Warehouse(base).session() as session:
-        session.register("exhaustive", pa.Table.from_pylist(_exhaustive_domains(session, table)))
+        session.register("exhaustive", _exhaustive_domains(session, table))
         kept, total = session.rows(
             "select count(*) filter (exists ("
             "   from store.family_domains as ours where ours.digest = it.digest and ours.superfamily = it.superfamily"
@@ -94,8 +96,8 @@ def _cpu_by_stage(warehouse):
         return call
 
     with (
-        patch.object(Scan, "hits", clocked("scan", Scan.hits)),
-        patch.object(assign, "classify_found", clocked("family", assign.classify_found)),
+        patch.object(Scan, "domains", clocked("scan", Scan.domains)),
+        patch.object(Families, "classified", clocked("family", Families.classified)),
     ):
         warehouse.run("families", hierarchy="scop")
     return spent
@@ -103,9 +105,7 @@ def _cpu_by_stage(warehouse):
 
 def _exhaustive_domains(session, table):
     """The domains that every pair reported by hmmsearch gives. Its table has no alignments, so they are made again."""
-    session.keep("library", "from store.family_models")
-    session.keep("batch", "from store.sequences")
-    rows = session.rows("select protein, digest, sequence from store.proteins join batch using (digest)")
+    rows = session.rows("select protein, digest, sequence from store.proteins join store.sequences using (digest)")
     proteins = {row[0]: row[1:] for row in rows}
     targets = defaultdict(dict)
     for line in table.read_text().splitlines():
@@ -114,11 +114,12 @@ def _exhaustive_domains(session, table):
             targets[name].update([proteins[protein]])
     models = [
         {"model": model, "hmm": hmm, "digests": list(targets[name]), "sequences": list(targets[name].values())}
-        for name, model, hmm in session.rows("select distinct on (model) name, model, hmm from library")
+        for name, model, hmm in session.rows("select distinct on (model) name, model, hmm from store.family_models")
         if name in targets
     ]
-    session.register("all_hits", hmmer_hits(pa.Table.from_pylist(models)))
-    return list(assign.find_domains(session, Sql("from all_hits where start > 0"), 1e-4))
+    hits = hmmer_hits(pa.Table.from_pylist(models)).filter(pc.field("start") > 0)
+    library = session.arrow(f"select {MODEL_FIELDS} from store.family_models")
+    return find_domains(library, dict(proteins.values()), hits, 1e-4)
 
 
 def bench_prokaryotes(folder):

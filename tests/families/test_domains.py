@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pytest
 
-from famhouse.analyses.families.domains import Rules, residues_of
-from famhouse.analyses.families.hits import Hit, Model
 from famhouse.demo.simulate import mutate, random_codes, spell
+from famhouse.methods.families.domains import Rules, residues_of
+from famhouse.methods.families.hits import Hit, Model
 from famhouse.methods.residues import encode
 from tests.support import write
 

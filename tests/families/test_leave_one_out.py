@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from famhouse.analyses.families import hybrid
-from famhouse.analyses.families.auto import Neighbourhood
-from famhouse.analyses.families.calibration import PULL, fit_softmax
-from famhouse.analyses.families.models import _build
-from famhouse.analyses.families.superfamily import Superfamily
-from famhouse.analyses.families.withheld import WithheldScorer
 from famhouse.demo.simulate import mutate, random_codes, spell
+from famhouse.methods.families import hybrid
+from famhouse.methods.families.auto import ChildFeatures
+from famhouse.methods.families.calibration import L2_PENALTY, fit_softmax
+from famhouse.methods.families.models import _build
+from famhouse.methods.families.superfamily import Superfamily
+from famhouse.methods.families.withheld import WithheldScorer
 from tests.support import DATA, value
 
 
@@ -56,10 +56,10 @@ def without(row, gone):
 @pytest.mark.parametrize(("query", "others"), [(1, []), (4, []), (7, []), (5, [4, 6])])
 def test_evidence_for_a_withheld_member_is_that_of_a_library_without_it(row, query, others):
     whole, gone = Superfamily(row), np.isin(np.arange(8), [query, *others])
-    tested = Neighbourhood(whole, whole.forks[()]).evidence_without(np.array([query]), gone[None])
+    tested = ChildFeatures(whole, whole.forks[()]).evidence_without(np.array([query]), gone[None])
     rest = without(row, gone)
     scores = whole.scores[[query]][:, ~gone].astype(float)
-    fresh = Neighbourhood(rest, rest.forks[()]).evidence(scores, [whole.sequences[query]])
+    fresh = ChildFeatures(rest, rest.forks[()]).evidence(scores, [whole.sequences[query]])
     assert tested.features == pytest.approx(fresh.features, abs=1e-6)
 
 
@@ -87,7 +87,9 @@ def test_the_fit_agrees_with_scikit_learn():
     features, weights = random.normal(size=(400, 3)), random.uniform(0.1, 1, 400)
     outcomes = random.random(400) < 1 / (1 + np.exp(-features @ [2, -1, 0]))
     options, is_true = np.stack([features, 0 * features], axis=1), np.stack([outcomes, ~outcomes], axis=1)
-    theirs = LogisticRegression(C=1 / PULL, fit_intercept=False, tol=1e-9).fit(features, outcomes, weights).coef_[0]
+    theirs = (
+        LogisticRegression(C=1 / L2_PENALTY, fit_intercept=False, tol=1e-9).fit(features, outcomes, weights).coef_[0]
+    )
     assert fit_softmax(options, np.ones_like(is_true), is_true, weights, ()) == pytest.approx(theirs, abs=1e-3)
 
 

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from famhouse import Warehouse
-from famhouse.analyses.families import assign, library, models, scan
+from famhouse.analyses.families import run_families, run_family_library, scan
 from famhouse.demo.simulate import mutate, random_codes, spell
 from famhouse.errors import DataError, UsageError
+from famhouse.methods.families import models
 from famhouse.methods.hmms import build_hmm
 from tests.support import column, value, write
 
@@ -66,7 +67,7 @@ def test_a_new_genome_is_scanned_alone_and_equals_a_fresh_build(assigned, small,
     warehouse.load("proteome", *small.proteomes[1:])
     warehouse.load("hierarchy", small.library, small.classification, name="domains")
     with monkeypatch.context() as patch:
-        patch.setattr(assign, "BATCH_RESIDUES", 3000)
+        patch.setattr(run_families, "BATCH_RESIDUES", 3000)
         warehouse.run("families", hierarchy="domains")
     assert len(screened) > 2
     screened.clear()
@@ -125,8 +126,8 @@ def kinases(warehouse, tmp_path):
 
 
 def test_a_deep_hierarchy_is_descended_as_far_as_the_evidence_goes(warehouse, kinases, tmp_path, monkeypatch):
-    monkeypatch.setattr(library, "MOST_REFERENCES", 32)
-    monkeypatch.setattr(models, "MOST_SEEDS", 3)
+    monkeypatch.setattr(run_family_library, "MAX_REFERENCES", 32)
+    monkeypatch.setattr(models, "MAX_SEEDS", 3)
     warehouse.load("hierarchy", table(tmp_path / "k.tsv", kinases), name="k", alignment="k")
     warehouse.run("families", hierarchy="k")
     assert warehouse.summary("family-library-k").rows() == [(1, 3, 32)]

@@ -9,10 +9,10 @@ import pytest
 from Bio.Align import substitution_matrices
 from pyhmmer.plan7 import Pipeline
 
-from famhouse.analyses.families import hybrid, pair_scores, screen
-from famhouse.analyses.families.paths import by_column, path_of, projected, row_of
-from famhouse.analyses.families.superfamily import Evidence
 from famhouse.demo.simulate import mutate, random_codes, spell
+from famhouse.methods.families import hybrid, pair_scores, screen
+from famhouse.methods.families.paths import by_column, path_of, projected, row_of
+from famhouse.methods.families.superfamily import Evidence
 from famhouse.methods.hmms import AMINO, build_hmm, digital, to_bytes
 from famhouse.methods.residues import encode
 
@@ -26,7 +26,7 @@ def slow_pair_score(first, second):
     total = -np.inf
 
     def loose(*counts):
-        return math.log(pair_scores.LOOSE_END) * sum(min(count, pair_scores.LONGEST_END) for count in counts)
+        return math.log(pair_scores.END_GAP) * sum(min(count, pair_scores.MAX_END_GAP) for count in counts)
 
     for i, j in itertools.product(range(len(first)), range(len(second))):
         matched[i + 1, j + 1] = odds[i, j] + np.logaddexp.reduce([loose(i, j), matched[i, j], down[i, j], across[i, j]])

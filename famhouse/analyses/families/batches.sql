@@ -10,4 +10,4 @@ select
     case when is_known is null then sum(length) over (partition by is_known order by digest) // $residues end as batch
 from wanted
 left join known using (digest)
-where length <= $longest
+where length <= $max_length

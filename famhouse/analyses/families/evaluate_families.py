@@ -32,10 +32,10 @@ class EvaluateFamilies(UsesHierarchy):
         return [FamilyLibrary(**self.hierarchy_options)]
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.families.trials import Trials, run_trials
+        from famhouse.methods.families.leave_one_out import Trials
 
         methods = sorted(set(self.methods))
-        rows = run_trials(work, str(self.hierarchy), methods, self.weighting, self.sample)
+        rows = self.trials(work, methods, self.weighting, self.sample)
         if not len(rows):
             raise DataError(
                 f"there is nothing to test: no member tried has a superfamily in {self.hierarchy} with another "

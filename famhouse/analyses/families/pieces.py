@@ -20,7 +20,7 @@ from famhouse.core.sql import Sql
 from famhouse.store.staging import checksum
 
 # Shards are short, so that a kill loses little. A brief job is cut finer, so that its workers end together.
-LONGEST_SECONDS, SHORTEST_SECONDS, SHARDS_PER_WORKER = 4.0, 0.2, 4
+MAX_SECONDS, MIN_SECONDS, SHARDS_PER_WORKER = 4.0, 0.2, 4
 
 
 def in_shards(
@@ -37,7 +37,7 @@ def in_shards(
     """
     spent = np.cumsum(seconds)
     each = spent[-1] / work.workers if len(rows) else 0
-    rounds = math.ceil(min(max(each / LONGEST_SECONDS, SHARDS_PER_WORKER), each / SHORTEST_SECONDS))
+    rounds = math.ceil(min(max(each / MAX_SECONDS, SHARDS_PER_WORKER), each / MIN_SECONDS))
     cuts = np.linspace(0, each * work.workers, rounds * work.workers + 1)[1:-1]
     bounds = [0, *sorted({*(np.searchsorted(spent, cuts) + 1).tolist(), len(rows)})]
     files = [_spill(work, table) for table in (rows, *shared)]

@@ -1,5 +1,5 @@
 -- One row per superfamily, with the members that stand for it and the models that were loaded for it.
--- Identical members of a node count once. Past $most, the nodes take turns to give a member, and each gives one.
+-- Identical members of a node count once. Past $max_size, the nodes take turns to give a member, and each gives one.
 with sized as (
     select *, length(replace(row, '-', '')) as length
     from members
@@ -15,7 +15,7 @@ loaded as (
 usable as (
     select *, member in (select seed from loaded) as is_seed
     from sized
-    where is_seed or (length between $shortest and $longest and regexp_matches(row, '[A-Z]'))
+    where is_seed or (length between $min_length and $max_length and regexp_matches(row, '[A-Z]'))
     qualify is_seed or row_number() over (partition by superfamily, lineage, row order by is_seed desc, member) = 1
 ),
 
@@ -27,7 +27,7 @@ queued as (
 chosen as (
     select *
     from queued
-    qualify is_seed or turn = 1 or row_number() over (partition by superfamily order by turn, md5(member)) <= $most
+    qualify is_seed or turn = 1 or row_number() over (partition by superfamily order by turn, md5(member)) <= $max_size
 ),
 
 models as (

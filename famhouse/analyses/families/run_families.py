@@ -1,12 +1,15 @@
 """`famhouse run families`."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Self
 
 from famhouse.analyses.families.run_family_calibration import FamilyCalibration
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import Method, UsesLibrary, Weighting
-from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.step import Step, digest_of
+from famhouse.core.console import counted, log
+from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
@@ -14,7 +17,12 @@ from famhouse.lookup import require_any_genome
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from famhouse.analyses.runner.work import Work
+
+# A batch's hits and domains are in memory together: about 50 bytes for each of its residues.
+BATCH_RESIDUES = 12_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +53,53 @@ class Families(UsesLibrary):
         return self.scope_inputs()
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.families.assign import assign
+        """Scan, a batch at a time, the sequences that the run has not yet covered."""
+        from famhouse.analyses.families.scan import Scan
 
-        assign(work, self)
+        session = work.session
+        above = "select fingerprint from store.runs where run in (select unnest($runs::varchar[])) order by analysis"
+        basis = digest_of(self.version, self.evalue, session.column(above, runs=work.upstream))
+        wanted = self.scope().within("select distinct digest, length from {}")
+        if skipped := session.value(wanted.within("select count(*) from {} where length > $n"), n=MAX_LENGTH):
+            log.warning(f"Skipping {counted(skipped, 'sequence')} of over {MAX_LENGTH:,} residues")
+        residues = min(BATCH_RESIDUES, session.resources.memory // 200)
+        names = {"run": work.run, "basis": basis, "max_length": MAX_LENGTH, "residues": residues}
+        session.keep("batches", Sql.beside(__file__, "batches", **names).using(wanted=wanted))
+        kept = "select * from store.family_domains semi join (from batches where batch is null) using (digest)"
+        work.write("family_domains", Sql(f"{kept} where run = $run", run=work.run))
+        work.write("family_sequences", Sql("select digest, $basis as basis from batches", basis=basis))
+        work.write_genomes()
+
+        scan = Scan(work, work.upstream[0], self.hmms or str(self.hierarchy))
+        for batch in session.column("select distinct batch from batches where batch is not null order by batch"):
+            digests = Sql("from batches where batch = $batch", batch=batch)
+            found = scan.domains(digests, self.evalue, with_rivals=self.method == "hybrid")
+            plain = Sql("select *, model as family, evalue as family_evalue from found").using(found=found)
+            work.write("family_domains", plain if self.hmms else self.classified(work, found))
+
+    def classified(self, work: "Work", found: "pa.Table") -> Sql:
+        """Some domains, with their families."""
+        import numpy as np
+
+        from famhouse.analyses.families.pieces import in_shards
+        from famhouse.methods.families.calibration import Calibration
+        from famhouse.methods.families.classify import classify
+
+        session, (library, run) = work.session, work.upstream
+        fitted = session.rows("select parameter, numbers from store.family_calibrations where run = $run", run=run)
+        calibration = Calibration(**{name: np.array(numbers) for name, numbers in sorted(fitted)})
+        superfamilies = Sql.beside(
+            __file__, "superfamilies", library=library, loaded=None, with_models=self.method == "hybrid"
+        ).using(wanted_models=Sql("select distinct unnest(alignments)[1] as name from found"))
+        rows = session.arrow(Sql.beside(__file__, "with_domains").using(found=found, superfamilies=superfamilies))
+        seconds = 5e-4 + rows["cells"].to_numpy() * 1e-10
+        calls = in_shards(
+            work, "Classifying", partial(classify, self.method, self.weighting, calibration), rows, seconds
+        )
+        return Sql(
+            "select *, evalue as superfamily_evalue, lineage[-1] as family, confidences[-1] as confidence "
+            "from found join calls using (digest, start, model)"
+        ).using(found=found, calls=calls)
 
     def summary(self, run: str) -> Sql:
         return Sql.beside(__file__, "summary", run=run)

@@ -30,9 +30,9 @@ class FamilyCalibration(UsesHierarchy):
         return [FamilyLibrary(**self.hierarchy_options)]
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.families.trials import Trials, run_trials
+        from famhouse.methods.families.leave_one_out import Trials
 
-        rows = run_trials(work, str(self.hierarchy), (self.method,), self.weighting, SAMPLE[self.method])
+        rows = self.trials(work, (self.method,), self.weighting, SAMPLE[self.method])
         learned = vars(Trials(rows, self.method).calibration())
         work.write("family_calibrations", {"parameter": list(learned), "numbers": list(learned.values())})
 

@@ -6,11 +6,19 @@ from typing import TYPE_CHECKING
 from famhouse.analyses.common.upstream import runs_that_wrote
 from famhouse.analyses.families.uses_hierarchy import UsesLibrary
 from famhouse.analyses.runner.step import Step
+from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
+from famhouse.errors import DataError
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from famhouse.analyses.runner.work import Work
+
+MIN_MEMBER_LENGTH, MAX_MEMBER_LENGTH = 10, 4_000
+# A superfamily keeps this many members, or one for each node if that is more, up to the limit.
+MAX_REFERENCES, REFERENCE_LIMIT = 1_024, 5_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,12 +40,52 @@ class FamilyLibrary(UsesLibrary):
         return Sql.beside(__file__, "members", hierarchy=self.hierarchy, depth=self.superfamily_depth)
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.families.library import build_library, take_plain_library
+        from importlib.metadata import version
 
+        import numpy as np
+
+        from famhouse.analyses.families.pieces import in_shards
+        from famhouse.methods.families.models import MAX_SEEDS, PARTS, build_superfamilies, describe_loaded
+
+        work.programs["pyhmmer"] = version("pyhmmer")
         if self.hmms:
-            take_plain_library(work, self.hmms)
+            models = "select model as name, hmm from store.hmms where library = $library order by model"
+            rows = work.session.arrow(models, library=self.hmms)
+            built = in_shards(work, "Reading models", describe_loaded, rows, [3e-4] * len(rows))
         else:
-            build_library(work, str(self.hierarchy), self.members())
+            rows = self.references(work.session)
+            sizes, residues = rows["size"].to_numpy(), rows["residues"].to_numpy()
+            seconds = np.minimum(sizes, MAX_SEEDS) * residues / sizes * (5e-5 + residues * 1e-8) + residues**2.0 * 5e-11
+            built = in_shards(work, "Building models", build_superfamilies, rows, seconds)
+        for part in PARTS:
+            work.write(
+                f"family_{part}", built.within(f'select superfamily, "{part}".* from {{}} where "{part}" is not null')
+            )
+
+    def references(self, session: Session) -> "pa.Table":
+        """A row per superfamily, with the members that are chosen to stand for it."""
+        session.keep("members", self.members())
+        bounds = {"min_length": MIN_MEMBER_LENGTH, "max_length": MAX_MEMBER_LENGTH}
+        lengths = f"{MIN_MEMBER_LENGTH} to {MAX_MEMBER_LENGTH:,} residues"
+        rows = session.arrow(
+            Sql.beside(__file__, "references"), hierarchy=self.hierarchy, max_size=MAX_REFERENCES, **bounds
+        )
+        if not len(rows):
+            raise DataError(
+                f"no member of {self.hierarchy} lies in a superfamily and has a sequence of {lengths}. Load the "
+                "hierarchy with its sequences or with --alignment, or say which nodes are superfamilies with "
+                "--superfamily-depth."
+            )
+        odd = "select count(*) from members where length(replace(row, '-', '')) not between $min_length and $max_length"
+        if skipped := session.value(odd, **bounds):
+            log.warning(f"Skipping {counted(skipped, 'member')} of {self.hierarchy}: a member must have {lengths}")
+        if (sizes := rows["size"].to_numpy()).max() > REFERENCE_LIMIT:
+            raise DataError(
+                f"{rows['superfamily'][int(sizes.argmax())]} has {sizes.max():,} nodes or seeds, and the limit for a "
+                f"superfamily is {REFERENCE_LIMIT:,}: choose deeper nodes with --superfamily-depth"
+            )
+        log.info(f"Building models for {counted(len(rows), 'superfamily', 'superfamilies')} of {self.hierarchy}")
+        return rows
 
     def summary(self, run: str) -> Sql:
         return Sql(

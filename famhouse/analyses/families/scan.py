@@ -4,18 +4,23 @@ Both stages store their results by sequence and model. Which pairs go from the s
 rest of the library, so that choice is made afresh each time: an updated result is exactly a fresh one.
 """
 
-import numpy as np
+from importlib.metadata import version
 
-from famhouse.analyses.families.hmmer_hits import hmmer_hits
+import numpy as np
+import pyarrow as pa
+
 from famhouse.analyses.families.pieces import in_shards
-from famhouse.analyses.families.screen import screen
 from famhouse.analyses.runner.step import digest_of
 from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
+from famhouse.methods.families.domains import find_domains
+from famhouse.methods.families.hits import hmmer_hits
+from famhouse.methods.families.screen import screen
 
 # Raise this when either stage gives other scores.
 SCAN = "scan:1"
+MODEL_FIELDS = "model, name, superfamily, family, length, tau, slope, profile, sequence_cutoff, domain_cutoff"
 
 
 class Scan:
@@ -23,28 +28,30 @@ class Scan:
 
     def __init__(self, work: Work, library: str, loaded: str) -> None:
         self.work, self.session = work, work.session
+        work.programs["pyhmmer"] = version("pyhmmer")
         self.names = {"scan": SCAN, "library": library, "loaded": loaded}
-        self.session.keep("library", "select * exclude (hmm) from store.family_models where run = $r", r=library)
+        self.session.keep("library", f"select {MODEL_FIELDS} from store.family_models where run = $r", r=library)
         self.models = self.session.arrays("select distinct model from library order by model")["model"]
         self.model_set = digest_of(self.models.tobytes())
         stored = "select count(*) from store.model_sets where scan = $scan and model_set = $set"
         if not self.session.value(stored, scan=SCAN, set=self.model_set):
             work.extend("model_sets", {"model_set": [self.model_set] * len(self.models), "model": self.models}, SCAN)
 
-    def hits(self, *, with_rivals: bool) -> Sql:
-        """HMMER's hits in the temporary table `batch` (digest, sequence).
-
-        `with_rivals` also gives each domain the best model that another family seeded.
-        """
+    def domains(self, digests: Sql, cutoff: float, *, with_rivals: bool) -> pa.Table:
+        """The domains of some sequences. `with_rivals` also gives each the best model that another family seeded."""
+        self.session.keep(
+            "batch", digests.within("select digest, sequence from store.sequences semi join {} using (digest)")
+        )
         self._gather("screen_hits", self._screen())
         self.session.keep("chosen_pairs", Sql.beside(__file__, "chosen_pairs"), with_rivals=with_rivals)
         rows = self.session.arrow(Sql.beside(__file__, "unaligned_pairs"), **self.names)
         seconds = 2e-4 + rows["cells"].to_numpy() * 8e-9
         self._gather("model_hits", [in_shards(self.work, "Aligning", hmmer_hits, rows, seconds)] if len(rows) else [])
-        return Sql("select * from batch_model_hits semi join chosen_pairs using (digest, model) where start > 0")
+        hits = self.session.arrow("from batch_model_hits semi join chosen_pairs using (digest, model) where start > 0")
+        return find_domains(self.session.arrow("from library"), dict(self.session.rows("from batch")), hits, cutoff)
 
     def _screen(self) -> list[Sql]:
-        """Screen each group of sequences that share a history against the models that it has not met."""
+        """Screen each group of sequences that has met the same models against the rest."""
         self.session.keep("histories", Sql.beside(__file__, "histories"), scan=SCAN)
         results = []
         for history in self.session.column("select distinct model_sets from histories order by 1"):

@@ -1,12 +1,20 @@
 """What the steps that read a hierarchy's library share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal, Self
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
+from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
 from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from famhouse.analyses.runner.work import Work
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +43,29 @@ class UsesHierarchy(Step):
     def hierarchy_options(self) -> dict[str, Any]:
         """The options to hand on to a step upstream."""
         return {"hierarchy": self.hierarchy, "superfamily_depth": self.superfamily_depth}
+
+    def trials(self, work: "Work", methods: Sequence[str], weighting: float, sample: int) -> "pa.Table":
+        """Withhold about `sample` members of the library that is upstream, each in turn."""
+        import pyarrow.compute as pc
+
+        from famhouse.analyses.families.pieces import in_shards
+        from famhouse.methods.families.leave_one_out import leave_one_out
+
+        is_slow = set(methods) != {"auto"}
+        superfamilies = Sql.beside(
+            __file__, "superfamilies", library=work.upstream[0], loaded=self.hierarchy, with_models=is_slow
+        ).using(wanted_models=Sql("select name from store.family_models where run = $library"))
+        sized = superfamilies.within(
+            "select *, len(members) // $size + 1 as parts from {}", size=250 if is_slow else 10**6
+        )
+        rows = work.session.arrow(
+            sized.within("select *, unnest(range(parts)) as part from {} order by superfamily, part")
+        )
+        sizes = pc.list_value_length(rows["members"]).to_numpy() / rows["parts"].to_numpy()
+        share = sample / sizes.sum()
+        test = partial(leave_one_out, tuple(methods), weighting, share, self.seed)
+        trials = in_shards(work, "Withholding members", test, rows, sizes * min(share, 1) * (1e-2 if is_slow else 1e-4))
+        return work.session.arrow(trials.within("from {} order by method, member, level, is_withheld_alone"))
 
 
 @dataclass(frozen=True, kw_only=True)

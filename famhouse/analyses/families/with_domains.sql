@@ -16,6 +16,6 @@ gathered as (
 )
 
 select *, residues * domain_residues as cells
-from {}
+from superfamilies
 join gathered using (superfamily)
 order by superfamily, part

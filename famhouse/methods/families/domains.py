@@ -6,13 +6,25 @@ nested in another survives.
 """
 
 import math
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from famhouse.analyses.families.hits import Hit, join_pieces
+import pyarrow as pa
 
-MOST_OVERLAP = 0.35
+from famhouse.methods.families.hits import Hit, Model, join_pieces
+
+MAX_OVERLAP = 0.35
+SCHEMA = pa.schema(
+    {
+        "digest": pa.int64(),
+        **dict.fromkeys(["start", "stop"], pa.int32()),
+        **dict.fromkeys(["segments", "superfamily", "model", "residues"], pa.string()),
+        **dict.fromkeys(["evalue", "bitscore"], pa.float64()),
+        "alignments": pa.list_(pa.list_(pa.string())),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +56,7 @@ class Rules:
         taken = 0
         candidates = join_pieces(hits) if self.superfamilies else filter(self._may_found, hits)
         for hit in sorted(candidates, key=lambda hit: (hit.log_p, hit.model.name, hit.start)):
-            if (hit.matched & taken).bit_count() > MOST_OVERLAP * hit.matched.bit_count():
+            if (hit.matched & taken).bit_count() > MAX_OVERLAP * hit.matched.bit_count():
                 overlaps = [(hit.matched & domain.hit.matched).bit_count() for domain in found]
                 found[overlaps.index(max(overlaps))].support.append(hit)
             elif self._may_found(hit):
@@ -78,3 +90,35 @@ def residues_of(domain: Domain, domains: Sequence[Domain], sequence: str) -> str
     before = sequence[max(hit.start - hit.model_start + 1, lowest) - 1 : hit.start - 1]
     after = sequence[hit.stop : min(hit.stop + hit.model.length - hit.model_stop, highest)]
     return before + "".join(sequence[start - 1 : stop] for start, stop in hit.segments) + after
+
+
+def find_domains(library: pa.Table, sequences: Mapping[int, str], hits: pa.Table, cutoff: float) -> pa.Table:
+    """The domains among some rows of `hmmer_hits`. `library` has `model`, a digest, and the fields of `Model`."""
+    siblings = Counter(library["superfamily"].to_pylist())
+    rules = Rules(cutoff, len(library), len(siblings.keys() - {None}))
+    # Identical models have one digest, and are searched once.
+    models, by_sequence = defaultdict(list), defaultdict(list)
+    for row in library.to_pylist():
+        models[row.pop("model")].append(Model(**row, siblings=siblings[row["superfamily"]]))
+    for row in hits.to_pylist():
+        digest, alike = row.pop("digest"), models[row.pop("model")]
+        residues = sequences[digest][row["start"] - 1 : row["start"] - 1 + len(row["path"].replace("D", ""))]
+        by_sequence[digest] += [Hit(model, residues=residues, **row) for model in alike]
+    found = {digest: rules.domains(its_hits) for digest, its_hits in by_sequence.items()}
+    rows = [
+        {
+            "digest": digest,
+            "start": (hit := domain.hit).start,
+            "stop": hit.stop,
+            "segments": ",".join(f"{start}-{stop}" for start, stop in hit.segments),
+            "superfamily": hit.model.superfamily,
+            "model": hit.model.name,
+            "evalue": rules.evalue(domain),
+            "bitscore": hit.bits,
+            "residues": residues_of(domain, domains, sequences[digest]),
+            "alignments": [[each.model.name, each.whole_path, each.residues] for each in (hit, domain.rival) if each],
+        }
+        for digest, domains in found.items()
+        for domain in domains
+    ]
+    return pa.Table.from_pylist(rows, SCHEMA)

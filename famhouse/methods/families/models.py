@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 from pyhmmer.plan7 import Background
 
-from famhouse.analyses.families.pair_scores import mutual_scores
-from famhouse.analyses.families.paths import path_of, paths_through, projected, row_of
-from famhouse.analyses.families.screen import profile_of
+from famhouse.methods.arrays import Singles
+from famhouse.methods.families.pair_scores import mutual_scores
+from famhouse.methods.families.paths import path_of, paths_through, projected, row_of
+from famhouse.methods.families.screen import profile_of
 from famhouse.methods.hmms import AMINO, Hmm, build_hmm, from_bytes, to_bytes
 
-MOST_SEEDS, MOST_PARTS = 64, 48
+# Models to a superfamily, and members to a model. These and the two thresholds below were set by hand.
+MAX_SEEDS, MAX_PARTS = 64, 48
 # A member needs no model of its own if it scores this share of its own score against a seed: 70% identity or so.
-COVERED = 0.6
-# A member's alignment to a seed is sound enough to build on if their score, in nats, is at least this.
-SOUND = 10.0
+SEED_SIMILARITY = 0.6
+# A member is part of a seed's model only if their score, in nats, is at least this.
+MIN_PART_SCORE = 10.0
 # HMMER simulates chance scores for E-values and for its filters, which need fewer. Aligning needs none.
 CALIBRATED = {"EmN": 50, "EvN": 50}
 UNCALIBRATED = {"EmN": 4, "EvN": 4, "EfN": 4, "EmL": 25, "EvL": 25, "EfL": 25}
@@ -43,7 +44,7 @@ SCHEMA = pa.schema({"superfamily": _TEXT, **PARTS})
 
 
 def build_superfamilies(superfamilies: pa.Table) -> pa.Table:
-    """The library's rows for some rows of `references.sql`."""
+    """The library's rows for some superfamilies (superfamily, is_aligned, members, loaded)."""
     rows = [
         {"superfamily": each["superfamily"], table: row}
         for each in superfamilies.to_pylist()
@@ -118,7 +119,7 @@ def model_of(name: str, rows: list[str], calibration: dict[str, int]) -> Hmm:
     """A model with about the relative entropy that hmmbuild aims for.
 
     HMMER's search for the effective number of sequences costs ten times the rest. One trial comes near enough,
-    since relative entropy grows about as a power of that number.
+    since relative entropy grows about as a power of that number. 0.59 and 45 bits are hmmbuild's --ere and --esigma.
     """
     if len(rows) == 1:
         return build_hmm(name, rows, **calibration)
@@ -129,28 +130,28 @@ def model_of(name: str, rows: list[str], calibration: dict[str, int]) -> Hmm:
 
 
 def _paths_along(sequences: list[str]) -> list[str]:
-    """Paths along the first sequence alone. None has a say in another's, so a test can take one out cleanly."""
+    """Paths along the first sequence alone. They are independent, so a test can withhold one."""
     seed, *others = sequences
     return ["M" * len(seed), *(paths_through(model_of("seed", [seed], UNCALIBRATED), others) if others else [])]
 
 
-def choose_seeds(scores: NDArray[np.float32], families: list[str | None]) -> list[int]:
-    """Members that together resemble all the rest, chosen greedily. Each family gives one before any gives two."""
+def choose_seeds(scores: Singles, families: list[str | None]) -> list[int]:
+    """A greedy facility-location cover of the members. Each family gives one seed before any gives two."""
     own = np.maximum(np.diag(scores), 1)
-    likeness = np.clip(scores / np.maximum(own, own[:, None]), 0, COVERED)
-    np.fill_diagonal(likeness, COVERED)
+    similarity = np.clip(scores / np.maximum(own, own[:, None]), 0, SEED_SIMILARITY)
+    np.fill_diagonal(similarity, SEED_SIMILARITY)
     labels = np.array(families, object)
     covered, is_due = np.zeros(len(scores), np.float32), np.array([each is not None for each in families])
     seeds: list[int] = []
-    while len(seeds) < MOST_SEEDS and (is_due.any() or covered.min() < likeness[0, 0]):
-        gains = np.maximum(likeness - covered, 0).sum(axis=1)
+    while len(seeds) < MAX_SEEDS and (is_due.any() or covered.min() < similarity[0, 0]):
+        gains = np.maximum(similarity - covered, 0).sum(axis=1)
         seeds.append(int(np.where(is_due | ~is_due.any(), gains, -1).argmax()))
-        covered = np.maximum(covered, likeness[seeds[-1]])
+        covered = np.maximum(covered, similarity[seeds[-1]])
         is_due &= labels != labels[seeds[-1]]
     return seeds
 
 
-def _choose_parts(seed: int, scores: NDArray[np.float32]) -> list[int]:
-    """The seed, and members from near to far among those that align soundly to it."""
-    sound = [int(each) for each in np.argsort(-scores, kind="stable") if each != seed and scores[each] >= SOUND]
-    return [seed, *sound[:: max(1, -(-len(sound) // MOST_PARTS))]]
+def _choose_parts(seed: int, scores: Singles) -> list[int]:
+    """The seed, and members from near to far among those that score MIN_PART_SCORE against it."""
+    near = [int(each) for each in np.argsort(-scores, kind="stable") if each != seed and scores[each] >= MIN_PART_SCORE]
+    return [seed, *near[:: max(1, -(-len(near) // MAX_PARTS))]]

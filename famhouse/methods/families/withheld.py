@@ -7,12 +7,13 @@ import numpy as np
 import pyopal
 from pyhmmer.plan7 import Pipeline
 
-from famhouse.analyses.families.hmmer_hits import REPORTED_P
-from famhouse.analyses.families.hybrid import Guide, strengths
-from famhouse.analyses.families.models import UNCALIBRATED, model_of
-from famhouse.analyses.families.paths import paths_through, row_of
-from famhouse.analyses.families.screen import profile_of
-from famhouse.analyses.families.superfamily import HIDDEN, Flags, Floats, Fork, Superfamily
+from famhouse.methods.arrays import Flags, Floats
+from famhouse.methods.families.hits import REPORTED_P
+from famhouse.methods.families.hybrid import Guide, strengths
+from famhouse.methods.families.models import UNCALIBRATED, model_of
+from famhouse.methods.families.paths import paths_through, row_of
+from famhouse.methods.families.screen import profile_of
+from famhouse.methods.families.superfamily import MASKED, Fork, Superfamily
 from famhouse.methods.hmms import AMINO, Hmm, digital, from_bytes
 from famhouse.methods.residues import AMINO_ACIDS, encode
 
@@ -65,7 +66,7 @@ class WithheldScorer:
         left = [name for name, seed in self._seeds.items() if not gone[seed]]
         left.sort(key=lambda name: -superfamily.scores[query, self._seeds[name]])
         hmms = {name: self._model_without(name, gone) for name in self._best_and_rival(left, SHORTLIST)}
-        bits, by_seed = {}, np.full(len(gone), HIDDEN)
+        bits, by_seed = {}, np.full(len(gone), MASKED)
         for name, hmm in hmms.items():
             bits[name] = max((hit.score for hit in self._pipeline.search_hmm(hmm, digital([sequence]))), default=-100.0)
             by_seed[self._seeds[name]] = max(by_seed[self._seeds[name]], bits[name])

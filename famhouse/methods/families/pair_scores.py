@@ -1,6 +1,6 @@
 """The score of two domains as a sum over all their alignments, where Smith-Waterman takes only the best.
 
-    score = ln of the sum, over alignments, of (the pairs' odds) (the gaps' weights) (the loose ends' weights)
+    score = ln of the sum, over alignments, of (the pairs' odds) (the gaps' weights) (the end gaps' weights)
 
 This is the local alignment kernel of Saigo and others (2004), with a mild cost for each residue left unaligned
 at either end, since both sequences are meant to be whole domains. Sixteen references share a pass.
@@ -10,16 +10,17 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from famhouse.core.jit import kernel
+from famhouse.methods.arrays import Codes, Floats, Indices, Singles
 from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, GAP, encode
 from famhouse.methods.simd import FLOAT_LANES as LANES
 from famhouse.methods.simd import load, plus, spread, store, times, times_plus
 
+# Odds, not logarithms. These five were set by hand, and no script fits them.
 GAP_OPEN, GAP_EXTEND = 0.008, 0.8
-# Each of an end's first LONGEST_END loose residues has this weight. The rest are free, so a fragment can score.
-LOOSE_END, LONGEST_END = 0.95, 150
+# Each of an end's first MAX_END_GAP unaligned residues has this weight. The rest are free, so a fragment can score.
+END_GAP, MAX_END_GAP = 0.95, 150
 # The mean odds of a pair of random residues. Below 1, so that chance alignments stay short.
 CHANCE_ODDS = 0.95
 # Sums are in float32, and are divided by the ceiling once they pass it; they cannot overflow between two looks.
@@ -29,7 +30,7 @@ _CEILING, _FLOOR, _RESCALE_EVERY = 1e12, 1e-24, 8
 
 
 @cache
-def pair_odds() -> NDArray[np.float64]:
+def pair_odds() -> Floats:
     """The odds of each pair of residue codes: the geometric mean of two matrices that suit remote homologues.
 
     Gonnet's (1992) is in tenths of a decimal logarithm. Johnson and Overington's (1993), from superposed
@@ -45,23 +46,23 @@ def pair_odds() -> NDArray[np.float64]:
     return odds
 
 
-def pair_scores(queries: Sequence[str], references: Sequence[str]) -> NDArray[np.float32]:
+def pair_scores(queries: Sequence[str], references: Sequence[str]) -> Singles:
     """Scores in nats, a row per query and a column per reference."""
     return _by_panel(queries, references, is_square=False)
 
 
-def mutual_scores(references: Sequence[str]) -> NDArray[np.float32]:
+def mutual_scores(references: Sequence[str]) -> Singles:
     """The scores of references against each other. They are symmetric, so half are computed."""
     return _by_panel(references, references, is_square=True)
 
 
-def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: bool) -> NDArray[np.float32]:
+def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: bool) -> Singles:
     lengths = np.array([len(each) for each in references])
     order = np.argsort(lengths, kind="stable")
     rows = order if is_square else np.arange(len(queries))
     codes, ends = packed([queries[row] for row in rows])
     longest = max(lengths.max(), np.diff(ends).max())
-    loose = np.power(LOOSE_END, np.minimum(np.arange(longest), LONGEST_END), dtype=np.float32)
+    loose = np.power(END_GAP, np.minimum(np.arange(longest), MAX_END_GAP), dtype=np.float32)
     scores = np.empty((len(queries), len(references)), np.float32)
     for first in range(0, len(order), LANES):
         panel = order[first : first + LANES]
@@ -74,20 +75,20 @@ def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: b
     return scores
 
 
-def packed(sequences: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+def packed(sequences: Sequence[str]) -> tuple[Codes, Indices]:
     """The codes of sequences end to end, and where each starts; the last entry is where they all end."""
     return encode("".join(sequences)), np.cumsum([0, *map(len, sequences)])
 
 
 @kernel
 def _sum_alignments(
-    codes: NDArray[np.uint8],
-    ends: NDArray[np.int64],
-    panel: NDArray[np.uint8],
-    panel_ends: NDArray[np.int64],
-    odds: NDArray[np.float64],
-    loose: NDArray[np.float32],
-    scores: NDArray[np.float64],
+    codes: Codes,
+    ends: Indices,
+    panel: Codes,
+    panel_ends: Indices,
+    odds: Floats,
+    loose: Singles,
+    scores: Floats,
 ) -> None:
     """Fill `scores[query, lane]` for a panel of references, the longest of which is last."""
     size = (panel_ends[-1] - panel_ends[-2]) * LANES

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from famhouse.methods.arrays import Floats, Indices
 
 # No more children than this are weighed against each other: those with the best scores.
 CANDIDATES = 8
-HIDDEN = -1e6
+# The score of a reference that a test has withheld.
+MASKED = -1e6
 
 
 @dataclass(frozen=True)
@@ -62,19 +61,19 @@ class Evidence:
         rows = np.arange(len(strengths))[:, None]
         order = np.zeros((len(strengths), CANDIDATES), np.intp)
         order[:, : strengths.shape[1]] = np.argsort(-strengths, axis=1, kind="stable")[:, :CANDIDATES]
-        is_real = (np.arange(CANDIDATES) < strengths.shape[1]) & (strengths[rows, order] > HIDDEN)
+        is_real = (np.arange(CANDIDATES) < strengths.shape[1]) & (strengths[rows, order] > MASKED)
         deficit = np.arcsinh((strengths - strengths.max(axis=1, keepdims=True)) / 3)
-        stacked = np.stack([squashed(strengths), deficit, *features], axis=2)
+        stacked = np.stack([compressed(strengths), deficit, *features], axis=2)
         return cls(np.where(is_real, order, -1), strengths[rows, order], stacked[rows, order] * is_real[:, :, None])
 
 
-def squashed(scores: Floats) -> Floats:
-    """Scores in nats on a scale that is linear around chance and logarithmic far above it."""
+def compressed(scores: Floats) -> Floats:
+    """asinh(score / 5): linear around chance, and logarithmic far above it."""
     return np.arcsinh(scores / 5)
 
 
 class Superfamily:
-    """A row of `superfamilies.sql`. A model is a dict, as that file gives it."""
+    """The references in order of lineage, their scores against each other, and the models by name."""
 
     def __init__(self, row: dict[str, Any]) -> None:
         self.name: str = row["superfamily"]

@@ -13,8 +13,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pyhmmer.plan7 import Background
 
-from famhouse.analyses.families.pair_scores import packed
 from famhouse.core.jit import kernel
+from famhouse.methods.families.pair_scores import packed
 from famhouse.methods.hmms import AMINO, Hmm
 from famhouse.methods.residues import GAP as RESIDUES
 from famhouse.methods.simd import BYTE_LANES as BLOCK

@@ -4,8 +4,8 @@ import string
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from famhouse.methods.arrays import Codes, Indices
 from famhouse.methods.hmms import Hmm, hmmalign
 from famhouse.methods.residues import GAP, encode
 
@@ -18,7 +18,7 @@ def path_of(row: str) -> str:
     return row.translate(_STATES)
 
 
-def states_of(path: str) -> NDArray[np.uint8]:
+def states_of(path: str) -> Codes:
     return np.frombuffer(path.encode(), np.uint8)
 
 
@@ -45,7 +45,7 @@ def projected(paths: Sequence[str], seed: str) -> list[str]:
     return bytes(states[states != 0]).decode().split("\n")
 
 
-def by_column(paths: Sequence[str], sequences: Sequence[str]) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+def by_column(paths: Sequence[str], sequences: Sequence[str]) -> tuple[Codes, Indices]:
     """For each path and column of the model: the residue's code or GAP, and how many are inserted before it."""
     states = states_of("".join(paths))
     codes = np.full(len(states), GAP, np.uint8)

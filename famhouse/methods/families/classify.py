@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from famhouse.analyses.families.auto import Neighbourhood
-from famhouse.analyses.families.calibration import Calibration
-from famhouse.analyses.families.hybrid import Guide, strengths
-from famhouse.analyses.families.pair_scores import pair_scores
-from famhouse.analyses.families.screen import read_profile
-from famhouse.analyses.families.superfamily import Evidence, Floats, Superfamily
+from famhouse.methods.arrays import Floats
+from famhouse.methods.families.auto import ChildFeatures
+from famhouse.methods.families.calibration import Calibration
+from famhouse.methods.families.hybrid import Guide, strengths
+from famhouse.methods.families.pair_scores import pair_scores
+from famhouse.methods.families.screen import read_profile
+from famhouse.methods.families.superfamily import Evidence, Superfamily
 
 # Below the first level, a domain goes on down only while it is more likely right than wrong.
-LEAST_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.5
 
 SCHEMA = pa.schema(
     {
@@ -32,7 +33,7 @@ SCHEMA = pa.schema(
 
 
 def classify(method: str, weighting: float, calibration: Calibration, superfamilies: pa.Table) -> pa.Table:
-    """A row for each of the `domains` in some rows of `superfamilies.sql`."""
+    """A row for each domain of some superfamilies, whose rows hold their `domains` and what `Superfamily` takes."""
     calls = []
     for row in superfamilies.to_pylist():
         superfamily, domains = Superfamily(row), row["domains"]
@@ -67,7 +68,7 @@ def _descend(
             continue
         among = scores[here, fork.span]
         if method == "auto":
-            evidence = Neighbourhood(superfamily, fork).evidence(among, [domains[each]["residues"] for each in here])
+            evidence = ChildFeatures(superfamily, fork).evidence(among, [domains[each]["residues"] for each in here])
         else:
             evidence = Evidence.of(fork.best(among), [])
         calls, closest = calibration.calls(evidence), fork.span.start + fork.closest(among)
@@ -76,7 +77,7 @@ def _descend(
             confidence = calls.confidence[row] * (result["confidences"] or [1.0])[-1]
             result["is_novel"], result["novelty"] = bool(calls.is_novel[row]), _rounded(calls.novelty[row])
             result["last_fork"] = (superfamily.name, *fork.lineage)[-1]
-            if fork.lineage and (result["is_novel"] or confidence < LEAST_CONFIDENCE):
+            if fork.lineage and (result["is_novel"] or confidence < MIN_CONFIDENCE):
                 continue
             evalue = 1 - confidence if method == "auto" else result.get("family_evalue", 0) + calls.evalue[row]
             result["lineage"] = (*fork.lineage, fork.children[child])

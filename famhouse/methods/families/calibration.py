@@ -2,21 +2,22 @@
 
     P(child) = P(not new) softmax(features . choice weights)        P(new) = logistic(summary . novelty weights)
 
-Both are fitted by maximum likelihood, with a pull towards plain defaults that a small library falls back on.
+Both are fitted by maximum likelihood with an L2 penalty about default weights, which a small library keeps.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.families import hybrid
-from famhouse.analyses.families.superfamily import Evidence, Flags, Floats, Indices
+from famhouse.methods.arrays import Flags, Floats, Indices
+from famhouse.methods.families import hybrid
+from famhouse.methods.families.superfamily import Evidence
 
-# By default the best score decides, and a family is new if that score is near what chance gives.
+# Set by hand: the best score decides, and a family is new if that score is near what chance gives.
 DEFAULT_CHOICE, DEFAULT_NOVELTY = (2.0, 1.0), (1.0, 0.0, 0.0, -2.5)
-PULL = 1.0
-# However few of a library's members are alone in their families, so many domains are expected to be of new ones.
-LEAST_NEW_SHARE = 0.05
+L2_PENALTY = 1.0
+# The lowest prior probability of a new family, however few singletons a library has. Set by hand.
+MIN_NEW_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,16 @@ class Calibration:
 
 
 def calibrate(
-    evidence: Evidence, truth: Indices, is_new: Flags, is_natural: Flags, weights: Floats, *, is_hybrid: bool
+    evidence: Evidence, truth: Indices, is_new: Flags, is_withheld_alone: Flags, weights: Floats, *, is_hybrid: bool
 ) -> Calibration:
     """Fit a method to withheld members. `truth` is each one's child, which `is_new` if nothing else is under it.
 
-    Those that are not `is_natural` had their family mates withheld too, which the paper's test does not do. They
-    count only if the others fall short of LEAST_NEW_SHARE, and the odds of a new family are then set to that.
+    Unless `is_withheld_alone`, the whole family was withheld, which the paper's test does not do. Such trials
+    count only if the others fall short of MIN_NEW_SHARE, and the odds of a new family are then set to that.
     """
-    least = LEAST_NEW_SHARE * weights[is_natural].sum()
-    is_short = weights[is_natural & is_new].sum() < least
-    weights = weights * (is_natural | is_short)
+    floor = MIN_NEW_SHARE * weights[is_withheld_alone].sum()
+    is_short = weights[is_withheld_alone & is_new].sum() < floor
+    weights = weights * (is_withheld_alone | is_short)
     is_true = evidence.children == truth[:, None]
     known = is_true.any(axis=1)
     choice = fit_softmax(
@@ -73,9 +74,13 @@ def calibrate(
     summary = _choose(evidence, choice, by_strength=is_hybrid)[2]
     options, outcomes = np.stack([summary, 0 * summary], axis=1), np.stack([is_new, ~is_new], axis=1)
     novelty = fit_softmax(options, np.ones_like(outcomes), outcomes, weights, DEFAULT_NOVELTY)
-    if is_short and weights[is_new].sum() > least:
-        novelty[0] -= np.log(weights[is_new].sum() / least)
-    curve = hybrid.fit_evalues(hybrid.margins(evidence)[is_natural], ~is_true[is_natural, 0]) if is_hybrid else ()
+    if is_short and weights[is_new].sum() > floor:
+        novelty[0] -= np.log(weights[is_new].sum() / floor)
+    curve = (
+        hybrid.fit_evalues(hybrid.margins(evidence)[is_withheld_alone], ~is_true[is_withheld_alone, 0])
+        if is_hybrid
+        else ()
+    )
     return Calibration(choice, novelty, np.array(curve))
 
 
@@ -108,16 +113,16 @@ def fit_softmax(
 
     def loss(coefficients: Floats) -> tuple[float, Floats]:
         shares = _softmax(features @ coefficients, is_real)
-        surprise = -weights @ np.log(shares[is_true] + 1e-300)
-        return surprise + PULL / 2 * ((coefficients - prior) ** 2).sum(), shares
+        cross_entropy = -weights @ np.log(shares[is_true] + 1e-300)
+        return cross_entropy + L2_PENALTY / 2 * ((coefficients - prior) ** 2).sum(), shares
 
     coefficients = prior
     current, shares = loss(coefficients)
     for _ in range(50):
         centred = (features - np.einsum("co,cof->cf", shares, features)[:, None]).reshape(-1, len(prior))
-        gradient = PULL * (coefficients - prior) - (weights[:, None] * is_true).ravel() @ centred
-        curvature = (centred.T * (weights[:, None] * shares).ravel()) @ centred + PULL * np.eye(len(prior))
-        step = np.linalg.solve(curvature, gradient)
+        gradient = L2_PENALTY * (coefficients - prior) - (weights[:, None] * is_true).ravel() @ centred
+        hessian = (centred.T * (weights[:, None] * shares).ravel()) @ centred + L2_PENALTY * np.eye(len(prior))
+        step = np.linalg.solve(hessian, gradient)
         if gradient @ step < 1e-8:
             break
         while (tried := loss(coefficients - step))[0] > current:

@@ -12,17 +12,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.families.paths import by_column
-from famhouse.analyses.families.screen import SCALE
-from famhouse.analyses.families.superfamily import Evidence, Floats
 from famhouse.core.jit import kernel
+from famhouse.methods.arrays import Codes, Flags, Floats, Indices
+from famhouse.methods.families.paths import by_column
+from famhouse.methods.families.screen import SCALE
+from famhouse.methods.families.superfamily import Evidence
 from famhouse.methods.residues import BACKGROUND, GAP, blosum62
 
+# These are the constants of SUPERFAMILY's assignment program.
 GAP_OPEN, GAP_EXTEND, LAMBDA = 3.0, 0.8, 0.12
 PUBLISHED_K, PUBLISHED_TAU = 0.2, 0.6
 NEW_FAMILY_EVALUE = 0.05
 # A family with no rival is compared with a domain of this length that does not align at all.
-USUAL_LENGTH = 180
+DEFAULT_LENGTH = 180
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,8 @@ class Guide:
     """A model as a guide to pairwise alignment: its columns' weights, and the references laid out along it."""
 
     weights: Floats
-    codes: NDArray[np.uint8]
-    inserts: NDArray[np.int64]
+    codes: Codes
+    inserts: Indices
 
     @classmethod
     def of(cls, profile: NDArray[np.int8], weighting: float, paths: Sequence[str], sequences: Sequence[str]) -> "Guide":
@@ -46,7 +48,7 @@ class Guide:
 def strengths(scores: Sequence[Floats], sequences: Sequence[str]) -> Floats:
     """-ln e of each reference, less that of no alignment, by the best of its scores through several guides."""
     best = np.max([np.zeros(len(sequences)), *scores], axis=0)
-    return np.asarray(LAMBDA * best - np.log(np.fromiter(map(len, sequences), np.float64) / USUAL_LENGTH))
+    return np.asarray(LAMBDA * best - np.log(np.fromiter(map(len, sequences), np.float64) / DEFAULT_LENGTH))
 
 
 def position_weights(profile: NDArray[np.int8], weighting: float) -> Floats:
@@ -61,10 +63,10 @@ def position_weights(profile: NDArray[np.int8], weighting: float) -> Floats:
 
 @kernel
 def raw_scores(
-    codes: NDArray[np.uint8],
-    inserts: NDArray[np.int64],
-    member_codes: NDArray[np.uint8],
-    member_inserts: NDArray[np.int64],
+    codes: Codes,
+    inserts: Indices,
+    member_codes: Codes,
+    member_inserts: Indices,
     matrix: NDArray[np.int8],
     weights: Floats,
 ) -> Floats:
@@ -96,7 +98,7 @@ def family_evalues(margin: Floats, k: float, tau: float) -> Floats:
     return k * np.exp(-np.logaddexp(0, np.maximum(margin, 0) ** tau))
 
 
-def fit_evalues(margin: Floats, is_wrong: NDArray[np.bool_]) -> tuple[float, float]:
+def fit_evalues(margin: Floats, is_wrong: Flags) -> tuple[float, float]:
     """K and tau such that E is the share of errors among the calls with at least that margin.
 
     The curve is fitted on a log scale at each error. The published values weigh as much as a few errors, and so

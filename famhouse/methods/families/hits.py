@@ -7,25 +7,38 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
+from pyhmmer.plan7 import Pipeline
 
-from famhouse.analyses.families.paths import by_column
-from famhouse.analyses.families.screen import GAP_EXTEND, GAP_OPEN, read_profile
+from famhouse.methods.arrays import Indices
+from famhouse.methods.families.paths import by_column, path_of
+from famhouse.methods.families.screen import GAP_EXTEND, GAP_OPEN, read_profile
+from famhouse.methods.hmms import AMINO, digital, from_bytes
 from famhouse.methods.residues import GAP
 
-# An insertion of this many residues parts a domain's segments.
+# Z is 1, so that what is reported does not depend on what else is searched: E-values are derived later.
+REPORTED_P = 1e-3
+# An insertion of this many residues splits a domain into segments, as in SUPERFAMILY.
 LONG_INSERTION = 25
 # Two hits to successive parts of a model are one domain if they are no further apart than this, are each this
-# unlikely by chance, and lose no more than this much of the lesser score once no column is used twice.
-LONGEST_INSERTION, PIECE_P, PIECE_LOSS = 1_000, 1e-3, 1 / 3
+# unlikely by chance, and lose no more than this much of the lesser score once no column is used twice. Set by hand.
+MAX_INSERTION, PIECE_P, PIECE_LOSS = 1_000, 1e-3, 1 / 3
 
 _SEGMENT = re.compile(rf"M+(?:I{{1,{LONG_INSERTION - 1}}}M+)*")
 _BITS = str.maketrans("MI", "10")
+SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(["digest", "model"], pa.int64()),
+        **dict.fromkeys(["start", "model_start"], pa.int32()),
+        "path": pa.string(),
+        **dict.fromkeys(["bits", "sequence_bits"], pa.float32()),
+    }
+)
 
 
 @dataclass(frozen=True)
 class Model:
-    """A row of `family_models`, with the number of models that its superfamily has."""
+    """A profile HMM. `tau` and `slope` fit its chance scores, and `siblings` counts its superfamily's models."""
 
     name: str
     superfamily: str | None
@@ -96,7 +109,7 @@ def join_pieces(hits: Sequence[Hit]) -> Iterator[Hit]:
 def _joined(first: Hit, second: Hit) -> Hit | None:
     """Either piece may have run on into the insertion, so both are cut back to where they score best together."""
     if (
-        not 0 < second.start - first.stop <= LONGEST_INSERTION + 1
+        not 0 < second.start - first.stop <= MAX_INSERTION + 1
         or first.model_start >= second.model_start
         or first.model_stop >= second.model_stop
         or max(first.log_p, second.log_p) > math.log(PIECE_P)
@@ -122,7 +135,7 @@ def _joined(first: Hit, second: Hit) -> Hit | None:
     )
 
 
-def _column_scores(hit: Hit) -> NDArray[np.int64]:
+def _column_scores(hit: Hit) -> Indices:
     """What each column of the model adds to a hit's score, as the screen counts it."""
     (codes,), (inserts,) = by_column([hit.whole_path], [hit.residues])
     columns = np.arange(hit.model.length)
@@ -134,3 +147,27 @@ def _column_scores(hit: Hit) -> NDArray[np.int64]:
 
 def _without_columns(path: str, count: int) -> str:
     return re.sub(rf"^(?:I*[MD]){{{count}}}[ID]*", "", path)
+
+
+def hmmer_hits(models: pa.Table) -> pa.Table:
+    """The domain hits of some models (model, hmm, digests, sequences). A pair with none has a row with start 0."""
+    pipeline = Pipeline(AMINO, Z=1, domZ=1, E=REPORTED_P)
+    rows = []
+    for each in models.to_pylist():
+        pairs = [{"digest": digest, "model": each["model"], "start": 0} for digest in each["digests"]]
+        found = {
+            (int(hit.name), domain.alignment.target_from): {
+                "start": domain.alignment.target_from,
+                "model_start": domain.alignment.hmm_from,
+                "path": path_of(domain.alignment.target_sequence),
+                "bits": domain.score,
+                "sequence_bits": hit.score,
+            }
+            for hit in pipeline.search_hmm(from_bytes(each["hmm"]), digital(each["sequences"])).reported
+            for domain in hit.domains.reported
+        }
+        with_hits = {place for place, _ in found}
+        rows += [pairs[place] | hit for (place, _), hit in found.items()]
+        rows += [pair for place, pair in enumerate(pairs) if place not in with_hits]
+        pipeline.clear()
+    return pa.Table.from_pylist(rows, SCHEMA)
