@@ -15,8 +15,8 @@ from famhouse.formats.files import InputFile
 
 T = TypeVar("T")
 BLOCK = 1 << 22
-MOST_BLOCKS_AHEAD = 12
-LONGEST_RECORD = 1 << 28
+MAX_BLOCKS_AHEAD = 12
+MAX_RECORD_BYTES = 1 << 28
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ def read_blocks(file: InputFile, opening: bytes = b"") -> Iterator[Block]:
             cut = len(data) if is_last else data.rfind(b"\n" + opening) + 1
             rest = data[cut:]
             del data[cut:]
-            if len(rest) > LONGEST_RECORD:
-                raise file.error(line, f"this record is longer than the limit of {LONGEST_RECORD >> 20} MB")
+            if len(rest) > MAX_RECORD_BYTES:
+                raise file.error(line, f"this record is longer than the limit of {MAX_RECORD_BYTES >> 20} MB")
             if data:
                 block = Block.of(line, data)
                 line += len(block.line_ends)
@@ -77,7 +77,7 @@ def parsed_blocks(file: InputFile, opening: bytes, parse: Callable[[InputFile, B
         pending: deque[Future[T]] = deque()
         for block in read_blocks(file, opening):
             pending.append(pool.submit(parse, file, block))
-            if len(pending) > min(threads, MOST_BLOCKS_AHEAD):
+            if len(pending) > min(threads, MAX_BLOCKS_AHEAD):
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
 

@@ -14,9 +14,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from famhouse.formats.files import InputFile
-from famhouse.formats.lines import data_lines, matching_lines
-from famhouse.formats.tables import MOST_TITLE_LINES, column_name, find_header, read_table
+from famhouse.formats.files import InputFile, data_lines, matching_lines
+from famhouse.formats.tables import MAX_TITLE_LINES, column_name, find_header, read_table
 
 SYNONYMS = {
     **dict.fromkeys(["orthogroup", "group", "cluster_id", "family", "centroid", "representative"], "cluster"),
@@ -48,7 +47,7 @@ def read_clusters(file: InputFile) -> Iterator[Membership]:
         raise file.error(1, "this is mcl's matrix, which has numbers for names: run mcl with -use-tab or --abc")
     if find_header(file, ["cluster", "protein"], SYNONYMS):
         return _table(file)
-    for number, line in enumerate(head.split("\n")[:MOST_TITLE_LINES], 1):
+    for number, line in enumerate(head.split("\n")[:MAX_TITLE_LINES], 1):
         delimiter = max("\t,;", key=line.count)
         headings = [column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])] or [""]
         key = "orthogroup" if "orthogroup" in headings else headings[0]

@@ -5,8 +5,9 @@ import re
 import shutil
 import sys
 import tempfile
+import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,6 +48,21 @@ class InputFile:
         if not path.is_file():
             raise InputError(path, None, "it is a folder, not a file" if path.is_dir() else "no such file")
         return cls(path.absolute(), str(path))
+
+    @classmethod
+    def of_frame(cls, table: Any, scratch: Path) -> "InputFile":
+        """A data frame or an Arrow table, saved in `scratch` as a table with tabs. An index of names is a column."""
+        frame = table.to_pandas() if hasattr(table, "to_pandas") else table
+        # Without this, whole numbers in a column with gaps are written as 1.0.
+        frame = frame.convert_dtypes()
+        for name in frame.columns[frame.dtypes == "object"]:
+            frame[name] = frame[name].map(lambda cell: ";".join(map(str, cell)) if _is_list(cell) else cell)
+        has_header, has_index = (
+            any(axis.names) or axis.inferred_type != "integer" for axis in (frame.columns, frame.index)
+        )
+        path = scratch / f"{uuid.uuid4().hex}.tsv"
+        frame.to_csv(path, sep="\t", header=has_header, index=has_index)
+        return cls(path, "the data frame", "frame")
 
     @property
     def stem(self) -> str:
@@ -98,3 +114,22 @@ class InputFile:
     def _first_undecodable_line(self) -> int | None:
         with xopen(self.path, "rt", encoding="utf-8", errors="replace", threads=0) as file:
             return next((number for number, line in enumerate(file, 1) if "\ufffd" in line), None)
+
+
+def _is_list(cell: object) -> bool:
+    return isinstance(cell, Collection) and not isinstance(cell, str | bytes)
+
+
+def data_lines(file: InputFile) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are neither blank nor comments."""
+    with file.text() as text:
+        for number, line in enumerate(text, 1):
+            if (line := line.strip()) and line[0] != "#":
+                yield number, line
+
+
+def matching_lines(file: InputFile, row: re.Pattern[str], what: str) -> Iterator[tuple[int, re.Match[str]]]:
+    for number, line in data_lines(file):
+        if not (match := row.fullmatch(line)):
+            raise file.error(number, f"this is not a row of {what}: the file may be cut short")
+        yield number, match

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from famhouse.formats.files import InputFile
 
-MOST_TITLE_LINES = 50
+MAX_TITLE_LINES = 50
 MISSING = {"", "na", "n/a", "nan", "null", "?"}
 csv.field_size_limit(1 << 28)
 
@@ -68,7 +68,7 @@ def find_header(file: InputFile, required: Sequence[str], synonyms: Mapping[str,
     """The first line with the required columns. A synonym counts where its name is not taken."""
     file.head()
     with file.text() as text:
-        top = list(islice(text, MOST_TITLE_LINES))
+        top = list(islice(text, MAX_TITLE_LINES))
     for number, line in enumerate(top, 1):
         splits = {mark: [column_name(cell) for cell in next(csv.reader([line], delimiter=mark))] for mark in "\t,;"}
         for delimiter, headings in sorted(splits.items(), key=lambda split: -len(split[1])):

@@ -26,6 +26,6 @@ def dump_kind(file: InputFile) -> str:
     raise file.error(1, "this is not nodes.dmp, names.dmp or merged.dmp of NCBI's taxonomy")
 
 
-def dump_files(folder: Path) -> list[Path]:
+def dump_files(folder: Path) -> list[InputFile]:
     """The files of an unpacked dump that are read."""
-    return [path for kind in _FIRST_LINES for path in sorted(folder.glob(f"{kind}.dmp*"))]
+    return [InputFile.of(path) for kind in _FIRST_LINES for path in sorted(folder.glob(f"{kind}.dmp*"))]

@@ -11,7 +11,7 @@ from famhouse.formats.uniprot import Entry
 
 # What may stand between two entries.
 _WRAPPING = re.compile(r'(?:[\s,\[\]}\ufeff]|\{\s*"results"\s*:|"(?:failedIds|suggestedIds|warnings)"\s*:)*')
-LONGEST_ENTRY = 1 << 26
+MAX_ENTRY_BYTES = 1 << 26
 
 
 def read_json(file: InputFile) -> Iterator[Entry]:
@@ -38,7 +38,7 @@ def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
         except RecursionError:
             raise file.error(line, "this JSON is nested too deeply to be UniProt's") from None
         except json.JSONDecodeError as error:
-            if len(text) - at < LONGEST_ENTRY and (chunk := next(chunks, "")):
+            if len(text) - at < MAX_ENTRY_BYTES and (chunk := next(chunks, "")):
                 text, at = text[at:] + chunk, 0
                 continue
             if wrapping.end() == len(text) and depth + _opened(wrapping[0]) == 0:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from famhouse.formats.blocks import LONGEST_RECORD, read_chunks
+from famhouse.formats.blocks import MAX_RECORD_BYTES, read_chunks
 from famhouse.formats.files import InputFile
 from famhouse.formats.uniprot import Entry, ec_numbers
 
@@ -40,7 +40,7 @@ def _entry_texts(file: InputFile) -> Iterator[tuple[int, bytes]]:
             yield line, _DEFAULT_NAMESPACE.sub(b"", opening[0]) + data[opening.end() : end] + _CLOSING
             at = end + len(_CLOSING)
             line += data.count(b"\n", opening.start(), at)
-        if len(rest := data[at:]) > LONGEST_RECORD:
+        if len(rest := data[at:]) > MAX_RECORD_BYTES:
             raise file.error(line, "no entry ends after this line")
     if _OPENING.search(rest) or b"</uniprot>" not in rest:
         raise file.error(line + rest.rstrip().count(b"\n"), "the XML is cut short here: fetch it again")

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from famhouse.formats.files import InputFile
 
-MOST_ANCESTOR_PAIRS = 30_000_000
+MAX_ANCESTOR_PAIRS = 30_000_000
 
 
 @dataclass
@@ -79,8 +79,6 @@ class Vocabulary:
         pairs = 0
         for id in order:
             above[id] = {id}.union(*(above[parent] for parent in parents[id]))
-            if (pairs := pairs + len(above[id])) > MOST_ANCESTOR_PAIRS:
-                raise self.file.error(
-                    None, f"it has over {MOST_ANCESTOR_PAIRS:,} pairs of term and ancestor, the limit"
-                )
+            if (pairs := pairs + len(above[id])) > MAX_ANCESTOR_PAIRS:
+                raise self.file.error(None, f"it has over {MAX_ANCESTOR_PAIRS:,} pairs of term and ancestor, the limit")
         return ((id, parents[id], above[id]) for id in order)

@@ -11,7 +11,7 @@ from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
 from famhouse.loaders.derived import refresh_derived, source_tables
 from famhouse.loaders.loader import Load, Source
-from famhouse.loaders.proteins import add_sequences
+from famhouse.loaders.proteins.protein_loader import add_sequences
 from famhouse.store.staging import checksum
 from famhouse.store.transaction import Transaction
 
@@ -51,8 +51,9 @@ def _listed(sources: list[str]) -> str:
 
 def read_files(load: Load) -> dict[Path, str]:
     """Stage a load's rows, and return the checksum of each file."""
+    given = [file for file in load.loader.files if isinstance(file, Path)]
     with ThreadPoolExecutor(1) as pool:
-        early = {path.absolute(): pool.submit(checksum, path) for path in load.loader.files if path.is_file()}
+        early = {path.absolute(): pool.submit(checksum, path) for path in given if path.is_file()}
         load.loader.read(load)
         if load.problems:
             load.spool("new_problems", PROBLEM_COLUMNS, load.problems)
@@ -111,9 +112,8 @@ def _check_rivals(load: Load, newcomers: list[Source], known: dict[str, str | No
     older = [id for id in known if id.startswith(f"{load.loader.kind}:") and id not in load.sources]
     if not newcomers or not older or not (likeness := load.loader.likeness()):
         return
-    load.session.keep("likeness", likeness)
     rivals = Sql.beside(__file__, "rivals", newcomers=[source.id for source in newcomers], older=older)
-    for newcomer, rival in load.session.rows(rivals):
+    for newcomer, rival in load.session.rows(rivals.using(likeness=likeness)):
         option, source = load.loader.naming_option.split()[0], load.sources[newcomer]
         raise UsageError(
             f"{source.files[0].name} looks like another release of {rival}. To replace that, add "
@@ -122,7 +122,7 @@ def _check_rivals(load: Load, newcomers: list[Source], known: dict[str, str | No
 
 
 def _record(load: Load, sources: list[Source], checksums: dict[Path, str], changes: Transaction) -> None:
-    options = {name: value for name, value in vars(load.loader).items() if value and name != "files"}
+    options = {name: value for name, value in vars(load.loader).items() if name != "files" and value}
     rows = [
         {
             "source": source.id,

@@ -3,16 +3,18 @@
 They are brought up to date inside each load and removal, so the order of loading makes no difference.
 """
 
-from famhouse.loaders.entries import refresh_entries
-from famhouse.loaders.load_ontology import warn_of_stale_terms
-from famhouse.loaders.members import refresh_members
-from famhouse.loaders.named import check_names
-from famhouse.loaders.proteins import check_genomes
-from famhouse.loaders.resolve import refresh_links
+from famhouse.errors import UsageError
+from famhouse.loaders.alignments.members import refresh_members
+from famhouse.loaders.annotations.load_ontology import warn_of_stale_terms
+from famhouse.loaders.identifiers.resolve import refresh_links
+from famhouse.loaders.proteins.entries import refresh_entries
+from famhouse.loaders.proteins.protein_loader import check_genomes
 from famhouse.schema.declare import declared, owner_column
 from famhouse.store.transaction import Transaction
 
 DERIVED = {"links", "member_sequences"}
+# The table and column that hold each kind of name.
+NAMES = {"alignment_rows": "alignment", "hierarchies": "hierarchy", "hmms": "library"}
 
 
 def source_tables() -> set[str]:
@@ -28,3 +30,13 @@ def refresh_derived(changes: Transaction, sources: list[str]) -> None:
     refresh_links(changes, sources)
     refresh_members(changes, sources)
     warn_of_stale_terms(changes)
+
+
+def check_names(changes: Transaction) -> None:
+    """Refuse a name that two sources claim, as an alignment and a hierarchy with sequences of its own can."""
+    for table in sorted(NAMES.keys() & changes.changed_tables()):
+        claims = f"select {NAMES[table]}, list(distinct source) as claims from store.{table} group by 1"
+        for name, sources in changes.session.rows(f"from ({claims}) where len(claims) > 1"):
+            raise UsageError(
+                f"{' and '.join(sorted(sources))} would both give the {NAMES[table]} {name!r}: choose another --name"
+            )

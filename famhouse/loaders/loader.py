@@ -1,14 +1,14 @@
 """What a loader is, and what it is given to work with."""
 
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, cast
 
-from famhouse.core.options import POSITIONAL, Command
-from famhouse.core.sql import Sql
+from famhouse.core.options import POSITIONAL, Command, File
+from famhouse.core.sql import Sql, is_table
 from famhouse.errors import UsageError
 from famhouse.formats.files import InputFile
 from famhouse.store.manifest import scan
@@ -26,7 +26,7 @@ BATCH_ROWS, ROW_GROUP_BYTES = 4000, 8 << 20
 class Loader(Command):
     """A `load` command. `read` turns files into the rows of one or more sources."""
 
-    files: Annotated[tuple[Path, ...], "Files, plain or compressed; - is standard input.", POSITIONAL]
+    files: Annotated[Sequence[File], "Files, plain or compressed; - is standard input.", POSITIONAL]
     source: Annotated[str | None, "The source's name, by which a later release replaces it."] = None
     release: Annotated[str | None, "A label for this release. Needed to replace a source's content."] = None
 
@@ -49,6 +49,19 @@ class Loader(Command):
     def merges(self) -> bool:
         """Whether a source's content may change without `--release`."""
         return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamedLoader(Loader):
+    """A loader of something that later commands refer to by a name."""
+
+    name: Annotated[str | None, "The name by which other commands refer to it. By default, the file's."] = None
+
+    naming_option = "--name"
+
+    def declare(self, load: "Load", files: Sequence[InputFile]) -> tuple[str, str]:
+        """Declare the files as a source, and return its identifier and its name."""
+        return load.source(self.name, files), self.name or self.source or files[0].stem
 
 
 @dataclass(frozen=True)
@@ -74,8 +87,20 @@ class Load:
         self.staged: list[Staged] = []
         self.problems: list[tuple[str, str, int | None, str, str]] = []
 
-    def open(self, path: Path) -> InputFile:
-        return InputFile.of(path, self.scratch)
+    def open(self, file: File) -> InputFile:
+        if is_table(file):
+            return InputFile.of_frame(file, self.scratch)
+        return InputFile.of(cast(Path, file), self.scratch)
+
+    def files(self, in_folder: Callable[[Path], list[InputFile]] | None = None) -> list[InputFile]:
+        """The loader's files. `in_folder` gives those that a folder stands for."""
+        return [
+            file
+            for given in self.loader.files
+            for file in (
+                in_folder(given) if in_folder and isinstance(given, Path) and given.is_dir() else [self.open(given)]
+            )
+        ]
 
     def source(self, name: str | None, files: Sequence[InputFile]) -> str:
         """Declare a source and return its identifier. `--source` overrides `name`; the default is the file's."""

@@ -4,7 +4,7 @@ import pytest
 
 from famhouse import Warehouse
 from famhouse.errors import DataError, UsageError
-from famhouse.loaders.tips import match_tips
+from famhouse.loaders.alignments.tips import match_tips
 from tests.samples import fasta, problems, protein, rows
 from tests.support import CASES, DATA, column, expected, value, write
 

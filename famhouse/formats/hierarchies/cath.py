@@ -9,9 +9,8 @@ Sequences      >cath|4_1_0|1oaiA00/561-619
 import re
 from functools import cache
 
-from famhouse.formats.files import InputFile
+from famhouse.formats.files import InputFile, matching_lines
 from famhouse.formats.hierarchies.outline import Outline, Placement, dotted_path
-from famhouse.formats.lines import matching_lines
 
 CODE = re.compile(r"\d\.\d+\.\d+\.\d+")
 LIST = re.compile(rf"(\d\w{{4,}})\s+(?:(\d(?:\s+\d+){{3}})(?:\s+\d+){{6}}\s+[\d.]+|\w+\s+({CODE.pattern})\s+\S+)")

@@ -6,9 +6,8 @@ version that has been replaced.
 
 import re
 
-from famhouse.formats.files import InputFile
+from famhouse.formats.files import InputFile, matching_lines
 from famhouse.formats.hierarchies.outline import Outline
-from famhouse.formats.lines import matching_lines
 
 _ACCESSION = r"[a-zA-Z]{2,5}\d{4,}"
 CDTRACK = re.compile(rf"({_ACCESSION})\s+(\S+)\s+\d+\s+(N/A|{_ACCESSION})\s+(?:N/A|{_ACCESSION})(?:\s+\d+\s+(\d)\b)?.*")

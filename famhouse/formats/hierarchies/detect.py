@@ -5,12 +5,11 @@ from functools import partial
 from itertools import islice
 
 from famhouse.formats.alignments.detect import is_alignment
-from famhouse.formats.files import InputFile
+from famhouse.formats.files import InputFile, data_lines
 from famhouse.formats.hierarchies import cath, plain, scop
 from famhouse.formats.hierarchies.cdtrack import CDTRACK, read_cdtrack
 from famhouse.formats.hierarchies.hpt import HPT, read_hpt
 from famhouse.formats.hierarchies.outline import Outline
-from famhouse.formats.lines import data_lines
 from famhouse.formats.tables import find_header
 
 # In the order of reading: a file that names nodes comes before those that put members in them.

@@ -15,9 +15,8 @@ internal, and in ! if it is a leaf. The last row stands for random sequences, an
 import re
 from collections.abc import Mapping
 
-from famhouse.formats.files import InputFile
+from famhouse.formats.files import InputFile, data_lines
 from famhouse.formats.hierarchies.outline import Outline
-from famhouse.formats.lines import data_lines
 
 HPT = re.compile(r"HyperParTition:.*", re.I)
 # Where BPPS puts the sequences that belong to no node.

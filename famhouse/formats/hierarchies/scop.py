@@ -14,9 +14,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from famhouse.formats.fasta import Record
-from famhouse.formats.files import InputFile
+from famhouse.formats.files import InputFile, matching_lines
 from famhouse.formats.hierarchies.outline import Outline, Path, Placement, dotted_path
-from famhouse.formats.lines import matching_lines
 
 SCCS = re.compile(r"[a-l]\.\d+\.\d+\.\d+")
 CLA = re.compile(rf"(\S+)\s+\S+\s+\S+\s+({SCCS.pattern})\s+\d+\s+cl=\S*px=\d+")

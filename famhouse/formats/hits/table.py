@@ -17,7 +17,7 @@ from typing import IO, Any, NamedTuple
 from famhouse.core.sql import Sql, literal
 from famhouse.formats.files import InputFile
 from famhouse.formats.hits.layout import COLUMNS, LARGEST_FRACTION, STANDARD, Layout, is_standard
-from famhouse.formats.tables import MOST_TITLE_LINES
+from famhouse.formats.tables import MAX_TITLE_LINES
 
 _REMEDY = 'name the columns with --columns, such as "qseqid sseqid evalue bitscore"'
 _FIELDS = re.compile(r"#\s*Fields:(.*)")
@@ -57,7 +57,7 @@ def find_start(file: InputFile, columns: str | None) -> Start | None:
             except ValueError as error:
                 titles.append(file.error(number, f"{error}" if stated and not given else f"{error}: {_REMEDY}"))
                 # A title comes before any header, and has next to no numbers.
-                if stated or len(titles) > MOST_TITLE_LINES or sum(map(_is_number, cells)) > 2:
+                if stated or len(titles) > MAX_TITLE_LINES or sum(map(_is_number, cells)) > 2:
                     raise titles[-1] from None
     if titles:
         raise titles[0]

@@ -22,7 +22,7 @@ class LoadOntology(Loader):
 
     def read(self, load: Load) -> None:
         vocabularies: dict[str, list[Vocabulary]] = defaultdict(list)
-        for source, file in load.each_source(None, [load.open(path) for path in self.files]):
+        for source, file in load.each_source(None, load.files()):
             vocabularies[source].append(read_vocabulary(file))
         for source, (whole, *others) in vocabularies.items():
             for other in others:

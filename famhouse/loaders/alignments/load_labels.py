@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.formats.labels import read_labels
-from famhouse.loaders.loader import Load
-from famhouse.loaders.named import NamedLoader
+from famhouse.loaders.loader import Load, NamedLoader
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +16,7 @@ class LoadLabels(NamedLoader):
     kind = "labels"
 
     def read(self, load: Load) -> None:
-        for file in map(load.open, self.files):
+        for file in load.files():
             source, _ = self.declare(load, [file])
             labels = read_labels(file, self.column)
             load.write("member_labels", {"member": list(labels), "label": list(labels.values())}, source)

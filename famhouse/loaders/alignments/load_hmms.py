@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from famhouse.core.sql import Sql
 from famhouse.formats.files import InputFile
 from famhouse.formats.hmms import read_hmms
-from famhouse.loaders.loader import Load
-from famhouse.loaders.named import NamedLoader
+from famhouse.loaders.loader import Load, NamedLoader
 
 COLUMNS = {
     "model": "string",
@@ -26,7 +25,7 @@ class LoadHmms(NamedLoader):
     kind = "hmms"
 
     def read(self, load: Load) -> None:
-        files = [load.open(path) for path in self.files]
+        files = load.files()
         write_hmms(load, *self.declare(load, files), files, lambda model: None)
 
     def likeness(self) -> Sql:
@@ -35,8 +34,8 @@ class LoadHmms(NamedLoader):
 
 def write_hmms(
     load: Load, source: str, library: str, files: Sequence[InputFile], seed_of: Callable[[str], str | None]
-) -> None:
-    """Stage the models of some files as one library."""
+) -> int:
+    """Stage the models of some files as one library, and count those that have a seed."""
 
     def models() -> Iterator[tuple[object, ...]]:
         holders: dict[str, InputFile] = {}
@@ -49,3 +48,4 @@ def write_hmms(
 
     load.spool("new_hmms", COLUMNS, models(), batch_rows=200)
     load.write("hmms", Sql("select *, $name as library from new_hmms", name=library), source)
+    return int(load.session.value("select count(seed) from new_hmms"))

@@ -12,10 +12,9 @@ from famhouse.formats.alignments.columns import Row
 from famhouse.formats.alignments.detect import read_records
 from famhouse.formats.files import InputFile
 from famhouse.formats.newick import read_newick
-from famhouse.loaders.alignment_rows import checked_rows, named_apart, write_rows
-from famhouse.loaders.loader import Load
-from famhouse.loaders.named import NamedLoader
-from famhouse.loaders.tips import match_tips
+from famhouse.loaders.alignments.alignment_rows import checked_rows, named_apart, write_rows
+from famhouse.loaders.alignments.tips import match_tips
+from famhouse.loaders.loader import Load, NamedLoader
 
 NODE_COLUMNS = {
     "node": "int64",
@@ -43,7 +42,7 @@ class LoadAlignment(NamedLoader):
     def read(self, load: Load) -> None:
         if len(self.files) > 1 and (self.tree or self.name or self.source):
             raise UsageError("--name, --source and --tree are for one alignment: load the files one at a time")
-        for file in map(load.open, self.files):
+        for file in load.files():
             tree_file = load.open(self.tree) if self.tree else None
             source, name = self.declare(load, [file, tree_file] if tree_file else [file])
             as_written = checked_rows(load, source, file, read_records(file), self.unaligned)

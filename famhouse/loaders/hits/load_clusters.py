@@ -7,8 +7,7 @@ from famhouse.core.console import log
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.formats.clusters import read_clusters
-from famhouse.loaders.loader import Load
-from famhouse.loaders.named import NamedLoader
+from famhouse.loaders.loader import Load, NamedLoader
 
 COLUMNS = {"file": "string", "line": "int64", "cluster": "string", "name": "string", "scope": "string"}
 
@@ -27,7 +26,7 @@ class LoadClusters(NamedLoader):
     def read(self, load: Load) -> None:
         if self.name and self.source and self.name != self.source:
             raise UsageError("clusters are known by their source's name: give --name or --source, not both")
-        files = [load.open(path) for path in self.files]
+        files = load.files()
         source, name = self.declare(load, files)
         session = load.session
         if session.value("select count(*) from store.runs where run = $name", name=name):
@@ -46,7 +45,11 @@ class LoadClusters(NamedLoader):
         load.write("imported_clusters", Sql("select distinct cluster, name, scope from new_members"), source)
         firsts = "select name, scope, arg_min(file, line) as file, min(line) as line from new_members group by all"
         load.write("mentions", Sql(firsts), source)
-        load.write("problems", Sql.beside(__file__, "cluster_problems"), source)
+        in_several = (
+            "select arg_max(file, line) as file, max(line) as line, 'protein in several clusters' as problem, "
+            "name as detail from new_members group by name, scope having count(distinct cluster) > 1"
+        )
+        load.write("problems", Sql(in_several), source)
 
         genomes = set(session.column("select distinct genome from store.proteins"))
         strangers = set(session.column("select distinct scope from new_members where scope <> ''")) - genomes

@@ -8,7 +8,7 @@ from famhouse.core.sql import Sql
 from famhouse.formats.files import InputFile
 from famhouse.formats.proteomes import proteome_files, read_proteome
 from famhouse.loaders.loader import Load
-from famhouse.loaders.proteins import ProteinLoader
+from famhouse.loaders.proteins.protein_loader import ProteinLoader
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,10 +22,9 @@ class LoadProteome(ProteinLoader):
     naming_option = "--genome"
 
     def read(self, load: Load) -> None:
-        files = [file for path in self.files for file in (proteome_files(path) if path.is_dir() else [load.open(path)])]
-        self.read_proteins(load, files)
-        load.write("proteins", Sql("select * from new_proteins where length > 0"))
-        load.write("protein_aliases", Sql("from new_proteins where length > 0 and alias <> protein"))
+        proteins = self.read_proteins(load, load.files(proteome_files)).within("from {} where length > 0")
+        load.write("proteins", proteins)
+        load.write("protein_aliases", proteins.within("from {} where alias <> protein"))
 
     def tables(self, load: Load, file: InputFile) -> Iterator["pa.Table"]:
         return read_proteome(file)

@@ -1,5 +1,4 @@
 -- The cleaned proteins, each in a genome named after its organism. Taxa of one name are told apart by number.
-create or replace temp view new_proteins as
 with organisms as (
     select coalesce(taxid::varchar, organism) as taxon,
         trim(regexp_replace(min(organism), '[^\pL\pN]+', '_', 'g'), '_') as name

@@ -6,4 +6,4 @@ select * replace (
     nullif(length, 0) as length,
     if(length > 0, digest, null) as digest
 )
-from new_proteins
+from entries

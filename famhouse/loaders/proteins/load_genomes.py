@@ -24,7 +24,7 @@ class LoadGenomes(Loader):
         if self.source:
             raise UsageError("`load genomes` merges by genome, and takes no --source")
         cells: dict[tuple[str, str], tuple[str, str, str, str | None]] = {}
-        for file in map(load.open, self.files):
+        for file in load.files():
             lines: dict[str, int] = {}
             for line, row in read_table(file, ["genome"], SYNONYMS):
                 if not (genome := row["genome"]):

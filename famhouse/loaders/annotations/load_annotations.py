@@ -26,7 +26,7 @@ class LoadAnnotations(Loader):
     def read(self, load: Load) -> None:
         session = load.session
         session.execute(Sql.beside(__file__, "new_annotations"))
-        for source, file in load.each_source(None, [load.open(path) for path in self.files]):
+        for source, file in load.each_source(None, load.files()):
             session.keep("file_rows", self._rows(load, source, file))
             for line, cause in session.rows(Sql.beside(__file__, "annotation_refusals")):
                 raise file.error(line, cause)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from famhouse.core.console import progress
+from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, InputError, UsageError
 from famhouse.formats.files import InputFile
@@ -37,6 +38,7 @@ class ProteinLoader(Loader):
     split: Annotated[bool, "Make a genome of each organism in the files."] = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if sum(map(bool, [self.genome, self.reference, self.split])) > 1:
             raise UsageError("give only one of --genome, --reference and --split")
 
@@ -48,21 +50,26 @@ class ProteinLoader(Loader):
         """A query for the (genome, is_reference, is_named) that `$source` has now."""
         raise NotImplementedError
 
-    def read_proteins(self, load: Load, files: list[InputFile]) -> None:
-        """Leave the cleaned proteins in `new_proteins`, and stage their sequences and what was odd about them."""
+    def read_proteins(self, load: Load, files: list[InputFile]) -> Sql:
+        """The cleaned proteins, each with its source and genome. Their sequences and problems are staged."""
         import pyarrow as pa
 
         places, session = list(self._places(load, files)), load.session
         session.register("places", pa.Table.from_pylist([p._asdict() | {"place": i} for i, p in enumerate(places)]))
         load.spool_tables("raw_proteins", self._numbered(load, files))
         session.keep("examined", Sql.beside(__file__, "examine_proteins"))
-        session.execute(Sql.beside(__file__, "clean_proteins"))
-        session.execute(Sql.beside(__file__, "split_proteins" if self.split else "placed_proteins"))
+        cleaned = (
+            "select * replace (coalesce(mended, sequence) as sequence) from raw_proteins join examined using (serial)"
+        )
+        session.execute(f"create temp view cleaned as {cleaned}")
+        placed = Sql.beside(__file__, "split_proteins") if self.split else Sql("from cleaned join places using (place)")
+        session.execute(placed.within("create temp view new_proteins as {}"))
         for file, line, cause in session.rows(Sql.beside(__file__, "refusals", is_split=self.split)):
             raise InputError(file, line, cause)
-        load.write("problems", Sql.beside(__file__, "protein_problems"))
+        load.write("problems", Sql.beside(__file__, "protein_problems", max_length=MAX_LENGTH))
         load.write("organisms", Sql.beside(__file__, "organisms"))
         load.write("sequences", Sql.beside(__file__, "distinct_sequences"), "")
+        return Sql("from new_proteins")
 
     def _numbered(self, load: Load, files: list[InputFile]) -> Iterator["pa.Table"]:
         """The files' proteins, each with the number of its file as `place` and its own as `serial`."""

@@ -21,9 +21,9 @@ class LoadTaxonomy(Loader):
         from famhouse.formats.blocks import numbered_lines
 
         session = load.session
-        paths = [each for path in self.files for each in (taxdump.dump_files(path) if path.is_dir() else [path])]
-        files = {taxdump.dump_kind(file): file for file in map(load.open, paths)}
-        if len(files) < len(paths) or not {"nodes", "names"} <= files.keys():
+        given = load.files(taxdump.dump_files)
+        files = {taxdump.dump_kind(file): file for file in given}
+        if len(files) < len(given) or not {"nodes", "names"} <= files.keys():
             raise UsageError("give one nodes.dmp and one names.dmp together, and merged.dmp if you have it")
         loaded = session.value("select name from store.sources where kind = 'taxonomy'")
         if loaded and self.source not in (None, loaded):

@@ -27,7 +27,7 @@ class LoadHits(Loader):
     kind = "hits"
 
     def read(self, load: Load) -> None:
-        files = [load.open(path) for path in self.files]
+        files = load.files()
         source = load.source(None, files)
         load.session.execute("set preserve_insertion_order = false")
         load.session.execute("create temp table hit_names (name varchar, scope varchar, file varchar)")

@@ -12,11 +12,10 @@ from famhouse.formats.files import InputFile
 from famhouse.formats.hierarchies.detect import READERS, kind_of
 from famhouse.formats.hierarchies.outline import Outline, dotted_path
 from famhouse.formats.tables import read_table
-from famhouse.loaders.alignment_rows import write_rows
-from famhouse.loaders.hierarchy_rows import pool_rows
-from famhouse.loaders.load_hmms import write_hmms
-from famhouse.loaders.loader import Load
-from famhouse.loaders.named import NamedLoader
+from famhouse.loaders.alignments.alignment_rows import write_rows
+from famhouse.loaders.alignments.hierarchy_rows import pool_rows
+from famhouse.loaders.alignments.load_hmms import write_hmms
+from famhouse.loaders.loader import Load, NamedLoader
 
 NODE_COLUMNS = {"node": "string", "parent": "string", "depth": "int64", "description": "string"}
 MEMBER_COLUMNS = {"member": "string", "node": "string", "taxid": "int64", "phylum": "string"}
@@ -35,7 +34,7 @@ class LoadHierarchy(NamedLoader):
     kind = "hierarchy"
 
     def read(self, load: Load) -> None:
-        files = [load.open(path) for path in self.files]
+        files = load.files()
         library = [load.open(self.hmms)] if self.hmms else []
         source, name = self.declare(load, files + library)
         by_kind: dict[str, list[InputFile]] = {kind: [] for kind in [*READERS, "sequences", "seeds"]}
@@ -125,6 +124,5 @@ def _write_library(
         load.problem(source, library, None, "model whose seed is no member", model)
         return None
 
-    write_hmms(load, source, name, [library], seed_of)
-    if not load.session.value("select count(seed) from new_hmms"):
+    if not write_hmms(load, source, name, [library], seed_of):
         raise library.error(None, "no model has a member as its seed: add a table of model and seed to the files")

@@ -9,4 +9,4 @@ where length = 0
 union all
 select source, file, line, 'too long to search', protein
 from new_proteins
-where length > 100000
+where length > $max_length

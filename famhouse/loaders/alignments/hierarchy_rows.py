@@ -11,7 +11,7 @@ from famhouse.formats.files import InputFile
 from famhouse.formats.hierarchies import cath, scop
 from famhouse.formats.hierarchies.hpt import REJECTED
 from famhouse.formats.hierarchies.outline import Outline, Placement
-from famhouse.loaders.alignment_rows import checked_rows, named_apart
+from famhouse.loaders.alignments.alignment_rows import checked_rows, named_apart
 from famhouse.loaders.loader import Load
 
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from famhouse.core.sql import Sql
 from famhouse.errors import InputError
 from famhouse.formats.files import InputFile
-from famhouse.loaders.load_annotations import write_term_mentions
+from famhouse.loaders.annotations.load_annotations import write_term_mentions
 from famhouse.loaders.loader import Load
-from famhouse.loaders.proteins import ProteinLoader
+from famhouse.loaders.proteins.protein_loader import ProteinLoader
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,14 +27,14 @@ class LoadUniprot(ProteinLoader):
     derived_tables = frozenset({"proteins"})
 
     def read(self, load: Load) -> None:
-        self.read_proteins(load, [load.open(path) for path in self.files])
+        load.session.execute(self.read_proteins(load, load.files()).within("create temp view entries as {}"))
         # A genome can have records from several sources, so naming the genome does not say which is meant.
         load.sources = {id: replace(source, is_named_by_file=not self.source) for id, source in load.sources.items()}
         for file, line, cause in load.session.rows(Sql.beside(__file__, "entry_refusals")):
             raise InputError(file, line, cause)
         load.write("uniprot_entries", Sql.beside(__file__, "new_entries"))
         load.write("annotations", Sql.beside(__file__, "entry_annotations"))
-        write_term_mentions(load, Sql("select source, unnest(go) as term, file, line from new_proteins"))
+        write_term_mentions(load, Sql("select source, unnest(go) as term, file, line from entries"))
 
     def tables(self, load: Load, file: InputFile) -> Iterator["pa.Table"]:
         import pyarrow.compute as pc

@@ -1,0 +1,1 @@
+"""Alignments, hierarchies, HMMs and labels, and the proteins that their rows are."""

@@ -1,0 +1,1 @@
+"""Annotations of proteins, and the vocabularies of their terms."""

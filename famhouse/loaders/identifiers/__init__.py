@@ -1,0 +1,1 @@
+"""Links the names that files use to proteins."""

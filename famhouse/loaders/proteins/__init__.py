@@ -1,0 +1,1 @@
+"""Proteomes, UniProt's entries, and what is known of genomes."""
