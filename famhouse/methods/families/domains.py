@@ -97,7 +97,8 @@ def find_domains(library: pa.Table, sequences: Mapping[int, str], hits: pa.Table
     siblings = Counter(library["superfamily"].to_pylist())
     rules = Rules(cutoff, len(library), len(siblings.keys() - {None}))
     # Identical models have one digest, and are searched once.
-    models, by_sequence = defaultdict(list), defaultdict(list)
+    models: dict[int, list[Model]] = defaultdict(list)
+    by_sequence: dict[int, list[Hit]] = defaultdict(list)
     for row in library.to_pylist():
         models[row.pop("model")].append(Model(**row, siblings=siblings[row["superfamily"]]))
     for row in hits.to_pylist():
