@@ -4,11 +4,11 @@ import numpy as np
 
 from benchmarks.harness import Figure, famhouse
 from famhouse import Warehouse
-from famhouse.analyses.hierarchies.hierarchy import Hierarchy
-from famhouse.analyses.hierarchies.limits import Limits
-from famhouse.analyses.hierarchies.optimize import optimize
-from famhouse.analyses.hierarchies.scorer import Scorer
-from famhouse.analyses.hierarchies.search import Search
+from famhouse.methods.hierarchies.hierarchy import Hierarchy
+from famhouse.methods.hierarchies.moves import Limits
+from famhouse.methods.hierarchies.optimize import optimize
+from famhouse.methods.hierarchies.scorer import Scorer
+from famhouse.methods.hierarchies.search import Search
 from tests.hierarchies import real
 from tests.hierarchies.planted import plant, shuffled
 from tests.support import value

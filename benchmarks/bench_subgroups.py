@@ -10,12 +10,12 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.harness import DATA, Figure, cached, famhouse, speed_up, timed
 from famhouse import Warehouse
-from famhouse.analyses.subgroups.align import align
-from famhouse.analyses.subgroups.auto import find_subgroups
 from famhouse.demo.simulate import Design, Simulation, mutate
 from famhouse.formats.fasta import read_fasta, write_fasta
 from famhouse.formats.files import InputFile
+from famhouse.methods.alignment import align
 from famhouse.methods.residues import AMINO_ACIDS, GAP, encode_rows
+from famhouse.methods.subgroups.auto import find_subgroups
 
 ENZYMES = sorted((DATA / "enzymes").glob("*"))
 PI3KC = DATA / "hierarchies/pi3kc/alignment.a3m.xz"

@@ -18,12 +18,12 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from benchmarks.harness import DATA
-from famhouse.analyses.subgroups import auto
-from famhouse.analyses.subgroups.align import align
-from famhouse.analyses.subgroups.sample import draw_sample
 from famhouse.demo.simulate import Design, Simulation, mutate, random_codes
 from famhouse.formats.fasta import write_fasta
+from famhouse.methods.alignment import align
 from famhouse.methods.residues import encode_rows
+from famhouse.methods.subgroups import auto
+from famhouse.methods.subgroups.sample import draw_sample
 
 # What a family of each kind counts for in the fit. A function may have several forms, so `one function` is unsure.
 WEIGHTS = {

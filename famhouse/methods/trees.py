@@ -108,6 +108,13 @@ class Tree(Topology):
         return cls(new_parents, *map(np.array, columns))
 
     @classmethod
+    def of_named(cls, nodes: Sequence[tuple[int | None, float | None, str | None]], names: Sequence[str]) -> "Tree":
+        """The tree of some (parent, length, tip's name), root first. A tip's row is its place among `names`."""
+        place = {name: row for row, name in enumerate(names)}
+        parents = [-1 if parent is None else parent for parent, _, _ in nodes]
+        return cls.of(parents, [node[1] or 0.0 for node in nodes], [place.get(node[2] or "", -1) for node in nodes])
+
+    @classmethod
     def as_given(cls, parents: Sequence[int], lengths: Sequence[float]) -> "Tree":
         """The tree of nodes that are in pre-order already, with none left out. A tip's row is its node."""
         nodes = np.arange(len(parents))
@@ -169,7 +176,7 @@ class Tree(Topology):
         parents[node], lengths[node] = len(self), height
         return Tree.of(parents, lengths, [*self.rows.tolist(), -1], len(self))
 
-    def with_guests(self, host: Indices) -> "Tree":
+    def with_attached(self, host: Indices) -> "Tree":
         """The tree over all rows: each that it lacks becomes a sister of the tip of its `host` row."""
         node_of = np.zeros(len(host), np.int64)
         node_of[self.tips] = np.flatnonzero(self.is_tip)

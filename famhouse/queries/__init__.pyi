@@ -7,10 +7,6 @@ from famhouse.analyses.profiles.plot_profile_cut import PlotProfileCut as PlotPr
 from famhouse.analyses.profiles.plot_profiles import PlotProfiles as PlotProfiles
 from famhouse.analyses.profiles.query_partners import Partners as Partners
 from famhouse.analyses.profiles.query_trait import Trait as Trait
-from famhouse.analyses.subgroups.export_representatives import ExportRepresentatives as ExportRepresentatives
-from famhouse.analyses.subgroups.export_subgroup_hmms import ExportSubgroupHmms as ExportSubgroupHmms
-from famhouse.analyses.subgroups.plot_subgroup_tree import PlotSubgroupTree as PlotSubgroupTree
-from famhouse.analyses.subgroups.query_representatives import Representatives as Representatives
 from famhouse.queries.clusters.plot_cluster_sizes import PlotClusterSizes as PlotClusterSizes
 from famhouse.queries.clusters.query_cluster_matrix import ClusterMatrix as ClusterMatrix
 from famhouse.queries.families.export_domains import ExportDomains as ExportDomains
@@ -45,7 +41,11 @@ from famhouse.queries.hierarchies.query_sequence_path import SequencePath as Seq
 from famhouse.queries.hierarchies.query_signature import Signature as Signature
 from famhouse.queries.hierarchies.query_unsupported_nodes import UnsupportedNodes as UnsupportedNodes
 from famhouse.queries.reports import Query
+from famhouse.queries.subgroups.export_representatives import ExportRepresentatives as ExportRepresentatives
+from famhouse.queries.subgroups.export_subgroup_hmms import ExportSubgroupHmms as ExportSubgroupHmms
 from famhouse.queries.subgroups.plot_subgroup_levels import PlotSubgroupLevels as PlotSubgroupLevels
+from famhouse.queries.subgroups.plot_subgroup_tree import PlotSubgroupTree as PlotSubgroupTree
+from famhouse.queries.subgroups.query_representatives import Representatives as Representatives
 from famhouse.queries.warehouse.export_duckdb import ExportDuckdb as ExportDuckdb
 from famhouse.queries.warehouse.export_fasta import ExportFasta as ExportFasta
 from famhouse.queries.warehouse.export_table import ExportTable as ExportTable

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from famhouse import UsageError
-from famhouse.analyses.discover.support import against_shuffled
+from famhouse.methods.subgroups.subfamilies import against_shuffled
 from tests.support import column, value
 
 

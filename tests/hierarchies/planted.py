@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.hierarchy import REJECTED, Hierarchy
+from famhouse.methods.hierarchies.hierarchy import REJECTED, Hierarchy
 from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, GAP
 
 PATHS = ["top", "top/a", "top/a/a1", "top/a/a2", "top/b", "top/b/b1", "top/b/b2", "top/b/b3", "top/c"]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.contrast import Contrast
-from famhouse.analyses.hierarchies.hierarchy import Hierarchy
-from famhouse.analyses.hierarchies.priors import residue_sets
-from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.hierarchies.contrast import Contrast
+from famhouse.methods.hierarchies.hierarchy import Hierarchy
+from famhouse.methods.hierarchies.priors import residue_sets
+from famhouse.methods.hierarchies.scorer import Fit, Scorer
 from famhouse.methods.residues import AMINO_ACIDS, encode_rows
 from tests.support import DATA
 

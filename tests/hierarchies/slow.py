@@ -2,7 +2,7 @@
 
 from math import comb, log, sqrt
 
-from famhouse.analyses.hierarchies.priors import ROOT_SETS, STANDARD_SETS
+from famhouse.methods.hierarchies.priors import ROOT_SETS, STANDARD_SETS
 from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND
 
 Q = dict(zip(AMINO_ACIDS, BACKGROUND.tolist(), strict=True))

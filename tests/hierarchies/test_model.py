@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 from Bio.Align import substitution_matrices
 
-from famhouse.analyses.hierarchies.assign import node_scores
-from famhouse.analyses.hierarchies.hierarchy import REJECTED, Hierarchy
-from famhouse.analyses.hierarchies.optimize import optimize, sample
-from famhouse.analyses.hierarchies.report import Report
-from famhouse.analyses.hierarchies.scorer import Scorer
-from famhouse.analyses.hierarchies.weights import sequence_weights
+from famhouse.methods.hierarchies.hierarchy import REJECTED, Hierarchy
+from famhouse.methods.hierarchies.optimize import node_scores, optimize, sample
+from famhouse.methods.hierarchies.report import Report
+from famhouse.methods.hierarchies.scorer import Scorer
 from famhouse.methods.residues import AMINO_ACIDS, GAP, UNKNOWN, encode_rows
+from famhouse.methods.weights import bpps_weights
 from tests.hierarchies import real, slow
 from tests.hierarchies.planted import NAMES, PARENTS, plant, shuffled, text
 
@@ -179,7 +178,7 @@ def test_the_posterior_mean_is_a_little_under_the_best():
 def test_copies_share_a_weight_and_fragments_are_not_penalised():
     codes = plant(per_leaf=10).codes
     fragment = np.where(np.arange(150) < 60, codes[1], GAP).astype(np.uint8)
-    weights = sequence_weights(np.vstack([fragment, np.repeat(codes[:1], 30, axis=0), codes[2:]]))
+    weights = bpps_weights(np.vstack([fragment, np.repeat(codes[:1], 30, axis=0), codes[2:]]))
     assert len(set(weights[1:31])) == 1
     assert weights[1] < weights[31:].min() / 3
     assert weights[0] == pytest.approx(np.median(weights[31:]), rel=0.3)

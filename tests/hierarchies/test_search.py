@@ -5,11 +5,10 @@ import pickle
 import numpy as np
 import pytest
 
-from famhouse.analyses.hierarchies.hierarchy import REJECTED, Hierarchy
-from famhouse.analyses.hierarchies.limits import Limits
-from famhouse.analyses.hierarchies.restarts import Restarts
-from famhouse.analyses.hierarchies.scorer import Scorer
-from famhouse.analyses.hierarchies.search import Search
+from famhouse.methods.hierarchies.hierarchy import REJECTED, Hierarchy
+from famhouse.methods.hierarchies.moves import Limits
+from famhouse.methods.hierarchies.scorer import Scorer
+from famhouse.methods.hierarchies.search import Restarts, Search
 from tests.hierarchies import real
 from tests.hierarchies.planted import PARENTS, plant, shuffled
 
@@ -108,9 +107,9 @@ def test_recombining_takes_the_best_subtree_of_each(monkeypatch):
 def test_restarts_differ_and_survive_pickling():
     codes = plant().codes
     scorer = Scorer(codes)
-    shards = Restarts(codes, scorer.weights, scorer.priors, Limits(30), Hierarchy.bare(len(codes)), 0).shards(2)
-    assert shards[0].key != shards[1].key
-    assert pickle.loads(pickle.dumps(shards[0])).call(1) == shards[0].call(1)
+    restarts = Restarts(codes, scorer.weights, scorer.priors, Limits(30), Hierarchy.bare(len(codes)), 0)
+    assert restarts._searcher(1).rng.random() != restarts._searcher(2).rng.random()
+    assert pickle.loads(pickle.dumps(restarts)).search(1).nodes.tolist() == restarts.search(1).nodes.tolist()
 
 
 @pytest.mark.shared

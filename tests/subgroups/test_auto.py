@@ -5,16 +5,15 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from famhouse.analyses.subgroups.align import align, align_to_model, model_of_sample
-from famhouse.analyses.subgroups.auto import Forks, best_clades, cut, dendrogram, find_subgroups
-from famhouse.analyses.subgroups.divergence import conserved_shifts
-from famhouse.analyses.subgroups.grouping import group_alignment
-from famhouse.analyses.subgroups.sample import draw_sample
 from famhouse.demo.simulate import Design, Simulation
 from famhouse.formats.fasta import read_fasta
 from famhouse.formats.files import InputFile
 from famhouse.formats.labels import read_labels
+from famhouse.methods.alignment import align, align_to_model, model_of_sample
 from famhouse.methods.residues import blosum62, encode_rows
+from famhouse.methods.subgroups.auto import Forks, best_clades, conserved_shifts, cut, dendrogram, find_subgroups
+from famhouse.methods.subgroups.grouping import group_alignment
+from famhouse.methods.subgroups.sample import draw_sample
 from tests.subgroups.planted import by_letter, codes_of, family, partition
 from tests.support import DATA
 
@@ -33,7 +32,7 @@ def test_shifts_equal_their_definition(seed):
     weights, forks = random.random(len(codes)), Forks.of(tree)
     children = dict(zip(forks.node, zip(forks.left, forks.right, strict=True), strict=True))
     odds = 2 ** (blosum62()[:20, :20] / 2)
-    likeness = odds / np.sqrt(np.outer(np.diag(odds), np.diag(odds)))
+    similarity = odds / np.sqrt(np.outer(np.diag(odds), np.diag(odds)))
 
     def fitch(node, column):
         if node not in children:
@@ -48,7 +47,7 @@ def test_shifts_equal_their_definition(seed):
             a, b = (np.bincount(column[span], weights[span], 22) / weights[span].sum() for span in spans)
             if min(a[:20].sum(), b[:20].sum()) > 0.5:
                 a, b = a[:20], b[:20]
-                differences.append(1 - a @ likeness @ b / np.sqrt((a @ likeness @ a) * (b @ likeness @ b)))
+                differences.append(1 - a @ similarity @ b / np.sqrt((a @ similarity @ a) * (b @ similarity @ b)))
                 slowness.append(1 / (1 + sum(fitch(child, column)[1] for child in pair)))
         assert conserved_shifts(codes, weights, tree)[node] == pytest.approx(np.average(differences, weights=slowness))
 
@@ -134,7 +133,7 @@ def test_aligning_keeps_every_letter():
     assert [row.replace("-", "") for row in rows] == sequences
     assert len(set(map(len, rows))) == 1
     assert align(sequences[::-1]) == rows[::-1]
-    rows = align_to_model(model_of_sample(sequences[:8]), sequences)
+    rows = align_to_model(model_of_sample(sequences[:8])[0], sequences)
     assert [row.replace("-", "").upper() for row in rows] == sequences
     assert {sum(not letter.islower() for letter in row) for row in rows} == {60}
 

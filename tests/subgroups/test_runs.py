@@ -37,8 +37,8 @@ def test_from_sequences_on_the_command_line(famhouse, warehouse, tmp_path):
 
 
 def test_a_very_large_family_is_aligned_to_a_model(warehouse, tmp_path, monkeypatch):
-    monkeypatch.setattr("famhouse.analyses.subgroups.family.MOST_ALIGNED", 10)
-    monkeypatch.setattr("famhouse.analyses.subgroups.family.SHARD_SEQUENCES", 8)
+    monkeypatch.setattr("famhouse.methods.alignment.MAX_ALIGNED", 10)
+    monkeypatch.setattr("famhouse.methods.alignment.TASK_SEQUENCES", 8)
     rows = family([12, 10], between=0.3)
     rows["a0"] = rows["a0"][:70] + "WWWWWWWW" + rows["a0"][70:]
     assert found(warehouse, warehouse.run("subgroups", sequences=fasta(tmp_path / "f.faa", rows))) == by_letter(rows)

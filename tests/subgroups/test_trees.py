@@ -47,6 +47,6 @@ def test_lone_children_are_no_level():
 
 
 def test_guests_and_pruning():
-    tree = phylogeny([[0, 1], 2]).with_guests(np.array([0, 1, 2, 2, 0]))
+    tree = phylogeny([[0, 1], 2]).with_attached(np.array([0, 1, 2, 2, 0]))
     assert {clade for clade in clades(tree) if 1 < len(clade) < 5} == set(map(frozenset, [{0, 4}, {0, 1, 4}, {2, 3}]))
     assert depths(tree.pruned(np.array([1, 3, 4]))).tolist() == [2, 1, 2]

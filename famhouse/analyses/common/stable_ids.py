@@ -12,9 +12,10 @@ def name_groups(work: Work, new: Sql, old: Sql, prefix: str, digits: int = 1) ->
     onwards, largest first, so that no identifier is used twice. The changes go to `group_history`, which
     must be among the step's outputs. Call this once per run.
     """
-    session = work.session
-    session.keep("new_groups", new)
-    session.keep("old_groups", old)
-    session.keep("group_names", Sql.beside(__file__, "group_names"), run=work.run, prefix=prefix, digits=digits)
-    work.write("group_history", Sql.beside(__file__, "group_events", run=work.run))
-    return Sql("select member, name from new_groups join group_names using (label)")
+    groups = {"new_groups": new, "old_groups": old}
+    numbering = Sql.beside(__file__, "group_names", run=work.run, prefix=prefix, digits=digits)
+    names = work.session.arrow(numbering.using(**groups))
+    work.write("group_history", Sql.beside(__file__, "group_events", run=work.run).using(**groups, group_names=names))
+    return Sql("select member, name from new_groups join group_names using (label)").using(
+        new_groups=new, group_names=names
+    )

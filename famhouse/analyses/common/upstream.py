@@ -7,6 +7,9 @@ from famhouse.analyses.runner.step import Step
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
+# What a run that scores hierarchies writes.
+SCORE_TABLES = ("hierarchy_llrs", "node_llrs", "pattern_llrs", "supergroup_llrs", "member_llrs", "path_llrs")
+
 
 def runs_that_wrote(session: Session, hierarchy: str | None = None, alignment: str | None = None) -> list[Step | str]:
     """The runs, if any, that wrote a hierarchy, the alignment of its members, and an alignment."""

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
-from famhouse.analyses.clusters.run_clusters import Clusters
-from famhouse.analyses.common.upstream import run_of_clusters
-from famhouse.analyses.hierarchies.scoring import SCORE_TABLES
+from famhouse import analyses
+from famhouse.analyses.common.upstream import SCORE_TABLES, run_of_clusters
 from famhouse.analyses.runner.step import Step
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
@@ -46,7 +45,7 @@ class Discover(Step):
         try:
             return replace(self, clusters=current_run(session, "clusters", self.clusters))
         except NotRunError:
-            default = Clusters(genomes=self.genomes).default_name
+            default = analyses.Clusters(genomes=self.genomes).default_name
             if self.clusters not in (None, default):
                 raise
             return replace(self, clusters=default)
@@ -69,13 +68,12 @@ class Discover(Step):
         return {"genomes' groups": self.pieces()}
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.discover.groups import split_groups
-        from famhouse.analyses.discover.results import write_results
+        from famhouse.analyses.discover.groups import split_groups, write_results
 
         work.claim_name("hierarchies", "hierarchy")
         work.claim_name("alignment_rows", "alignment")
-        split_groups(work, self)
-        write_results(work)
+        pieces = Sql("from kept").using(kept=work.session.arrow(self.pieces()))
+        write_results(work, pieces, split_groups(work, pieces, self.min_subfamily, self.shuffles, self.seed))
 
     def summary(self, run: str) -> Sql:
         return Sql.beside(__file__, "summary", run=run)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from famhouse.analyses.common.upstream import runs_that_wrote
+from famhouse.analyses.common.upstream import SCORE_TABLES, runs_that_wrote
 from famhouse.analyses.hierarchies.scoring import (
-    SCORE_TABLES,
     Scoring,
     alignment_of,
     member_rows,
@@ -20,8 +19,8 @@ from famhouse.store.session import Session
 
 if TYPE_CHECKING:
     from famhouse.analyses.hierarchies.family import Family
-    from famhouse.analyses.hierarchies.limits import Limits
     from famhouse.analyses.runner.work import Work
+    from famhouse.methods.hierarchies.moves import Limits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,11 +62,11 @@ class Hierarchy(Scoring):
         return member_rows(self.start, self.alignment, all_rows=True)
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.hierarchies.family import read_family
-        from famhouse.analyses.hierarchies.hierarchy import Hierarchy
-        from famhouse.analyses.hierarchies.optimize import optimize
-        from famhouse.analyses.hierarchies.report import Report
-        from famhouse.analyses.hierarchies.restarts import Restarts, name_nodes
+        from famhouse.analyses.hierarchies.family import read_family, search_in_shards
+        from famhouse.methods.hierarchies.hierarchy import Hierarchy
+        from famhouse.methods.hierarchies.optimize import optimize
+        from famhouse.methods.hierarchies.report import Report
+        from famhouse.methods.hierarchies.search import Restarts, name_nodes
 
         loaded = "select count(*) from store.hierarchies where hierarchy = $run and source <> 'run:' || $run"
         if work.run == self.start or work.session.value(loaded, run=work.run):
@@ -76,7 +75,7 @@ class Hierarchy(Scoring):
         scorer, limits = self.scorer(family), self._limits(family)
         start = optimize(scorer, family.labelled).hierarchy if self.start else Hierarchy.bare(len(family.members))
         restarts = Restarts(scorer.codes, scorer.weights, scorer.priors, limits, start, self.seed)
-        fit, support = restarts.combine(work.shards("Searching", restarts.shards(self.restarts)))
+        fit, support = restarts.combine(search_in_shards(work, restarts, self.restarts))
         if len(fit.hierarchy) == 1:
             log.info(
                 f"No subgroup of {self.min_members} or more among {counted(len(family.members), 'sequence')} has "
@@ -90,7 +89,7 @@ class Hierarchy(Scoring):
         self._write_hierarchy(work, tables)
 
     def _limits(self, family: "Family") -> "Limits":
-        from famhouse.analyses.hierarchies.limits import Limits
+        from famhouse.methods.hierarchies.moves import Limits
 
         if self.min_phyla > (known := int(family.phylum_of.max()) + 1):
             raise DataError(
@@ -110,12 +109,11 @@ class Hierarchy(Scoring):
     def _write_hierarchy(self, work: "Work", tables: dict[str, Any]) -> None:
         work.write("hierarchies", {"hierarchy": [work.run], "alignment": [self.alignment], "scheme": ["plain"]})
         work.write("hierarchy_nodes", tables["node_llrs"])
-        work.session.register("placed", tables["member_llrs"])
         members = (
             "select hierarchy, member, assigned_node as node, taxid, phylum from placed join {} using (member) "
             "where assigned_node is not null"
         )
-        work.write("hierarchy_members", self._members().within(members))
+        work.write("hierarchy_members", self._members().within(members).using(placed=tables["member_llrs"]))
 
     def summary(self, run: str) -> Sql:
         return Sql(

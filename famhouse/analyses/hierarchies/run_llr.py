@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Self
 
-from famhouse.analyses.common.upstream import runs_that_wrote
+from famhouse.analyses.common.upstream import SCORE_TABLES, runs_that_wrote
 from famhouse.analyses.hierarchies.scoring import (
-    SCORE_TABLES,
     Scoring,
     alignment_of,
     member_rows,
@@ -54,8 +53,8 @@ class Llr(Scoring):
         import numpy as np
 
         from famhouse.analyses.hierarchies.family import read_family
-        from famhouse.analyses.hierarchies.optimize import optimize, sample
-        from famhouse.analyses.hierarchies.report import Report
+        from famhouse.methods.hierarchies.optimize import optimize, sample
+        from famhouse.methods.hierarchies.report import Report
 
         family = read_family(work.session, self._members(), tree_rows(self.hierarchy))
         scorer = self.scorer(family)

@@ -11,9 +11,7 @@ from famhouse.store.session import Session
 
 if TYPE_CHECKING:
     from famhouse.analyses.hierarchies.family import Family
-    from famhouse.analyses.hierarchies.scorer import Scorer
-
-SCORE_TABLES = ("hierarchy_llrs", "node_llrs", "pattern_llrs", "supergroup_llrs", "member_llrs", "path_llrs")
+    from famhouse.methods.hierarchies.scorer import Scorer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,8 +24,8 @@ class Scoring(Step):
     def scorer(self, family: "Family") -> "Scorer":
         import numpy as np
 
-        from famhouse.analyses.hierarchies.priors import Priors
-        from famhouse.analyses.hierarchies.scorer import Scorer
+        from famhouse.methods.hierarchies.priors import Priors
+        from famhouse.methods.hierarchies.scorer import Scorer
 
         weights = np.ones(len(family.codes)) if self.weights == "equal" else None
         return Scorer(family.codes, weights, Priors(max_patterns=self.max_patterns))

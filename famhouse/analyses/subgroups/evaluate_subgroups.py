@@ -73,10 +73,12 @@ class EvaluateSubgroups(Step):
                 f"no member of {run}, such as {members[0]!r}, has a label: the table names {min(labels)!r} and "
                 "so on. If it is for another family, choose that with --run or --alignment"
             )
-        session.register("labelled", {"member": members, "label": matched})
-        session.keep("counts", Sql.beside(__file__, "label_counts", run=run))
-        work.write("subgroup_labels", Sql("from counts"))
-        work.write("subgroup_scores", Sql.beside(__file__, "agreement", run=run))
+        labelled = {"member": members, "label": matched}
+        counts = Sql.beside(__file__, "label_counts", run=run).using(labelled=labelled)
+        work.write("subgroup_labels", counts)
+        work.write(
+            "subgroup_scores", Sql.beside(__file__, "agreement", run=run).using(counts=counts, labelled=labelled)
+        )
 
     def summary(self, run: str) -> Sql:
         return Sql.beside(__file__, "evaluation", run=run)

@@ -1,29 +1,25 @@
-"""Reads a run's family from the warehouse, and aligns it if it is not aligned."""
+"""Reads a family from the warehouse, aligning it if need be, and writes its subgroups, curves, tree and hierarchy."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from famhouse.analyses.common.stable_ids import name_groups
 from famhouse.analyses.runner.shards import Shard
 from famhouse.analyses.runner.step import digest_of
 from famhouse.analyses.runner.work import Work
-from famhouse.analyses.subgroups.align import MOST_ALIGNED, align, align_to_model, model_of_sample
-from famhouse.analyses.subgroups.similarity import Codes
 from famhouse.core.sql import Sql
+from famhouse.methods.alignment import Task, align_family, match_columns
+from famhouse.methods.arrays import Codes
 from famhouse.methods.residues import encode_rows
-from famhouse.methods.trees import Tree
-from famhouse.store.session import Session
-
-if TYPE_CHECKING:
-    from famhouse.analyses.subgroups.run_subgroups import Subgroups
-
-SHARD_SEQUENCES = 500
+from famhouse.methods.subgroups.automata import Levels
+from famhouse.methods.subgroups.grouping import Grouping
 
 
 @dataclass(frozen=True)
@@ -35,63 +31,72 @@ class Family:
     codes: Codes
 
 
-def read_family(work: Work, step: "Subgroups") -> Family:
-    """The step's family. If it has to be aligned, the alignment is stored under the run's name."""
-    session = work.session
-    session.keep("family", step.members().within("select member, ordinal, aligned, sequence from {}"))
+def read_family(work: Work, alignment: str, members: Sql, places: Sql) -> Family:
+    """The family of these members. If it has to be aligned, the alignment is stored under the run's name."""
+    session, rows = work.session, members.within("select member, ordinal, aligned, sequence from {}")
     work.claim_name("hierarchies", "hierarchy")
-    alignment = str(step.alignment)
-    if session.value("select bool_or(aligned is null) from family"):
+    if session.value(rows.within("select bool_or(aligned is null) from {}")):
         work.claim_name("alignment_rows", "alignment")
-        alignment, sequences = work.run, session.column("select distinct sequence from family order by 1")
-        a3m = _aligned(work, sequences)
-        matched = [re.sub("[a-z]+", "", row) for row in a3m]
-        session.register("rows", {"sequence": sequences, "aligned": matched, "inserted": a3m})
-        session.keep("family", "select member, ordinal, rows.* from family join rows using (sequence)")
-        own = "select $run as alignment, * replace (nullif(inserted, aligned) as inserted) from family"
-        work.write("alignment_rows", Sql(own, run=work.run))
-        places = "select $own as alignment, member, genome, protein, start, stop from {}"
-        work.write("member_sequences", step.places().within(places, own=work.run))
-    members, rows = zip(*session.rows("select member, aligned from family order by member"), strict=True)
-    return Family(alignment, list(members), encode_rows(rows))
+        alignment, sequences = work.run, session.column(rows.within("select distinct sequence from {} order by 1"))
+        work.programs.update(kalign=version("kalign-python"), pyhmmer=version("pyhmmer"))
+        a3m = align_family(sequences, partial(_as_shards, work))
+        found = {"sequence": sequences, "aligned": list(map(match_columns, a3m)), "inserted": a3m}
+        rows = Sql("select member, ordinal, a3m.* from family join a3m using (sequence)").using(family=rows, a3m=found)
+        own = "select $own as alignment, * replace (nullif(inserted, aligned) as inserted) from {}"
+        work.write("alignment_rows", rows.within(own, own=work.run))
+        own = "select $own as alignment, member, genome, protein, start, stop from {}"
+        work.write("member_sequences", places.within(own, own=work.run))
+    names, aligned = zip(*session.rows(rows.within("select member, aligned from {} order by member")), strict=True)
+    return Family(alignment, list(names), encode_rows(aligned))
 
 
-def read_tree(session: Session, nodes: Sql, members: Sequence[str]) -> Tree | None:
-    """The tree with these nodes, over the places of its tips among `members`."""
-    rows = session.rows(nodes.within("select coalesce(parent, -1), coalesce(length, 0), member from {} order by node"))
-    if not rows:
-        return None
-    place = {member: number for number, member in enumerate(members)}
-    parent, length, tips = zip(*rows, strict=True)
-    return Tree.of(parent, length, [place.get(member, -1) for member in tips], 0)
-
-
-def _aligned(work: Work, sequences: list[str]) -> list[str]:
-    """A row in A3M for each of some distinct sequences."""
-    work.programs["kalign"] = version("kalign-python")
-    if len(sequences) <= MOST_ALIGNED:
-        return _computed(work, "Aligning", [(_align_all, sequences)], threaded=True)
-    work.programs["pyhmmer"] = version("pyhmmer")
-    (model,) = _computed(work, "Aligning a sample", [(_model, sequences)], threaded=True)
-    parts = [sequences[start : start + SHARD_SEQUENCES] for start in range(0, len(sequences), SHARD_SEQUENCES)]
-    return _computed(work, "Aligning to its HMM", [(_align_part, model, part) for part in parts], threaded=False)
-
-
-def _computed(
-    work: Work, description: str, calls: list[tuple[Callable[..., pa.Table], *tuple[Any, ...]]], *, threaded: bool
-) -> list[Any]:
-    shards = [Shard(digest_of(call.__name__, work.programs, *given), partial(call, *given)) for call, *given in calls]
+def _as_shards(work: Work, description: str, tasks: Sequence[Task], threaded: bool) -> list[Any]:
+    shards = [Shard(digest_of(task.func.__name__, work.programs, *task.args), partial(_table, task)) for task in tasks]
     paths = work.shards(description, shards, threaded=threaded)
     return [value for path in paths for value in pq.ParquetFile(path).read()["value"].to_pylist()]
 
 
-def _align_all(sequences: list[str], threads: int) -> pa.Table:
-    return pa.table({"value": align(sequences, threads)})
+def _table(task: Task, threads: int) -> pa.Table:
+    return pa.table({"value": task(threads)})
 
 
-def _model(sequences: list[str], threads: int) -> pa.Table:
-    return pa.table({"value": [model_of_sample(sequences, threads)]})
+def write_grouping(work: Work, family: Family, grouping: Grouping) -> None:
+    members = pa.array(family.members)
+    roles = {"is_dropout": grouping.is_dropout, "is_representative": grouping.is_representative}
+    found = pa.table({"member": members, "label": grouping.labels} | roles)
+    before = Sql("select member, subgroup as name from store.subgroups where run = $run", run=work.run)
+    named = name_groups(work, Sql("select member, label from found").using(found=found), before, "S")
+    named = named.within("select *, name as subgroup from {} join found using (member)").using(found=found)
+
+    names = {"run": work.run, "alignment": family.alignment}
+    work.write("subgroups", named.within("select *, $alignment as alignment from {}", **names))
+    work.write("hierarchies", {"hierarchy": [work.run], "alignment": [family.alignment], "scheme": ["plain"]})
+    work.write("hierarchy_nodes", Sql.beside(__file__, "hierarchy_nodes", **names).using(named=named))
+    work.write("hierarchy_members", named.within("select $run as hierarchy, member, subgroup as node from {}", **names))
+
+    tree = grouping.tree
+    nodes = {
+        "node": np.arange(len(tree)),
+        "parent": pa.array([None, *tree.parents[1:]], pa.int64()),
+        "member": members.take(pa.array(tree.rows, mask=~tree.is_tip)),
+        "length": tree.lengths,
+    }
+    work.write("subgroup_trees", nodes)
+    if grouping.levels:
+        work.write("subgroup_levels", _level_rows(family.alignment, grouping.levels))
 
 
-def _align_part(model: bytes, sequences: list[str], threads: int) -> pa.Table:
-    return pa.table({"value": align_to_model(model, sequences)})
+def _level_rows(alignment: str, levels: Levels) -> dict[str, object]:
+    level = np.arange(1, len(levels.ass) + 1)
+    curves = {
+        "ass": levels.ass,
+        "ass_representatives": levels.ass_representatives,
+        "t_value": levels.t_value,
+        "threshold": np.where(level == levels.chosen, levels.threshold(), np.nan),
+    }
+    return {name: pa.array(values, mask=np.isnan(values)) for name, values in curves.items()} | {
+        "alignment": [alignment] * len(level),
+        "level": level,
+        "subgroups": levels.subgroups,
+        "is_chosen": level == levels.chosen,
+    }

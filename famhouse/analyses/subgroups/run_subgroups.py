@@ -107,12 +107,13 @@ class Subgroups(Step):
         }
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.subgroups.family import read_family, read_tree
-        from famhouse.analyses.subgroups.grouping import group_alignment
-        from famhouse.analyses.subgroups.results import write_grouping
+        from famhouse.analyses.subgroups.family import read_family, write_grouping
+        from famhouse.methods.subgroups.grouping import group_alignment
+        from famhouse.methods.trees import Tree
 
-        family = read_family(work, self)
-        tree = read_tree(work.session, self.tree(), family.members)
+        family = read_family(work, str(self.alignment), self.members(), self.places())
+        nodes = work.session.rows(self.tree().within("select parent, length, member from {} order by node"))
+        tree = Tree.of_named(nodes, family.members) if nodes else None
         if tree and (self.root == "midpoint" or (self.root == "auto" and not tree.is_rooted())):
             tree = tree.rooted_at_midpoint()
         write_grouping(work, family, group_alignment(family.codes, self.method, tree, self.seed))

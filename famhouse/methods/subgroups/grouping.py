@@ -1,16 +1,16 @@
-"""Groups an alignment by either method. Like the modules that it calls, it knows nothing of the warehouse."""
+"""Groups an alignment by either method."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from famhouse.analyses.subgroups.auto import cut, dendrogram
-from famhouse.analyses.subgroups.automata import Levels, subgrouping_automata
-from famhouse.analyses.subgroups.representatives import members_by_label, representative
-from famhouse.analyses.subgroups.sample import Sample, draw_sample
-from famhouse.analyses.subgroups.similarity import Codes, Indices, nearest, pack
+from famhouse.methods.arrays import Codes, Flags, Indices
+from famhouse.methods.similarity import nearest, pack
+from famhouse.methods.subgroups.auto import cut, dendrogram
+from famhouse.methods.subgroups.automata import Levels, subgrouping_automata
+from famhouse.methods.subgroups.representatives import are_representatives
+from famhouse.methods.subgroups.sample import Sample, draw_sample
 from famhouse.methods.trees import Tree, neighbour_joining
 
 
@@ -19,8 +19,8 @@ class Grouping:
     """Each row's label and roles, a rooted tree over all rows, and for `automata` its curves."""
 
     labels: Indices
-    is_dropout: NDArray[np.bool_]
-    is_representative: NDArray[np.bool_]
+    is_dropout: Flags
+    is_representative: Flags
     tree: Tree
     levels: Levels | None
 
@@ -41,15 +41,12 @@ def group_alignment(
         clades = dendrogram(sample)
         labels, is_dropout = cut(codes, sample, clades)
         tree = tree or _over_all_rows(clades, sample)
-
-    is_representative = np.zeros(len(codes), np.bool_)
-    is_representative[[representative(codes, rows) for rows in members_by_label(labels)]] = True
-    return Grouping(labels, is_dropout, is_representative, tree, levels)
+    return Grouping(labels, is_dropout, are_representatives(codes, labels), tree, levels)
 
 
 def _over_all_rows(tree: Tree, sample: Sample) -> Tree:
     """A tree of the sample as one of the alignment."""
-    return tree.renumbered(sample.rows).with_guests(sample.rows[sample.host])
+    return tree.renumbered(sample.rows).with_attached(sample.rows[sample.host])
 
 
 def _completed(tree: Tree, codes: Codes) -> Tree:
@@ -59,4 +56,4 @@ def _completed(tree: Tree, codes: Codes) -> Tree:
         return tree
     guests = np.setdiff1d(host, tips)
     host[guests] = tips[nearest(pack(codes[guests]), pack(codes[tips]))[0]]
-    return tree.with_guests(host)
+    return tree.with_attached(host)

@@ -9,14 +9,15 @@ from functools import cached_property
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.contrast import Contrast, fit_contrast
-from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
-from famhouse.analyses.hierarchies.priors import Priors, tree_prior
-from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Codes, Counts, Floats, Indices, count_residues
-from famhouse.analyses.hierarchies.weights import sequence_weights
+from famhouse.methods.arrays import Codes, Counts, Floats, Indices
+from famhouse.methods.counts import BLANK, HUNDREDTH, count_residues
+from famhouse.methods.hierarchies.contrast import Contrast, fit_contrast
+from famhouse.methods.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
+from famhouse.methods.hierarchies.priors import Priors, tree_prior
 from famhouse.methods.residues import BACKGROUND
+from famhouse.methods.weights import bpps_weights
 
-REMEMBERED_BYTES, REMEMBERED_CONTRASTS = 64 << 20, 5_000
+MAX_CACHED_BYTES, MAX_CACHED_CONTRASTS = 64 << 20, 5_000
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Scorer:
         """`codes` are those of `encode_rows`. `weights` are rounded to hundredths; by default, the original's."""
         self.codes = np.minimum(codes, BLANK, order="C")
         self.priors = priors or Priors()
-        self.hundredths = np.rint(100 * (sequence_weights(codes) if weights is None else weights)).astype(np.int32)
+        self.hundredths = np.rint(100 * (bpps_weights(codes) if weights is None else weights)).astype(np.int32)
         self.weights: Floats = self.hundredths.astype(float) * HUNDREDTH
         # The original draws this many random sequences. Their expected counts make the score deterministic.
         self.random = np.rint(100 * (1 + len(codes) // 3) * np.append(BACKGROUND, 0)).astype(np.int32)
@@ -78,7 +79,7 @@ class Scorer:
         return count_residues(self.codes, rows, self.hundredths)
 
     def tally(self, hierarchy: Hierarchy) -> "Tally":
-        if len(self._counts) * self.codes.shape[1] * (BLANK + 1) * 4 > REMEMBERED_BYTES:
+        if len(self._counts) * self.codes.shape[1] * (BLANK + 1) * 4 > MAX_CACHED_BYTES:
             self._counts.clear()
         own = np.zeros(len(hierarchy) + 1, np.uint64)
         np.add.at(own, hierarchy.nodes, self._keys)
@@ -86,7 +87,7 @@ class Scorer:
 
     def fit(self, hierarchy: Hierarchy, rng: np.random.Generator | None = None) -> Fit:
         """Every node's best patterns or, given `rng`, patterns drawn from their posterior."""
-        if len(self._contrasts) > REMEMBERED_CONTRASTS:
+        if len(self._contrasts) > MAX_CACHED_CONTRASTS:
             self._contrasts.clear()
         tally, known, contrasts = self.tally(hierarchy), {} if rng else self._contrasts, []
         for node, parent in enumerate(hierarchy.parents):

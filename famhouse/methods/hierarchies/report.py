@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from famhouse.analyses.hierarchies import contributions
-from famhouse.analyses.hierarchies.contrast import MATCH
-from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT
-from famhouse.analyses.hierarchies.limits import Limits
-from famhouse.analyses.hierarchies.profiles import Counts, Floats, Indices
-from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.arrays import Counts, Floats, Indices
+from famhouse.methods.hierarchies import contributions
+from famhouse.methods.hierarchies.contrast import MATCH
+from famhouse.methods.hierarchies.hierarchy import REJECTED, ROOT
+from famhouse.methods.hierarchies.moves import Limits
+from famhouse.methods.hierarchies.scorer import Fit, Scorer
 from famhouse.methods.residues import AMINO_ACIDS
 
 Columns = dict[str, Any]

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices, identities, nearest, pack
+from famhouse.methods.arrays import Codes, Floats, Indices
 from famhouse.methods.residues import UNKNOWN
+from famhouse.methods.similarity import identities, nearest, pack
 
-MOST_ROWS = 2000
+MAX_ROWS = 2000
 # Under the first share of the median length, a row is a fragment. Under the second, it is one if a row of full
 # length is this identical to it; otherwise it may belong to a subgroup of short proteins.
 FRAGMENT, SHORT, PIECE_IDENTITY = 0.5, 0.85, 0.7
@@ -27,7 +28,7 @@ class Sample:
     identity: Floats
 
 
-def draw_sample(codes: Codes, seed: int = 0, most: int = MOST_ROWS) -> Sample:
+def draw_sample(codes: Codes, seed: int = 0, most: int = MAX_ROWS) -> Sample:
     """At most `most` rows: three quarters at random, then those that these resemble least.
 
     The second draw brings in rare subgroups. Rows are drawn by a hash of their residues, so their order

@@ -11,15 +11,15 @@ and the tree is cut at the level of the largest t. Tips that branch off above th
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from famhouse.analyses.subgroups.representatives import members_by_label, representative
-from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices, Packed, pack_classes, similarity_sums
+from famhouse.methods.arrays import Codes, Flags, Floats, Indices
+from famhouse.methods.similarity import Packed, pack_classes, similarity_sums
+from famhouse.methods.subgroups.representatives import members_by_label, representative
 from famhouse.methods.trees import Tree
 
 # Away from the chosen level, a larger clade is self-scored on so many members, evenly spread along the tree.
 # Otherwise a ladder of a tree would cost its rows squared times its columns.
-MOST_SCORED = 500
+MAX_SCORED = 500
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Levels:
         return float(np.interp(places[np.abs(places + 1 - self.chosen).argmin()], np.arange(len(lead)), self.ass))
 
 
-def subgrouping_automata(codes: Codes, tree: Tree) -> tuple[Indices, NDArray[np.bool_], Levels]:
+def subgrouping_automata(codes: Codes, tree: Tree) -> tuple[Indices, Flags, Levels]:
     """Each row's label, whether it is a dropout, and the curves. The tree must hold every row."""
     if len(codes) == 1:
         nothing = np.full(1, np.nan)
@@ -54,7 +54,7 @@ def subgrouping_automata(codes: Codes, tree: Tree) -> tuple[Indices, NDArray[np.
     labels, is_dropout = np.empty(len(codes), np.int64), np.empty(len(codes), np.bool_)
     levels = np.array(tree.depths) + 1
     labels[tree.tips], is_dropout[tree.tips] = np.array(tree.parents)[tree.is_tip], levels[tree.is_tip] <= chosen
-    for node in np.flatnonzero((levels == chosen) & ~tree.is_tip):
+    for node in np.flatnonzero((levels == chosen) & ~tree.is_tip).tolist():
         labels[tree.clade(node)] = node
     among = _among_representatives(codes, packed, tree, chosen)
     return labels, is_dropout, Levels(subgroups, ass, among, t_value, chosen)
@@ -91,7 +91,7 @@ def _among_representatives(codes: Codes, packed: Packed, tree: Tree, chosen: int
     for level, nodes in enumerate(members_by_label(np.where(tree.is_tip, -1, tree.depths))[1:], 1):
         clades = [tree.clade(node) for node in nodes]
         if level != chosen:
-            clades = [rows[:: -(-len(rows) // MOST_SCORED)] for rows in clades]
+            clades = [rows[:: -(-len(rows) // MAX_SCORED)] for rows in clades]
         leaders = packed[[representative(codes, rows) for rows in clades]]
         count = dropped + len(leaders)
         total = among_dropouts + _added(leaders, dropouts[:dropped])

@@ -1,23 +1,55 @@
-"""Weights that discount redundant sequences, as Neuwald's program gives them.
+"""Sequence weights that discount redundancy, after Henikoff and Henikoff (1994).
 
-The sequences that have a residue in an anchor column are weighed together, so that fragments are judged only
-against those that they overlap. A residue's share (Henikoff and Henikoff 1994) is 1 / (d c), in a column with d
-kinds of residue and c copies of its own. A sequence's mean share over the variable, well-occupied columns is
-divided by twice the share that a residue drawn from the weighted frequencies would have, capped at 1, and
-averaged over the sequence's anchors.
+A residue's share is 1 / (d c), in a column with d types of residue and c copies of its own.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from famhouse.analyses.hierarchies.profiles import BLANK, Codes, Floats, count_residues, in_blocks, profile_scores
+from famhouse.core.jit import kernel
+from famhouse.methods.arrays import Codes, Counts, Floats, Indices
+from famhouse.methods.counts import BLANK, count_residues, in_blocks, profile_scores
+from famhouse.methods.residues import GAP, UNKNOWN
 
-LEAST_WEIGHT = 0.02
-LEAST_OCCUPANCY, LEAST_COLUMNS, NOISIEST_COLUMNS = 0.75, 21, 10
+# As in bpps 1.0.8.
+MIN_WEIGHT = 0.02
+MIN_OCCUPANCY, MIN_COLUMNS, NOISIEST_COLUMNS = 0.75, 21, 10
 
 
-def sequence_weights(codes: Codes, anchors: int = 64) -> Floats:
-    """A weight for each row, in whole hundredths from 0.02 to 1.
+@kernel
+def henikoff_weights(codes: Codes) -> Floats:
+    """Each row's mean share over the columns that half of the rows fill, as in hmmbuild. The weights sum to 1."""
+    rows, columns = codes.shape
+    shares = np.zeros((columns, GAP + 1))
+    for row in range(rows):
+        for column in range(columns):
+            shares[column, codes[row, column]] += 1
+    for column in range(columns):
+        types = 0
+        for code in range(UNKNOWN):
+            types += shares[column, code] > 0
+        is_filled = shares[column, GAP] <= rows / 2
+        for code in range(GAP + 1):
+            is_counted = is_filled and code < UNKNOWN and shares[column, code] > 0
+            shares[column, code] = 1 / (types * shares[column, code]) if is_counted else 0.0
+    weights, total = np.zeros(rows), 0.0
+    for row in range(rows):
+        share, counted = 1e-9, 0
+        for column in range(columns):
+            share += shares[column, codes[row, column]]
+            counted += shares[column, codes[row, column]] > 0
+        weights[row] = share / max(1, counted)
+        total += weights[row]
+    for row in range(rows):
+        weights[row] /= total
+    return weights
+
+
+def bpps_weights(codes: Codes, anchors: int = 64) -> Floats:
+    """The weights of Neuwald's bpps, in whole hundredths from 0.02 to 1.
+
+    The rows that have a residue in an anchor column are weighted together, so that a fragment is compared only with
+    the rows that it overlaps. A row's mean share over the variable, well-occupied columns is divided by twice the
+    share expected under the weighted frequencies, capped at 1, and averaged over the row's anchors.
 
     The original anchors on every column, at a cost quadratic in their number. Here `anchors` columns span the
     range of occupancy. Where rows are whole, one is enough.
@@ -46,10 +78,10 @@ def sequence_weights(codes: Codes, anchors: int = 64) -> Floats:
     expected = (drawn * importance).sum(axis=1) / np.maximum(importance.sum(axis=1), 1e-30)
 
     weights = np.minimum(mean_shares / np.maximum(2 * expected, 1e-30), 1).sum(axis=1) / present.sum(axis=1)
-    return np.asarray(np.maximum(np.floor(100 * weights.astype(float) + 1e-3) / 100, LEAST_WEIGHT))
+    return np.asarray(np.maximum(np.floor(100 * weights.astype(float) + 1e-3) / 100, MIN_WEIGHT))
 
 
-def _column_importance(counts: NDArray[np.int32], sequences: NDArray[np.int64], composition: Floats) -> Floats:
+def _column_importance(counts: Counts, sequences: Indices, composition: Floats) -> Floats:
     """By anchor and column: the column's occupancy, or 0 if it is invariant, mostly empty or among the noisiest."""
     residues = counts.sum(axis=2)
     frequencies = (counts / np.maximum(residues, 1)[:, :, None]).astype(np.float32)
@@ -60,8 +92,8 @@ def _column_importance(counts: NDArray[np.int32], sequences: NDArray[np.int64], 
     noisiest = np.argsort(entropy, kind="stable")[:, : min(NOISIEST_COLUMNS, counts.shape[1] // 10)]
     np.put_along_axis(usable, noisiest, False, axis=1)
     occupancy = usable * residues / sequences[:, None]
-    enough = np.sort(occupancy)[:, -LEAST_COLUMNS:][:, :1]
-    return np.asarray(occupancy * (occupancy >= np.minimum(enough, LEAST_OCCUPANCY)))
+    enough = np.sort(occupancy)[:, -MIN_COLUMNS:][:, :1]
+    return np.asarray(occupancy * (occupancy >= np.minimum(enough, MIN_OCCUPANCY)))
 
 
 def _mean_shares(codes: Codes, shares: Floats, importance: Floats) -> Floats:

@@ -8,6 +8,7 @@ from math import lgamma, log
 import numpy as np
 from numpy.typing import NDArray
 
+from famhouse.methods.arrays import Floats, Indices
 from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND
 
 STANDARD_SETS = (
@@ -41,7 +42,7 @@ class Priors:
     subgroup_share: float = 0.05
     max_patterns: int = 25
 
-    def foreground_odds(self, nodes: int) -> NDArray[np.float64]:
+    def foreground_odds(self, nodes: int) -> Floats:
         """ln(pi / (1 - pi)) for each node of a tree, where pi is the chance that a sequence is in the foreground."""
         shares = np.full(nodes, self.subgroup_share / max(nodes - 1, 1))
         shares[0] = self.root_share
@@ -57,17 +58,17 @@ def tree_prior(nodes: int) -> float:
 class ResidueSets:
     """The allowed sets, listed once for each residue as the consensus: those of r are `starts[r]:starts[r + 1]`."""
 
-    starts: NDArray[np.int64]
+    starts: Indices
     # The letters, the consensus first.
     names: tuple[str, ...]
     # Their codes, then -1.
-    residues: NDArray[np.int64]
+    residues: Indices
     # For each set and code: 0 if it matches, 1 if it does not, and 2 for a gap.
     outcomes: NDArray[np.uint8]
     # q(A): how often a random residue matches.
-    chances: NDArray[np.float64]
+    chances: Floats
     # ln(P(A) / P(empty)).
-    odds: NDArray[np.float64]
+    odds: Floats
 
 
 @cache

@@ -1,30 +1,33 @@
 """Searches for the hierarchy with the greatest LLR, and recombines the results of independent searches.
 
-The search climbs. It tries the edits at a node, lets the sequences around the best one settle, and keeps it if
-the exact LLR is then higher.
+This is hill climbing. It tries the edits at a node, reassigns the sequences that the best edit affects, and keeps
+that edit if the exact LLR is then higher. Its constants were chosen by hand.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.assign import best_nodes
-from famhouse.analyses.hierarchies.contrast import Contrast
-from famhouse.analyses.hierarchies.hierarchy import ROOT, Hierarchy
-from famhouse.analyses.hierarchies.limits import Limits
-from famhouse.analyses.hierarchies.moves import Moves
-from famhouse.analyses.hierarchies.optimize import climb
-from famhouse.analyses.hierarchies.profiles import Indices
-from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.arrays import Codes, Floats, Indices
+from famhouse.methods.hierarchies.contrast import Contrast
+from famhouse.methods.hierarchies.hierarchy import ROOT, Hierarchy
+from famhouse.methods.hierarchies.moves import Limits, Moves
+from famhouse.methods.hierarchies.optimize import best_nodes, climb
+from famhouse.methods.hierarchies.priors import Priors
+from famhouse.methods.hierarchies.scorer import Fit, Scorer
 
 # Rounds end when one gains less than this share of the LLR.
 CONVERGED = 0.002
-# An edit is worth settling if it loses less than this many nats for each unit of the weight that it disturbs.
+# An edit is followed up if it loses less than this many nats for each unit of the weight that it disturbs.
 SLACK, TRIAL_STEPS = 4.0, 4
-# The last passes draw the sequences' nodes in proportion to exp(LLR / heat).
-HEATS = (2, 1, 1 / 2, 1 / 6)
+# The last passes draw the sequences' nodes in proportion to exp(LLR / temperature).
+TEMPERATURES = (2, 1, 1 / 2, 1 / 6)
+# Two subtrees correspond if they share this much of the larger, and roughly correspond above a half.
+CORRESPONDING, ROUGHLY = 0.9, 0.5
 
 
 class Search:
@@ -96,13 +99,13 @@ class Search:
 
     def _annealed(self, fit: Fit) -> Fit:
         shaken = fit
-        for heat in HEATS:
-            shaken = self._pruned(shaken.hierarchy.with_sequences(*self._movers(shaken, heat=heat)))
+        for temperature in TEMPERATURES:
+            shaken = self._pruned(shaken.hierarchy.with_sequences(*self._movers(shaken, temperature=temperature)))
         return max(fit, self._settled(shaken), key=lambda each: each.llr)
 
-    def _movers(self, fit: Fit, rows: Indices | None = None, heat: float = 0) -> tuple[Indices, Indices]:
-        """As `best_nodes`, but a leaf holds back the least keen leavers without which it would be too small."""
-        rows, nodes = best_nodes(self.scorer, fit, rows, self.rng if heat else None, heat)
+    def _movers(self, fit: Fit, rows: Indices | None = None, temperature: float = 0) -> tuple[Indices, Indices]:
+        """As `best_nodes`, but a leaf keeps the movers of least gain, if it would otherwise be too small."""
+        rows, nodes = best_nodes(self.scorer, fit, rows, self.rng if temperature else None, temperature)
         tree, is_free = fit.hierarchy, np.ones(len(rows), bool)
         sources = tree.nodes[rows]
         for leaf in set(sources.tolist()).intersection(tree.leaves):
@@ -121,3 +124,41 @@ def _disturbed(before: Fit, after: Fit) -> Indices:
     is_disturbed = np.zeros(len(tree) + 1, bool)
     is_disturbed[[ROOT, -1, *changed, *(tree.parents[node] for node in changed)]] = True
     return np.flatnonzero(is_disturbed[tree.nodes])
+
+
+@dataclass(frozen=True)
+class Restarts:
+    """Independent searches: all that they depend on."""
+
+    codes: Codes
+    weights: Floats
+    priors: Priors
+    limits: Limits
+    start: Hierarchy
+    seed: int
+
+    def search(self, restart: int) -> Hierarchy:
+        """What the search with this number finds, counting from 1."""
+        return self._searcher(restart).improve(self.start).hierarchy
+
+    def combine(self, found: Sequence[Hierarchy]) -> tuple[Fit, Floats]:
+        """The searches' best subtrees recombined, and for each node the share of them that found its subtree."""
+        search = self._searcher(0)
+        best = search.recombine(found).hierarchy.largest_first()
+        support = np.mean([best.overlaps(each).max(axis=1) >= CORRESPONDING for each in found], axis=0)
+        return search.scorer.fit(best), support
+
+    def _searcher(self, restart: int) -> Search:
+        scorer = Scorer(self.codes, self.weights, self.priors)
+        return Search(scorer, self.limits, np.random.default_rng([self.seed, restart]))
+
+
+def name_nodes(found: Hierarchy, given: Hierarchy, given_names: Sequence[str]) -> list[str]:
+    """A node keeps the name of a given node that it roughly corresponds to. The others are N1, N2 and so on."""
+    overlaps, names = found.overlaps(given), {0: given_names[0]}
+    for node, old in sorted(np.argwhere(overlaps > ROUGHLY).tolist(), key=lambda pair: -overlaps[tuple(pair)]):
+        if node not in names and given_names[old] not in names.values():
+            names[node] = given_names[old]
+    numbered = (f"N{number:0{len(str(len(found) - 1))}}" for number in count(1))
+    fresh = (name for name in numbered if name not in given_names)
+    return [names.get(node) or next(fresh) for node in range(len(found))]

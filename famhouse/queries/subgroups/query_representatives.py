@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from famhouse.analyses.subgroups.picks import Picks
 from famhouse.core.sql import Sql
 from famhouse.queries.reports import Query
+from famhouse.queries.subgroups.picks import Picks
 from famhouse.store.session import Session
 
 

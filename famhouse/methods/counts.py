@@ -4,19 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.core.jit import kernel
-
-Codes = NDArray[np.uint8]
-Indices = NDArray[np.int64]
-Floats = NDArray[np.float64]
-# By column and code. Weights are whole hundredths, so that sums and differences of counts are exact.
-Counts = NDArray[np.int32]
+from famhouse.methods.arrays import Codes, Counts, Indices, Singles
+from famhouse.methods.residues import UNKNOWN
 
 # The code of a gap, and of any letter that is not an amino acid.
-BLANK = 20
+BLANK = UNKNOWN
+# Counts are by column and code, in hundredths of a weight, so that their sums and differences are exact.
 HUNDREDTH = 0.01
 
 
-def count_residues(codes: Codes, rows: Indices, weights: NDArray[np.int32]) -> Counts:
+def count_residues(codes: Codes, rows: Indices, weights: Counts) -> Counts:
     """The sum of the weights of `rows`, by column and code."""
     counts = np.zeros((codes.shape[1], BLANK + 1), np.int32)
     _count(codes, rows, weights, counts)
@@ -24,7 +21,7 @@ def count_residues(codes: Codes, rows: Indices, weights: NDArray[np.int32]) -> C
 
 
 @kernel
-def _count(codes: Codes, rows: Indices, weights: NDArray[np.int32], counts: Counts) -> None:
+def _count(codes: Codes, rows: Indices, weights: Counts, counts: Counts) -> None:
     for row in rows:
         weight = weights[row]
         for column in range(codes.shape[1]):
@@ -33,7 +30,7 @@ def _count(codes: Codes, rows: Indices, weights: NDArray[np.int32], counts: Coun
 
 def profile_scores(
     codes: Codes, rows: Indices, profiles: NDArray[np.floating], columns: Indices | None = None
-) -> NDArray[np.float32]:
+) -> Singles:
     """The score of each row against each profile. `profiles` is indexed by column (of `columns`), code and profile."""
     scores = np.zeros((len(rows), profiles.shape[2]), np.float32)
     columns = np.arange(len(profiles)) if columns is None else columns
@@ -42,9 +39,7 @@ def profile_scores(
 
 
 @kernel
-def _add_scores(
-    codes: Codes, rows: Indices, columns: Indices, profiles: NDArray[np.float32], scores: NDArray[np.float32]
-) -> None:
+def _add_scores(codes: Codes, rows: Indices, columns: Indices, profiles: Singles, scores: Singles) -> None:
     if profiles.shape[2] == 1:
         for i in range(len(rows)):
             row, score = codes[rows[i]], np.float32(0)

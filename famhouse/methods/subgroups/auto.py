@@ -5,21 +5,23 @@ the most pairs of rows right in expectation, which one pass up the tree finds ex
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
-from famhouse.analyses.subgroups.divergence import conserved_shifts
-from famhouse.analyses.subgroups.sample import Sample, draw_sample
-from famhouse.analyses.subgroups.similarity import Codes, Floats, Indices
+from famhouse.core.jit import kernel
+from famhouse.methods.arrays import Codes, Flags, Floats, Indices
+from famhouse.methods.residues import UNKNOWN, blosum62
+from famhouse.methods.subgroups.sample import Sample, draw_sample
 from famhouse.methods.trees import Tree, average_linkage
 
 # The log-odds of a change of function are these times a fork's `evidence`. benchmarks/fit_subgroups.py fits them.
 COEFFICIENTS = np.array([1.0, 4.0, 1.9, 2.5, 1.8])
-# Distances, as 1 - identity. Rows this close are one observation; clades this close are variants of one
+# Distances, as 1 - identity, chosen by hand. Rows this close are one observation; clades this close are variants of one
 # protein; rows this close share a weight in a profile; and an aligner brings unrelated sequences this close.
 REDUNDANT, VARIANTS, CLOSE, UNRELATED = 0.05, 0.1, 0.2, 0.85
+ANY_RESIDUE = (1 << 20) - 1
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def dendrogram(sample: Sample) -> Tree:
     return average_linkage(sample.distances, weighted=True)
 
 
-def cut(codes: Codes, sample: Sample, tree: Tree) -> tuple[Indices, NDArray[np.bool_]]:
+def cut(codes: Codes, sample: Sample, tree: Tree) -> tuple[Indices, Flags]:
     """Each row's label, and whether it is a dropout.
 
     A dropout is a lone sequence beside other subgroups. Rows outside the sample that resemble nothing in it are
@@ -64,10 +66,10 @@ def cut(codes: Codes, sample: Sample, tree: Tree) -> tuple[Indices, NDArray[np.b
     labels = np.zeros(len(sample.rows), np.int64)
     if len(labels) > 1:
         labels[tree.tips] = best_clades(tree, probabilities(tree, evidence(codes, sample, tree)))
-    is_stray, hosted = 1 - sample.identity > UNRELATED, labels[sample.host]
-    has_company = (np.bincount(labels) > 1) | (labels.max() == 0)
-    has_company[hosted[(sample.identity < 1) & ~is_stray]] = True
-    return np.where(is_stray, labels.max() + 1, hosted), is_stray | ~has_company[hosted]
+    is_outlier, hosted = 1 - sample.identity > UNRELATED, labels[sample.host]
+    is_shared = (np.bincount(labels) > 1) | (labels.max() == 0)
+    is_shared[hosted[(sample.identity < 1) & ~is_outlier]] = True
+    return np.where(is_outlier, labels.max() + 1, hosted), is_outlier | ~is_shared[hosted]
 
 
 def evidence(codes: Codes, sample: Sample, tree: Tree) -> Floats:
@@ -147,3 +149,65 @@ def best_clades(tree: Tree, probability: Floats) -> Indices:
     is_reached = tree.over_ancestors((~is_split).astype(np.float64))[forks.node] == 0
     begins_clade[tree.start[forks.right[is_reached]]] = 1
     return begins_clade.cumsum()
+
+
+def conserved_shifts(codes: Codes, weights: Floats, tree: Tree) -> Floats:
+    """For each node of a binary tree, the shift from 0 to 1 between its two clades; 0 at tips.
+
+    Drift changes the columns that vary anyway; a change of function also changes conserved ones (Gu's type II
+    functional divergence).
+
+        shift = sum_j d_j / (1 + k_j)  /  sum_j 1 / (1 + k_j)
+
+    over the columns j that most of both clades fill. k_j counts the substitutions within the two clades, by
+    Fitch's parsimony, so 1 + k_j is in proportion to the column's posterior rate under an exponential prior.
+    d_j is 1 less the cosine between the clades' residue frequencies, with BLOSUM62's odds as inner product.
+    `codes` and `weights` are in the order of the tree's tips.
+    """
+    return _shifts(np.ascontiguousarray(codes), weights, tree.start, tree.stop, _similarity())
+
+
+@cache
+def _similarity() -> Floats:
+    odds = 2 ** (blosum62()[:20, :20] / 2)
+    similarity: Floats = odds / np.sqrt(np.outer(odds.diagonal(), odds.diagonal()))
+    return similarity
+
+
+@kernel
+def _shifts(codes: Codes, weights: Floats, start: Indices, stop: Indices, similarity: Floats) -> Floats:
+    nodes = len(start)
+    shifts, slowness = np.zeros(nodes), np.zeros(nodes)
+    # What one column's pass knows of each clade: its residues, Fitch's set, its substitutions, and
+    # by how much weight its residues outnumber its gaps.
+    counts, smoothed = np.zeros((nodes, 20)), np.zeros((nodes, 20))
+    states, changes = np.zeros(nodes, np.int64), np.zeros(nodes, np.int64)
+    filled, norms = np.zeros(nodes), np.zeros(nodes)
+    for column in range(codes.shape[1]):
+        for node in range(nodes - 1, -1, -1):
+            if stop[node] - start[node] == 1:
+                code, weight = codes[start[node], column], weights[start[node]]
+                is_residue = code < UNKNOWN
+                for residue in range(20):
+                    counts[node, residue] = weight * (residue == code)
+                    smoothed[node, residue] = weight * similarity[code, residue] if is_residue else 0.0
+                states[node] = 1 << code if is_residue else ANY_RESIDUE
+                filled[node], norms[node] = weight if is_residue else -weight, weight**2 * is_residue
+                continue
+            a = node + 1
+            b = node + 2 * (stop[a] - start[a])
+            overlap = 0.0
+            for residue in range(20):
+                overlap += counts[a, residue] * smoothed[b, residue]
+                counts[node, residue] = counts[a, residue] + counts[b, residue]
+                smoothed[node, residue] = smoothed[a, residue] + smoothed[b, residue]
+            within, common = changes[a] + changes[b], states[a] & states[b]
+            states[node], changes[node] = common if common else states[a] | states[b], within + (common == 0)
+            filled[node], norms[node] = filled[a] + filled[b], norms[a] + norms[b] + 2 * overlap
+            if filled[a] > 0 and filled[b] > 0:
+                shifts[node] += (1 - overlap / np.sqrt(norms[a] * norms[b])) / (1 + within)
+                slowness[node] += 1 / (1 + within)
+    for node in range(nodes):
+        if stop[node] - start[node] > 1:
+            shifts[node] = shifts[node] / slowness[node] if slowness[node] else 1.0
+    return shifts

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
-from famhouse.analyses.subgroups.picks import OfSubgroups
 from famhouse.core.options import Between
-from famhouse.core.sql import Sql
 from famhouse.queries.reports import Figure
+from famhouse.queries.subgroups.picks import OfSubgroups
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 
     from famhouse.methods.trees import Tree
 
-MOST_COLOURS, MOST_NAMED_TIPS = 18, 60
+MAX_COLOURS, MAX_NAMED_TIPS = 18, 60
 OTHERS, GREY = "others", "#b0b0b0"
 
 
@@ -28,13 +27,13 @@ class PlotSubgroupTree(OfSubgroups, Figure):
         import altair as alt
         import numpy as np
 
-        from famhouse.analyses.subgroups.family import read_tree
+        from famhouse.methods.trees import Tree
 
         run = self.chosen_run(session)
         members = session.frame("select * from subgroups where run = $run order by member", run=run)
-        tree = read_tree(session, Sql("from store.subgroup_trees where run = $run", run=run), members.member.tolist())
-        assert tree is not None
-        coloured = members.subgroup[~members.is_dropout].value_counts().index[:MOST_COLOURS]
+        stored = "select parent, length, member from store.subgroup_trees where run = $run order by node"
+        tree = Tree.of_named(session.rows(stored, run=run), members.member.tolist())
+        coloured = members.subgroup[~members.is_dropout].value_counts().index[:MAX_COLOURS]
         members["colour"] = members.subgroup.where(members.subgroup.isin(coloured), OTHERS)
         leaders = np.flatnonzero(members.is_representative & (members.colour != OTHERS))
         tree = tree.pruned(np.union1d(tree.tips[:: -(-len(members) // self.tips)], leaders))
@@ -42,7 +41,7 @@ class PlotSubgroupTree(OfSubgroups, Figure):
 
         names = sorted(coloured, key=lambda name: (len(name), name))
         title = f"Subgroups: {run}" + (f" ({shown:,} of {len(members):,} members)" if shown < len(members) else "")
-        is_named = shown <= MOST_NAMED_TIPS
+        is_named = shown <= MAX_NAMED_TIPS
         base = alt.Chart(nodes).encode(
             alt.X("x", title="Distance from the root").axis(grid=False), alt.Y("y", axis=None).scale(reverse=True)
         )
@@ -57,7 +56,7 @@ class PlotSubgroupTree(OfSubgroups, Figure):
         dots = tips.transform_filter(alt.datum.is_representative & (alt.datum.colour != OTHERS))
         layers.append(dots.mark_circle(size=45, opacity=1).encode(colour))
         # The names of thin subgroups would overlap.
-        wide = members.subgroup.value_counts(normalize=True).loc[lambda share: share > 1 / MOST_NAMED_TIPS].index
+        wide = members.subgroup.value_counts(normalize=True).loc[lambda share: share > 1 / MAX_NAMED_TIPS].index
         named = tips if is_named else dots.transform_filter(alt.FieldOneOfPredicate(field="subgroup", oneOf=list(wide)))
         text = named.mark_text(align="left", dx=7, fontSize=10, color="#222222")
         layers.append(text.encode(text="member" if is_named else "subgroup"))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from famhouse.analyses.subgroups.picks import Picks
 from famhouse.queries.reports import Export
+from famhouse.queries.subgroups.picks import Picks
 from famhouse.store.session import Session
 
 

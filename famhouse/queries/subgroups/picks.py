@@ -23,12 +23,13 @@ class OfSubgroups:
     def chosen_run(self, session: Session) -> str:
         return current_run(session, "subgroups", self.run, self.alignment)
 
-    def keep_rows(self, session: Session) -> None:
-        """Hold the run's members, with their subgroups, rows and sequences, as the table `grouped`."""
+    def grouped(self, session: Session) -> Sql:
+        """The run's members, with their subgroups, rows and sequences."""
         run = self.chosen_run(session)
-        session.keep("grouped", Sql.beside(__file__, "grouped_rows", run=run))
-        if session.value("select bool_or(aligned is null) from grouped"):
+        rows = Sql.beside(__file__, "grouped_rows", run=run)
+        if session.value(rows.within("select bool_or(aligned is null) from {}")):
             raise DataError(f"the alignment has changed since {run} ran: use `famhouse update`")
+        return rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,12 +45,14 @@ class Picks(OfSubgroups):
         import numpy as np
         import pyarrow as pa
 
-        from famhouse.analyses.subgroups.panel import is_full_length, pick_panel
-        from famhouse.analyses.subgroups.similarity import nearest, pack
         from famhouse.methods.residues import encode_rows
+        from famhouse.methods.similarity import nearest, pack
+        from famhouse.methods.subgroups.representatives import is_full_length, pick_panel
 
-        self.keep_rows(session)
-        rows = session.arrays("select * exclude (sequence), length(sequence) as length from grouped order by member")
+        grouped = self.grouped(session)
+        rows = session.arrays(
+            grouped.within("select * exclude (sequence), length(sequence) as length from {} order by member")
+        )
         members, codes = rows["member"], encode_rows(rows["aligned"].tolist())
         functions = self._functions(members.tolist())
         labels = np.unique(rows["subgroup"], return_inverse=True)[1]
@@ -65,9 +68,11 @@ class Picks(OfSubgroups):
             relatives = members[is_known][places].tolist()
         text = pa.string()
         picked = {"member": pa.array(members[picks], text), "nearest": pa.array(relatives, text), "identity": identity}
-        session.register("picked", picked | {"rank": np.arange(1, len(picks) + 1)})
-        session.register("functions", {"member": members, "label": pa.array(functions, text)})
-        return Sql.beside(__file__, "picks")
+        return Sql.beside(__file__, "picks").using(
+            grouped=grouped,
+            picked=picked | {"rank": np.arange(1, len(picks) + 1)},
+            functions={"member": members, "label": pa.array(functions, text)},
+        )
 
     def _functions(self, members: list[str]) -> list[str | None]:
         from famhouse.formats.files import InputFile

@@ -5,8 +5,9 @@ A tally is the weight at one pattern position by side (foreground, background) a
 
 from math import log, sqrt
 
-from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Counts, Floats, Indices
 from famhouse.core.jit import kernel
+from famhouse.methods.arrays import Counts, Floats, Indices
+from famhouse.methods.counts import BLANK, HUNDREDTH
 
 
 @kernel
@@ -99,15 +100,15 @@ def choose_sets(
                 place += 1
             f, b, b_other = f_in * HUNDREDTH, b_in * HUNDREDTH, (b_all - b_in) * HUNDREDTH
             n, m = f + chances[pattern] * f_gap, b + chances[pattern] * b_gap
-            luck = noise[column, pattern - starts[consensus]] if noise.shape[1] else 0.0
+            jitter = noise[column, pattern - starts[consensus]] if noise.shape[1] else 0.0
             # Pearson's chi-square bounds the ratio from above, and spares most sets their logarithms.
             excess, total = n * outside - m * inside, inside + outside
-            needed = max(0.0, best - luck) - odds[pattern]
+            needed = max(0.0, best - jitter) - odds[pattern]
             if excess <= 0 or total * excess**2 < needed * inside * outside * (n + m) * (total - n - m):
                 continue
             forced = _forced(f, b, b_other, alpha0, c)
             llr = _column(n, inside - n, m, outside - m, forced, c, alpha)[0] + odds[pattern]
-            if llr > 0 and llr + luck > best:
-                best, patterns[j], llrs[j] = llr + luck, pattern, llr
+            if llr > 0 and llr + jitter > best:
+                best, patterns[j], llrs[j] = llr + jitter, pattern, llr
                 tallies[j, 0, 0], tallies[j, 0, 1], tallies[j, 0, 2] = f, (f_all - f_in) * HUNDREDTH, f_gap
                 tallies[j, 1, 0], tallies[j, 1, 1], tallies[j, 1, 2] = b, b_other, b_gap

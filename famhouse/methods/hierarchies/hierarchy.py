@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.profiles import Floats, Indices
+from famhouse.methods.arrays import Floats, Indices
 from famhouse.methods.trees import Topology, pre_order
 
 ROOT, REJECTED = 0, -1

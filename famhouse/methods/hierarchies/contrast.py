@@ -17,11 +17,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.analyses.hierarchies.likelihood import choose_sets, estimate_all, estimate_alpha
-from famhouse.analyses.hierarchies.priors import ContrastPrior, ResidueSets, residue_sets
-from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Codes, Counts, Floats, Indices, profile_scores
+from famhouse.methods.arrays import Codes, Counts, Floats, Indices, Singles
+from famhouse.methods.counts import BLANK, HUNDREDTH, profile_scores
+from famhouse.methods.hierarchies.likelihood import choose_sets, estimate_all, estimate_alpha
+from famhouse.methods.hierarchies.priors import ContrastPrior, ResidueSets, residue_sets
 
-MATCH, MISMATCH, GAP = range(3)
+MATCH, MISMATCH, GAPPED = range(3)
 FOREGROUND, BACKGROUND = range(2)
 # Alpha before any pattern is known. Real contrasts have 0.91 to 0.99.
 USUAL_ALPHA = 0.96
@@ -71,21 +72,21 @@ class Contrast:
 
     @cached_property
     def outcomes(self) -> NDArray[np.uint8]:
-        """MATCH, MISMATCH or GAP, by pattern and code."""
+        """MATCH, MISMATCH or GAPPED, by pattern and code."""
         return self.sets.outcomes[self.patterns]
 
     @cached_property
-    def scores(self) -> NDArray[np.float32]:
+    def scores(self) -> Singles:
         """What a unit of weight adds to the evidence while the rates stay fixed, by pattern, code and side."""
         chances = self.sets.chances[self.patterns, None]
-        matching = np.where(self.outcomes == GAP, chances, self.outcomes == MATCH)[:, :, None]
+        matching = np.where(self.outcomes == GAPPED, chances, self.outcomes == MATCH)[:, :, None]
         own, null = self.rates[:, None, :2], self.rates[:, None, 2:]
         scores = matching * np.log(own / null) + (1 - matching) * np.log((1 - own) / (1 - null))
         if self.is_root:
             scores[:, BLANK, FOREGROUND] = 0
         return np.asarray(scores, np.float32)
 
-    def preferences(self, codes: Codes, rows: Indices) -> NDArray[np.float32]:
+    def preferences(self, codes: Codes, rows: Indices) -> Singles:
         """By how many nats each row is likelier in the foreground than in the background."""
         difference = self.scores[:, :, FOREGROUND, None] - self.scores[:, :, BACKGROUND, None]
         return profile_scores(codes, rows, difference, self.columns)[:, 0]

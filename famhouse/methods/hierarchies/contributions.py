@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.contrast import MATCH
-from famhouse.analyses.hierarchies.profiles import BLANK, HUNDREDTH, Counts, Floats, Indices, in_blocks, profile_scores
-from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.arrays import Counts, Floats, Indices
+from famhouse.methods.counts import BLANK, HUNDREDTH, in_blocks, profile_scores
+from famhouse.methods.hierarchies.contrast import MATCH
+from famhouse.methods.hierarchies.scorer import Fit, Scorer
 from famhouse.methods.residues import GAP, blosum62
 
 

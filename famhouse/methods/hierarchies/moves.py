@@ -1,23 +1,65 @@
-"""The edits that a search tries at a node. Each is a hierarchy, for the search to judge."""
+"""The edits that a search tries at a node, and the limits that every node must meet."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.analyses.hierarchies.assign import node_scores
-from famhouse.analyses.hierarchies.contrast import fit_contrast
-from famhouse.analyses.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
-from famhouse.analyses.hierarchies.limits import Limits
-from famhouse.analyses.hierarchies.profiles import BLANK, Counts, Floats, Indices, in_blocks, profile_scores
-from famhouse.analyses.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.arrays import Counts, Flags, Floats, Indices
+from famhouse.methods.counts import BLANK, in_blocks, profile_scores
+from famhouse.methods.hierarchies.contrast import fit_contrast
+from famhouse.methods.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
+from famhouse.methods.hierarchies.optimize import node_scores
+from famhouse.methods.hierarchies.scorer import Fit, Scorer
 
 # How many seeds a new leaf is grown from, and how often each is refitted.
 SEEDS, RESEEDINGS = 8, 4
 # How many of the most similar nodes a node may join.
-KIN = 2
-# A sequence whose node serves it better by this many nats is e times less likely to be a seed.
-CONTENTMENT = 20
+NEIGHBOURS = 2
+# A sequence is drawn as a seed in proportion to exp(-cost / SEED_SCALE), the cost being in nats. Chosen by hand.
+SEED_SCALE = 20
+UNKNOWN_PHYLUM = -1
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The original program's search asks for 10 nats per unit of weight and a depth of 2; the rest is its own."""
+
+    # Only sequences that fit a node's patterns count towards its members and phyla, so outliers do not count.
+    members: int = 50
+    patterns: int = 5
+    # A node's subLLR must pass what a handful of sequences reach by chance, and so many nats for each of `members`,
+    # and so many for each unit of its weight.
+    nats: float = 30.0
+    nats_per_member: float = 1.5
+    nats_per_weight: float = 5.0
+    # The most levels below the root, and the most nodes.
+    depth: int = 4
+    nodes: int = 500
+    phyla: int = 0
+    # The phylum of each sequence as a number, or UNKNOWN_PHYLUM. Needed only if `phyla` is set.
+    phylum_of: Indices | None = None
+
+    def are_too_weak(self, fit: Fit) -> Flags:
+        """For each node, whether it has too few nats or patterns."""
+        least = np.maximum(max(self.nats, self.nats_per_member * self.members), self.nats_per_weight * fit.weights)
+        patterns = np.array([len(contrast.columns) for contrast in fit.contrasts])
+        return np.asarray((fit.llrs <= least) | (patterns < self.patterns))
+
+    def suffice(self, rows: Indices) -> bool:
+        """Whether some sequences are enough for a node."""
+        return self.needed(rows) <= len(rows)
+
+    def allow(self, hierarchy: Hierarchy) -> bool:
+        return len(hierarchy) <= self.nodes and max(hierarchy.depths) <= self.depth
+
+    def needed(self, rows: Indices) -> int:
+        """How many of some sequences, taken in order, make a node: more than there are, if all will not."""
+        if not self.phyla or self.phylum_of is None:
+            return self.members
+        phyla, firsts = np.unique(self.phylum_of[rows], return_index=True)
+        firsts = np.sort(firsts[phyla != UNKNOWN_PHYLUM])
+        return max(self.members, 1 + int(firsts[self.phyla - 1] if len(firsts) >= self.phyla else len(rows)))
 
 
 @dataclass(frozen=True)
@@ -41,11 +83,11 @@ class Moves:
                 yield tree.with_leaves(node, part, np.setdiff1d(rows, part))
                 yield tree.with_leaves(node, part)
         elif len(rows) > least and tree.depths[node] < self.limits.depth:
-            for part in self._subgroup(rows, whole, self._stakes(fit, node, rows), len(rows) - 1):
+            for part in self._subgroup(rows, whole, self._move_costs(fit, node, rows), len(rows) - 1):
                 yield tree.with_leaves(node, part)
 
     def regroupings(self, fit: Fit, node: int) -> Iterator[Hierarchy]:
-        """Delete a node or all below it, or move it up; or fuse it with its kin, or hang it under, by or with them."""
+        """Delete a node or all below it, or move it up; or merge it with a similar node, or move it near one."""
         tree = fit.hierarchy
         if node == ROOT:
             return
@@ -57,7 +99,7 @@ class Moves:
                 yield tree.with_leaves(node, tree.own(node))
         if parent != ROOT:
             yield tree.with_parent(node, tree.parents[parent])
-        for other in self._kin(tree, node):
+        for other in self._neighbours(tree, node):
             yield tree.without(node, heir=other)
             yield tree.with_parent(node, other)
             yield tree.with_node_above(other, node)
@@ -71,43 +113,43 @@ class Moves:
         for parent in np.flatnonzero(2 * tree.over_subtrees(held) > held.sum()).tolist():
             yield tree.grafted(donor, top, parent)
 
-    def _kin(self, tree: Hierarchy, node: int) -> list[int]:
+    def _neighbours(self, tree: Hierarchy, node: int) -> list[int]:
         """The nodes, neither above nor below this one, that share most of what sets it apart from the family."""
         tally = self.scorer.tally(tree)
         own, family = tally.within(node), tally.within(ROOT)
         marks = own / own[0].sum() - family / family[0].sum()
         places = np.argsort(-marks.ravel(), kind="stable")[: len(marks)]
 
-        def likeness(other: int) -> float:
+        def similarity(other: int) -> float:
             counts = tally.within(other)
             return float(counts.take(places) @ marks.take(places) / counts[0].sum())
 
         apart = [other for other in range(len(tree)) if tree.ends[other] <= node or other >= tree.ends[node]]
-        return sorted(apart, key=likeness, reverse=True)[:KIN]
+        return sorted(apart, key=similarity, reverse=True)[:NEIGHBOURS]
 
-    def _stakes(self, fit: Fit, node: int, rows: Indices) -> Floats:
+    def _move_costs(self, fit: Fit, node: int, rows: Indices) -> Floats:
         """What each sequence would give up, per unit of weight, to be in a new leaf below a node."""
         tree, entry = fit.hierarchy, self.scorer.priors.foreground_odds(len(fit.hierarchy) + 1)[-1]
-        stakes = np.zeros(len(tree.nodes))
+        costs = np.zeros(len(tree.nodes))
         for child in tree.children[node]:
             for block in in_blocks(tree.within(child), 2048):
                 scores = node_scores(self.scorer, fit, block, child)
-                stakes[block] = scores[np.arange(len(block)), tree.nodes[block] - child] - scores[:, REJECTED]
-        return np.asarray(stakes[rows] - entry)
+                costs[block] = scores[np.arange(len(block)), tree.nodes[block] - child] - scores[:, REJECTED]
+        return np.asarray(costs[rows] - entry)
 
-    def _subgroup(self, pool: Indices, whole: Counts, stakes: Floats, most: int) -> list[Indices]:
+    def _subgroup(self, pool: Indices, whole: Counts, costs: Floats, most: int) -> list[Indices]:
         """The best group found of at most `most` sequences, as a leaf under a node with counts `whole`; or none.
 
         A group starts as the sequences that share most of a seed's rare residues. Then, in turn, its patterns are
-        fitted and it takes the sequences for which those outweigh their `stakes`.
+        fitted and it takes the sequences for which those outweigh their `costs`.
         """
         scorer, weights = self.scorer, self.scorer.weights[pool]
         best, best_gain, met = [], -np.inf, set()
-        likenesses = self._likeness_to_seeds(pool, whole, weights * np.exp((stakes.min() - stakes) / CONTENTMENT))
+        similarities = self._similarity_to_seeds(pool, whole, weights * np.exp((costs.min() - costs) / SEED_SCALE))
         # One group starts large, to find what several subgroups have in common.
         sizes = [self.limits.members] * (SEEDS - 1) + [max(most // 2, self.limits.members)]
-        for likeness, size in zip(likenesses, sizes, strict=True):
-            chosen, last = _greatest(likeness, size), -np.inf
+        for similarity, size in zip(similarities, sizes, strict=True):
+            chosen, last = _greatest(similarity, size), -np.inf
             for _ in range(RESEEDINGS):
                 # Seeds often lead to the same group.
                 if chosen.tobytes() in met:
@@ -115,17 +157,17 @@ class Moves:
                 met.add(chosen.tobytes())
                 counts = scorer.count(pool[chosen])
                 contrast = fit_contrast(counts, whole - counts, scorer.priors.leaf, scorer.priors.max_patterns)
-                if (gain := contrast.evidence - float(weights[chosen] @ stakes[chosen])) <= last:
+                if (gain := contrast.evidence - float(weights[chosen] @ costs[chosen])) <= last:
                     break
                 last, preferences = gain, contrast.preferences(scorer.codes, pool)
                 if gain > best_gain and self.limits.suffice(pool[chosen[preferences[chosen] > 0]]):
                     best, best_gain = [pool[chosen]], gain
                 # Those that fit come first, since only they count towards the least size.
-                gains = np.where(preferences > 0, preferences - stakes, preferences - stakes.max())
+                gains = np.where(preferences > 0, preferences - costs, preferences - costs.max())
                 chosen = _greatest(gains, min(max(int(np.count_nonzero(gains > 0)), self.limits.members), most))
         return best
 
-    def _likeness_to_seeds(self, pool: Indices, whole: Counts, chances: Floats) -> Floats:
+    def _similarity_to_seeds(self, pool: Indices, whole: Counts, chances: Floats) -> Floats:
         """By seed and sequence: the sum of -ln(frequency) over the residues that they share."""
         seeds = self.scorer.codes[self.rng.choice(pool, SEEDS, p=chances / chances.sum())].T
         columns, profiles = np.arange(len(whole))[:, None], np.zeros((*whole.shape, SEEDS), np.float32)

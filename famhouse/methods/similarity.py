@@ -9,12 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.core.jit import intrinsic, kernel
+from famhouse.methods.arrays import Codes, Floats, Indices
 from famhouse.methods.residues import GAP, UNKNOWN, encode
 
-Codes = NDArray[np.uint8]
 Packed = NDArray[np.uint64]
-Indices = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 # The residues that Seo et al. (2014) count as similar.
 CLASSES = ("GAVLI", "FYW", "CM", "ST", "KRH", "DENQ", "P")

@@ -1,0 +1,1 @@
+"""Scores and infers hierarchies of subgroups by Bayesian partitioning with pattern selection (Neuwald 2014)."""

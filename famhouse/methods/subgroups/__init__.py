@@ -1,0 +1,1 @@
+"""Splits an aligned family into functional subgroups, and picks their representatives."""

@@ -1,0 +1,77 @@
+"""Finds the subfamilies of a family across genomes, and tests each by permutation.
+
+An alignment alone cannot tell young paralogues from drift, so subgroups are split further by the species-overlap
+rule: two clades that occur in the same genomes arose by duplication. The groups are far smaller than the hierarchy
+method asks of a node, so each one's LLR is compared with those that it gets when every column is shuffled.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from famhouse.methods.arrays import Codes, Flags, Floats, Indices
+from famhouse.methods.hierarchies.hierarchy import Hierarchy
+from famhouse.methods.hierarchies.scorer import Scorer
+from famhouse.methods.subgroups.auto import Forks, cut, dendrogram
+from famhouse.methods.subgroups.representatives import are_representatives
+from famhouse.methods.subgroups.sample import draw_sample
+
+
+def supported_subfamilies(
+    codes: Codes, genomes: Sequence[Sequence[str]], min_size: int, shuffles: int, seed: int
+) -> tuple[Indices, Flags, Floats] | None:
+    """For each row: its subfamily or -1, whether it is the representative, and the subfamily's best shuffled LLR.
+
+    None unless two subfamilies of `min_size` rows score above zero and above all of their shuffled LLRs.
+    """
+    found = find_subfamilies(codes, genomes, min_size, seed)
+    is_large = np.bincount(found) >= min_size
+    if is_large.sum() < 2:
+        return None
+    labels = np.where(is_large, is_large.cumsum() - 1, -1)[found]
+    llrs, shuffled = against_shuffled(codes, labels, shuffles, seed)
+    is_supported = llrs > np.maximum(shuffled, 0)
+    if is_supported.sum() < 2:
+        return None
+    labels[~is_supported[labels]] = -1
+    return labels, are_representatives(codes, found) & (labels >= 0), shuffled[labels]
+
+
+def find_subfamilies(codes: Codes, genomes: Sequence[Sequence[str]], min_size: int, seed: int = 0) -> Indices:
+    """A label from 0 for each row, given the genomes that have it.
+
+    A fork splits its subgroup if it holds two thirds of it, and its two clades share at least `min_size` genomes and
+    half of the genomes of each. Duplications within one lineage are left alone.
+    """
+    sample = draw_sample(codes, seed)
+    tree = dendrogram(sample)
+    subgroups = cut(codes, sample, tree)[0]
+
+    found_in: list[set[str]] = [set() for _ in tree.rows]
+    tip_of = dict(zip(tree.tips.tolist(), np.flatnonzero(tree.is_tip).tolist(), strict=True))
+    for host, names in zip(sample.host.tolist(), genomes, strict=True):
+        found_in[tip_of[host]].update(names)
+    duplications = []
+    for node, left, right in sorted(Forks.of(tree).triples(), reverse=True):
+        one, other = found_in[left], found_in[right]
+        if len(one & other) >= max(min_size, len(one) / 2, len(other) / 2):
+            duplications.append((node, left, right))
+        found_in[node], found_in[left], found_in[right] = one | other, set(), set()
+
+    # In the tree's order, so that a clade is a slice.
+    labels = subgroups[sample.rows[tree.tips]]
+    for node, left, right in reversed(duplications):
+        clade = labels[tree.start[node] : tree.stop[node]]
+        if (clade == clade[0]).all() and 3 * len(clade) >= 2 * np.count_nonzero(labels == clade[0]):
+            for side in (left, right):
+                labels[tree.start[side] : tree.stop[side]] = len(codes) + side
+    of_host = labels[np.argsort(tree.tips)][sample.host]
+    is_with_its_host = subgroups == subgroups[sample.rows[sample.host]]
+    return np.unique(np.where(is_with_its_host, of_host, subgroups), return_inverse=True)[1]
+
+
+def against_shuffled(codes: Codes, labels: Indices, shuffles: int, seed: int) -> tuple[Floats, Floats]:
+    """For each label from 0: its LLR, and the highest that it has in shuffled alignments."""
+    hierarchy, scorer, random = Hierarchy.flat(labels), Scorer(codes), np.random.default_rng(seed)
+    shuffled = [Scorer(random.permuted(codes, axis=0), scorer.weights).fit(hierarchy).llrs[1:] for _ in range(shuffles)]
+    return scorer.fit(hierarchy).llrs[1:], np.max(shuffled, axis=0)
