@@ -97,7 +97,7 @@ class Warehouse:
         from famhouse.analyses.runner.ledger import read_runs, with_staleness
 
         with self.session() as session:
-            runs = with_staleness(session, read_runs(session), set())
+            runs = with_staleness(session, read_runs(session), set(), check_methods=True)
         stale = {name: run.stale_because for name, run in runs.items() if run.stale_because}
         if dry_run or not stale:
             return stale
@@ -170,7 +170,7 @@ class Warehouse:
         from famhouse.analyses.runner.ledger import read_runs, with_staleness
 
         session = self.session()
-        runs = with_staleness(session, read_runs(session), set()).values()
+        runs = with_staleness(session, read_runs(session), set(), check_methods=True).values()
         reasons = Sql(
             "select run, analysis, is_current, finished_at, coalesce(reasons, '') as stale_because "
             "from runs left join (select unnest($runs::varchar[]) as run, unnest($reasons::varchar[]) as reasons) "
@@ -246,7 +246,7 @@ class Warehouse:
             raise UsageError(f"--root must be an absolute path, not {root}")
         with self._changing("publish") as changes:
             changes.manifest.root = None if root is None else os.fspath(root)
-            changes.must_publish, changes.before.catalog_stamp = True, ""
+            changes.publish_anyway(fresh_catalog=True)
 
     def session(self, at: At = None) -> Session:
         """A private connection onto one snapshot, which stays the same while others write."""

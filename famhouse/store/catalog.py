@@ -29,8 +29,11 @@ def fsync(path: Path) -> None:
         os.close(descriptor)
 
 
-def publish(folder: Folder, manifest: Manifest, before: Manifest, changed: set[str]) -> None:
-    """Make `manifest` the current snapshot. The caller holds the writer lock."""
+def publish(folder: Folder, manifest: Manifest, before: Manifest | None, changed: set[str]) -> None:
+    """Make `manifest` the current snapshot. The caller holds the writer lock.
+
+    The catalog starts from that of `before`, if it is given and has the same views.
+    """
     target = folder.snapshot_folder(manifest.snapshot)
     # Whatever is there was left by a writer that died before it could swap the link.
     shutil.rmtree(target, ignore_errors=True)
@@ -57,7 +60,8 @@ def publish(folder: Folder, manifest: Manifest, before: Manifest, changed: set[s
     fsync(folder.root)
 
 
-def _write_catalog(path: Path, folder: Folder, manifest: Manifest, before: Manifest, changed: set[str]) -> None:
+def _write_catalog(path: Path, folder: Folder, manifest: Manifest, before: Manifest | None, changed: set[str]) -> None:
+    before = before or Manifest()
     previous = folder.snapshot_folder(before.snapshot) / CATALOG
     definitions = [manifest.columns, [view(name).sql for name in view_files()]]
     manifest.catalog_stamp = hashlib.sha256(repr(definitions).encode()).hexdigest()

@@ -33,7 +33,7 @@ def release_snapshot(changes: Transaction, at: str | int) -> None:
     if snapshot >= changes.before.snapshot:
         raise UsageError(f"{at} is not an old snapshot: to drop what is current, remove its source")
     changes.manifest.released = sorted({*changes.manifest.released, snapshot})
-    changes.must_publish = True
+    changes.publish_anyway()
 
 
 def sweep(folder: Folder, session: Session, grace_hours: float) -> int:

@@ -38,12 +38,16 @@ class Transaction:
             columns=declared_columns(),
             tables=dict(self.before.tables),
         )
-        self.must_publish = False
+        self.must_publish = self.fresh_catalog = False
         self.written: list[Path] = []
         session.move_to(self.manifest)
 
     def changed_tables(self) -> set[str]:
         return {name for name, files in self.manifest.tables.items() if files != self.before.tables.get(name, [])}
+
+    def publish_anyway(self, *, fresh_catalog: bool = False) -> None:
+        """Publish even if no table changes. A `fresh_catalog` is built from nothing, not from the last one."""
+        self.must_publish, self.fresh_catalog = True, fresh_catalog
 
     def stage(self, table: str, rows: Any, owner: str | None = None) -> Staged:
         return stage(self.session, self.scratch, table, rows, owner)
@@ -164,7 +168,8 @@ def transaction(folder: Folder, session: Session, scratch: Path, message: str) -
             if changes.changed_tables() or changes.must_publish:
                 for path in [*changes.written, *{path.parent for path in changes.written}]:
                     fsync(path)
-                publish(folder, changes.manifest, changes.before, changes.changed_tables())
+                before = None if changes.fresh_catalog else changes.before
+                publish(folder, changes.manifest, before, changes.changed_tables())
         finally:
             is_published = folder.current() == changes.manifest.snapshot
             needed = changes.manifest.paths() if is_published else set()

@@ -2,11 +2,17 @@
 
 import hashlib
 import json
+import subprocess
+import sys
+from unittest.mock import Mock
 
 import pytest
 
 from famhouse import UsageError
 from famhouse.analyses.clusters.run_clusters import Clusters
+from famhouse.analyses.runner.ledger import Run
+from famhouse.core.commands import command_files
+from famhouse.core.sql import Sql
 from tests.support import column, value, write
 
 CURRENT = "select run from runs where analysis = 'clusters' and is_current"
@@ -70,6 +76,45 @@ def test_a_load_during_a_run_is_taken_in(clustered, tmp_path, monkeypatch):
     run = clustered.run("clusters", inflation=3)
     assert value(clustered, "select count(*) from clusters where run = $run and genome = 'late'", run=run) == 1
     assert run not in column(clustered, STALE)
+
+
+def test_a_commit_judges_runs_without_their_steps(clustered, tmp_path):
+    program = (
+        "import sys, famhouse; famhouse.Warehouse(sys.argv[1]).load('proteome', sys.argv[2]); "
+        "print([name for name in sys.modules if name.startswith('famhouse.analyses.') and '.run_' in name])"
+    )
+    late = write(tmp_path / "late.faa", ">p\nMKWLEDHRTYPQ\n")
+    assert subprocess.check_output([sys.executable, "-c", program, clustered.path, late], text=True) == "[]\n"
+    assert "clusters" in column(clustered, STALE)
+
+
+def test_a_run_of_an_analysis_that_is_gone_can_be_read_and_removed(clustered, monkeypatch):
+    monkeypatch.delitem(command_files("run"), "clusters")
+    assert clustered.update(dry_run=True) == {"clusters": ["the method has a new version"]}
+    assert value(clustered, "select count(*) from clusters") > 0
+    clustered.remove(run="clusters")
+    assert value(clustered, "select count(*) from store.clusters") == 0
+
+
+def test_a_stored_query_that_no_longer_binds_stops_nothing(clustered, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        stored = {"genomes' sequences": Sql("select gone from store.proteins")}
+        patch.setattr(Run, "described_by", lambda run, _, real=Run.described_by: real(run, Mock(inputs=lambda: stored)))
+        run = clustered.run("clusters", inflation=3)
+    clustered.load("proteome", write(tmp_path / "r.faa", ">p\nMKWLEDHRTYPQ\n"), reference="other")
+    assert column(clustered, STALE) == [run]
+    clustered.update()
+    assert column(clustered, STALE) == []
+
+
+def test_stored_names_may_hold_commas(clustered, simulated):
+    clustered.load("ontology", simulated.ontology)
+    clustered.load("annotations", simulated.annotations)
+    assert clustered.run("profiles", focus=["sim01", "sim02"]) == "profiles-sim01,sim02"
+    clustered.run("go")
+    clustered.remove(genome="sim12")
+    assert "go" in clustered.update()
+    assert column(clustered, STALE) == []
 
 
 def test_provenance(clustered, simulated):

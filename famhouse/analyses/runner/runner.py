@@ -1,12 +1,10 @@
 """Runs steps: prerequisites first, nothing twice, and each result published whole."""
 
-import json
 import time
 from dataclasses import asdict, replace
-from importlib.metadata import version
 from pathlib import Path
 
-from famhouse.analyses.runner.ledger import Digests, Run, read_runs, write_runs
+from famhouse.analyses.runner.ledger import Digests, Run, as_json, installed, read_runs, write_runs
 from famhouse.analyses.runner.shards import Executor
 from famhouse.analyses.runner.step import Step
 from famhouse.analyses.runner.work import Work, owner_in
@@ -14,6 +12,7 @@ from famhouse.core.console import log
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import require_genomes
+from famhouse.schema.declare import declared, owner_column
 from famhouse.store.folder import Folder
 from famhouse.store.session import Session
 from famhouse.store.transaction import Transaction, transaction
@@ -30,6 +29,9 @@ class Runner:
 
     def __init__(self, folder: Folder, resources: Resources, executor: Executor) -> None:
         self.folder, self.resources, self.executor = folder, resources, executor
+        self._digests = Digests()
+        # The runs that are known to be up to date, with their steps.
+        self._done: dict[str, Step] = {}
 
     def run(
         self, step: Step, name: str | None = None, *, make_current: bool = True, waiting: tuple[str, ...] = ()
@@ -41,16 +43,22 @@ class Runner:
         name = name or step.default_name
         if name in waiting:
             raise UsageError(f"{name} would be computed from its own result: choose another --name")
+        if self._done.get(name) == step and not make_current:
+            return name
         for _ in range(ATTEMPTS):
             try:
                 self._attempt(step, name, make_current, (*waiting, name))
+                self._done[name] = step
                 return name
             except Overtaken:
+                self._done.clear()
                 log.info(f"{name}: its inputs changed while it ran; taking in the changes")
         raise DataError(f"{name}: its inputs keep changing while it runs. Try again when the loads are done.")
 
     def redo(self, name: str, waiting: tuple[str, ...] = ()) -> str:
         """Bring an existing run up to date."""
+        if name in self._done and name not in waiting:
+            return name
         with self._open() as session:
             runs = read_runs(session)
         if name not in runs:
@@ -73,23 +81,21 @@ class Runner:
         ]
         with self._open() as session:
             runs = read_runs(session)
-            run = Run(
-                name,
-                step.analysis,
-                step.target,
-                json.loads(json.dumps(asdict(step), default=str)),
-                step.version,
-                Digests(session).of_inputs(step),
-                {above: runs[above].fingerprint for above in upstream},
-            )
-            if name not in runs or runs[name].fingerprint != run.fingerprint:
+            if any(above not in runs or runs[above].stale_because for above in upstream):
+                raise Overtaken
+            inputs = self._digests.of_inputs(session, step)
+            above = {each: runs[each].fingerprint for each in upstream}
+            run = Run(name, step.analysis, step.target, as_json(asdict(step)), step.version, inputs, above)
+            run, old = run.described_by(step), runs.get(name)
+            if old is None or old.fingerprint != run.fingerprint:
                 with self.folder.scratch() as scratch:
                     self._compute(Work(step, name, upstream, session, scratch, self.executor), run, make_current)
-            elif make_current:
+                return
+            if make_current:
                 log.info(f"{name} is up to date")
-                if not runs[name].is_current:
-                    with self.folder.scratch() as scratch:
-                        self._make_current(session, scratch, name)
+            if old.stale_because or (make_current and not old.is_current):
+                with self.folder.scratch() as scratch:
+                    self._confirm(session, scratch, step, old, make_current)
 
     def _check_name(self, session: Session, step: Step, name: str) -> None:
         other = "select analysis from runs where run = $name and (analysis <> $analysis or version is null)"
@@ -102,7 +108,7 @@ class Runner:
         started = time.monotonic()
         with threadpool_limits(work.threads):
             work.step.compute(work)
-        programs = {package: version(package) for package in ("famhouse", "duckdb")} | work.programs
+        programs = {package: installed(package) for package in ("famhouse", "duckdb")} | work.programs
         run = replace(run, programs=programs, seconds=time.monotonic() - started)
         basis = work.session.manifest
         with transaction(self.folder, work.session, work.scratch, f"run {run.run}") as changes:
@@ -112,7 +118,7 @@ class Runner:
                 if (
                     any(changes.before.tables.get(table) != basis.tables.get(table) for table in shared)
                     or any(getattr(runs.get(above), "fingerprint", "") != it for above, it in run.upstream.items())
-                    or Digests(work.session).of_inputs(work.step) != run.inputs
+                    or self._digests.of_inputs(work.session, work.step) != run.inputs
                 ):
                     raise Overtaken
             for table in work.step.outputs:
@@ -126,9 +132,14 @@ class Runner:
             path.unlink(missing_ok=True)
         log.info(f"{run.run}: done in {time.monotonic() - started:.1f} s")
 
-    def _make_current(self, session: Session, scratch: Path, name: str) -> None:
-        with transaction(self.folder, session, scratch, f"run {name}") as changes:
-            write_runs(changes, with_current(read_runs(session), name))
+    def _confirm(self, session: Session, scratch: Path, step: Step, run: Run, make_current: bool) -> None:
+        """Record that a result which is there already holds, and perhaps that it is the current one."""
+        with transaction(self.folder, session, scratch, f"run {run.run}") as changes:
+            runs = read_runs(session)
+            if runs.get(run.run) != run or self._digests.of_inputs(session, step) != run.inputs:
+                raise Overtaken
+            runs[run.run] = replace(run.described_by(step), stale_because=[])
+            write_runs(changes, with_current(runs, run.run if make_current else None))
 
 
 def with_current(runs: dict[str, Run], chosen: str | None) -> dict[str, Run]:
@@ -145,6 +156,8 @@ def remove_run(changes: Transaction, name: str) -> None:
         raise unknown("run", name, runs)
     if readers := [run.run for run in runs.values() if name in run.upstream]:
         raise UsageError(f"{', '.join(readers)} must be removed first, having been computed from {name}")
-    for table in runs.pop(name).step_class.outputs:
-        changes.drop(table, [owner_in(table, name)])
+    del runs[name]
+    for table in declared():
+        if owner_column(table) in ("run", "source") and table != "runs":
+            changes.drop(table, [owner_in(table, name)])
     write_runs(changes, with_current(runs, None))

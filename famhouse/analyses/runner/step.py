@@ -29,8 +29,7 @@ def digest_of(*parts: Any) -> str:
 class Step(Command):
     """A `run` or `evaluate` command. Its fields are its parameters.
 
-    Every commit imports the steps that have run, to see whether they are stale, so a step's module imports
-    its kernels inside `compute`.
+    Help and `status` import steps, so a step's module imports its kernels inside `compute`.
     """
 
     genomes: Annotated[Sequence[str], "Only these genomes, with commas between. Default: all."] = ()
@@ -63,7 +62,8 @@ class Step(Command):
     def inputs(self) -> dict[str, Sql]:
         """A query for each thing besides upstream runs that the result depends on, by a name that users read.
 
-        The run is stale when their rows change. Select no more than matters, and no large text.
+        The run is stale when their rows change. Select no more than matters, and no large text. The queries are
+        stored with the run, so their parameters are plain values.
         """
         return {}
 

@@ -50,6 +50,14 @@ table(
 )
 
 table(
+    "run_queries",
+    "The queries by which a commit tells whether a run's inputs have changed.",
+    key("run", Text, "The run."),
+    column("queries", Text, "The text and the parameters of each input's query, as JSON."),
+    column("written_by", Text, "The version of famhouse that wrote them."),
+)
+
+table(
     "group_history",
     "How the clusters or subgroups of a run arose, split, merged and ended across updates.",
     column("run", Text, "The run."),
