@@ -9,8 +9,8 @@ import pandas as pd
 
 from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, timed
 from famhouse import Warehouse
-from famhouse.analyses.go.matrices import sparse
-from famhouse.analyses.go.metrics import Tally
+from famhouse.methods.go.matrices import sparse
+from famhouse.methods.go.metrics import Metrics
 
 ONTOLOGY = DATA / "go/go-basic_2021-12-15.obo.xz", DATA / "go/interpro2go_2022-10.xz"
 YEAST, YEAST_TERMS = DATA / "genomes/eukaryotes/saccharomyces.faa.gz", DATA / "go/yeast_annotations.tsv.gz"
@@ -106,9 +106,9 @@ def fmax(scores, truth):
         )
         for rows, values in ((scores, scores["score"]), (truth, None))
     )
-    tally = Tally(true.sum(0) * 0)
-    tally.add(predicted, true)
-    return tally.measures()["fmax"]
+    metrics = Metrics(true.sum(0) * 0)
+    metrics.add(predicted, true)
+    return metrics.measures()["fmax"]
 
 
 def bench_yeast_interpro2go(folder):

@@ -8,6 +8,9 @@ from famhouse.store.session import Session
 
 Kind = Literal["genome", "reference", "genome or reference"]
 KINDS = ("genome", "reference")
+# The values by which a trait says that a genome has it, or lacks it.
+YES = ("yes", "y", "true", "t", "1", "1.0", "+", "present", "positive")
+NO = ("no", "n", "false", "f", "0", "0.0", "-", "absent", "negative")
 
 # What a list of names, as it is typed, must not be split within.
 NAMES_WITH_COMMAS = """

@@ -2,11 +2,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from famhouse.analyses.profiles.export_species_tree import ExportSpeciesTree as ExportSpeciesTree
-from famhouse.analyses.profiles.plot_profile_cut import PlotProfileCut as PlotProfileCut
-from famhouse.analyses.profiles.plot_profiles import PlotProfiles as PlotProfiles
-from famhouse.analyses.profiles.query_partners import Partners as Partners
-from famhouse.analyses.profiles.query_trait import Trait as Trait
 from famhouse.queries.clusters.plot_cluster_sizes import PlotClusterSizes as PlotClusterSizes
 from famhouse.queries.clusters.query_cluster_matrix import ClusterMatrix as ClusterMatrix
 from famhouse.queries.families.export_domains import ExportDomains as ExportDomains
@@ -40,6 +35,11 @@ from famhouse.queries.hierarchies.query_misaligned_regions import MisalignedRegi
 from famhouse.queries.hierarchies.query_sequence_path import SequencePath as SequencePath
 from famhouse.queries.hierarchies.query_signature import Signature as Signature
 from famhouse.queries.hierarchies.query_unsupported_nodes import UnsupportedNodes as UnsupportedNodes
+from famhouse.queries.profiles.export_species_tree import ExportSpeciesTree as ExportSpeciesTree
+from famhouse.queries.profiles.plot_profile_cut import PlotProfileCut as PlotProfileCut
+from famhouse.queries.profiles.plot_profiles import PlotProfiles as PlotProfiles
+from famhouse.queries.profiles.query_partners import Partners as Partners
+from famhouse.queries.profiles.query_trait import Trait as Trait
 from famhouse.queries.reports import Query
 from famhouse.queries.subgroups.export_representatives import ExportRepresentatives as ExportRepresentatives
 from famhouse.queries.subgroups.export_subgroup_hmms import ExportSubgroupHmms as ExportSubgroupHmms

@@ -77,12 +77,12 @@ def test_against_and_taxa(small):
         ("genomes", {}, UsageError, "either --genomes or --having"),
         ("genomes", {"having": "motile"}, UsageError, "write NAME=VALUE"),
         ("genomes", {"having": "motile=maybe"}, UsageError, "no motile value 'maybe'"),
-        ("genomes", {"genomes": "a,b,c"}, DataError, "0 of the others"),
-        ("genomes", {"genomes": "a", "against": "a,b"}, UsageError, "a is among the chosen"),
+        ("genomes", {"genomes": ["a", "b", "c"]}, DataError, "0 of the others"),
+        ("genomes", {"genomes": "a", "against": ["a", "b"]}, UsageError, "a is among the chosen"),
         ("genomes", {"genomes": "a", "of": "go"}, DataError, "no GO annotations are loaded"),
         ("genomes", {"genomes": "a", "of": "clusters"}, UsageError, "Did you mean cluster"),
         ("proteins", {"proteins": "recA"}, UsageError, "several genomes: add --genome"),
-        ("proteins", {"proteins": "x,y"}, DataError, "none of the names fits a protein: x, y"),
+        ("proteins", {"proteins": ["x", "y"]}, DataError, "none of the names fits a protein: x, y"),
     ],
 )
 def test_refusals(small, name, options, error, message):

@@ -6,14 +6,14 @@ from cafaeval.evaluation import cafa_eval
 from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 
-from famhouse.analyses.go import composition, network
-from famhouse.analyses.go.cases import Knowledge
-from famhouse.analyses.go.clues import Clues, Kind
-from famhouse.analyses.go.consensus import Consensus
-from famhouse.analyses.go.matrices import among_best, keep_rows
-from famhouse.analyses.go.metrics import Tally, information
-from famhouse.analyses.go.ontology import Aspect
-from famhouse.analyses.go.votes import VOTES
+from famhouse.methods.go import composition, network
+from famhouse.methods.go.candidates import TrainingSet
+from famhouse.methods.go.consensus import Consensus
+from famhouse.methods.go.evidence import Evidence, EvidenceKind
+from famhouse.methods.go.matrices import among_best, keep_rows
+from famhouse.methods.go.metrics import Metrics, information
+from famhouse.methods.go.ontology import Aspect
+from famhouse.methods.go.votes import VOTES
 from tests.support import write
 
 
@@ -39,7 +39,7 @@ def test_lifting_gives_each_term_the_highest_score_below_it(seed):
     random = np.random.default_rng(seed)
     aspect, scores = random_aspect(random), random.random((5, 30), np.float32)
     wanted = (scores[:, :, None] * aspect.ancestors.toarray()).max(1)
-    aspect.lift(scores)
+    aspect.propagate(scores)
     assert (scores == wanted).all()
 
 
@@ -66,25 +66,25 @@ def test_fmax_and_smin_are_cafaevals(seed, tmp_path):
     )
 
     scores = scores.astype(np.float32)
-    aspect.lift(scores)
-    tally = Tally(bits)
+    aspect.propagate(scores)
+    metrics = Metrics(bits)
     for fold in (slice(25), slice(25, None)):
-        tally.add(matrix(scores[fold]), truth[fold])
-    assert tally.measures()["fmax"] == pytest.approx(theirs["f"].max())
-    assert tally.measures()["smin"] == pytest.approx(theirs["s_w"].min())
-    assert tally.precision[: len(theirs)] == pytest.approx(theirs["pr"].to_numpy())
+        metrics.add(matrix(scores[fold]), truth[fold])
+    assert metrics.measures()["fmax"] == pytest.approx(theirs["f"].max())
+    assert metrics.measures()["smin"] == pytest.approx(theirs["s_w"].min())
+    assert metrics.precision[: len(theirs)] == pytest.approx(theirs["pr"].to_numpy())
 
 
 def test_information_area_and_calibration_by_hand():
     chain = Aspect("MF", np.array(["a", "b"]), matrix([[0, 0], [1, 0]]), matrix([[1, 0], [1, 1]]), np.zeros((2, 2)))
     truth = matrix([[1, 1], [1, 0], [1, 0]])
     assert information(chain, truth) == pytest.approx([0, 1])
-    tally = Tally(information(chain, truth))
-    tally.add(matrix([[0.9, 0.29], [0.9, 0.5], [0, 0]]), truth)
+    metrics = Metrics(information(chain, truth))
+    metrics.add(matrix([[0.9, 0.29], [0.9, 0.5], [0, 0]]), truth)
     # Recall is 1/2 at precision 1, and reaches 2/3 at precision 3/4.
-    assert tally.measures()["aupr"] == pytest.approx(1 / 2 + 3 / 4 / 6)
-    assert tally.measures()["threshold"] == 0.01 and tally.recall[28] > tally.recall[29]
-    assert tally.measures()["calibration_error"] == pytest.approx((0.2 + 0.71 + 0.5) / 4)
+    assert metrics.measures()["aupr"] == pytest.approx(1 / 2 + 3 / 4 / 6)
+    assert metrics.measures()["threshold"] == 0.01 and metrics.recall[28] > metrics.recall[29]
+    assert metrics.measures()["calibration_error"] == pytest.approx((0.2 + 0.71 + 0.5) / 4)
 
 
 def random_knowledge(random, proteins=40):
@@ -92,20 +92,20 @@ def random_knowledge(random, proteins=40):
     labels = keep_rows(random_labels(random, aspect, proteins), np.arange(proteins) < 30)
     hits = random.random((proteins, proteins)) * (random.random((proteins, proteins)) < 0.1) * (1 - np.eye(proteins))
     links = {"hit": matrix(hits), "entry": matrix(random.random((proteins, 12)) < 0.15)}
-    kinds = {"hit": Kind("sequences", np.arange(proteins)), "entry": Kind("groups", np.arange(12))}
-    return aspect, labels, kinds, Clues(links, np.ones((proteins, 1), np.float32))
+    kinds = {"hit": EvidenceKind("sequences", np.arange(proteins)), "entry": EvidenceKind("groups", np.arange(12))}
+    return aspect, labels, kinds, Evidence(links, np.ones((proteins, 1), np.float32))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_votes_follow_their_formulas(seed):
-    aspect, labels, kinds, clues = random_knowledge(np.random.default_rng(seed))
-    cases = Knowledge.of(aspect, labels, kinds, clues, {}).cases(clues[30:], None)
-    dense, votes = labels.toarray(), cases.features[-2 * len(VOTES) :].reshape(2, len(VOTES), -1)
-    assert len(cases.rows) > 50
-    for kind, members, found in zip(kinds, (np.eye(40), clues.links["entry"].toarray().T), votes, strict=True):
+    aspect, labels, kinds, evidence = random_knowledge(np.random.default_rng(seed))
+    candidates = TrainingSet.of(aspect, labels, kinds, evidence, {}).candidates(evidence[30:], None)
+    dense, votes = labels.toarray(), candidates.features[-2 * len(VOTES) :].reshape(2, len(VOTES), -1)
+    assert len(candidates.rows) > 50
+    for kind, members, found in zip(kinds, (np.eye(40), evidence.links["entry"].toarray().T), votes, strict=True):
         sizes, counts = members @ dense.any(1), members @ dense
-        for pair, (row, term) in enumerate(zip(cases.rows, cases.terms, strict=True)):
-            strengths = clues.links[kind].toarray()[30 + row] * (sizes > 0)
+        for pair, (row, term) in enumerate(zip(candidates.rows, candidates.terms, strict=True)):
+            strengths = evidence.links[kind].toarray()[30 + row] * (sizes > 0)
             s, n, k = (values[strengths > 0] for values in (strengths, sizes, counts[:, term]))
             wanted = [0] * len(VOTES)
             if len(s):
@@ -117,44 +117,46 @@ def test_votes_follow_their_formulas(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_an_example_looks_as_it_would_were_it_unannotated(seed):
-    aspect, labels, kinds, clues = random_knowledge(np.random.default_rng(seed))
-    knowledge = Knowledge.of(aspect, labels, kinds, clues, {})
+    aspect, labels, kinds, evidence = random_knowledge(np.random.default_rng(seed))
+    training = TrainingSet.of(aspect, labels, kinds, evidence, {})
     for row in range(0, 30, 3):
         one = slice(row, row + 1)
-        example = knowledge.cases(clues[one], None, labels[one])
-        query = Knowledge.of(aspect, keep_rows(labels, np.arange(40) != row), kinds, clues, {}).cases(clues[one], None)
+        example = training.candidates(evidence[one], None, labels[one])
+        query = TrainingSet.of(aspect, keep_rows(labels, np.arange(40) != row), kinds, evidence, {}).candidates(
+            evidence[one], None
+        )
         assert list(example.terms) == list(query.terms)
         assert example.features == pytest.approx(query.features, abs=1e-5)
 
 
 def test_the_background_is_ridge_regression_with_each_member_left_out():
     random = np.random.default_rng(0)
-    traits, labels = random.random((50, 40), np.float32), random.random((50, 3)) < 0.5
-    background = composition.Background.fit(traits, matrix(labels), 0)
-    estimates = background.estimate(traits, np.column_stack([labels, np.ones(50, bool)]))
-    waves = background.waves(traits)
+    descriptors, labels = random.random((50, 40), np.float32), random.random((50, 3)) < 0.5
+    prior = composition.LineagePrior.fit(descriptors, matrix(labels), 0)
+    estimates = prior.estimate(descriptors, np.column_stack([labels, np.ones(50, bool)]))
+    fourier = prior.fourier(descriptors)
     for row in range(3):
-        ridge = Ridge(composition.RIDGE).fit(np.delete(waves, row, 0), np.delete(labels, row, 0))
-        assert estimates[row] == pytest.approx(ridge.predict(waves[[row]])[0], abs=1e-4)
+        ridge = Ridge(composition.RIDGE).fit(np.delete(fourier, row, 0), np.delete(labels, row, 0))
+        assert estimates[row] == pytest.approx(ridge.predict(fourier[[row]])[0], abs=1e-4)
 
 
 def test_traits_count_membrane_helices_and_take_any_sequence():
-    traits = composition.traits_of(["M" + ("L" * 21 + "DKE" * 10) * 3, "DKE" * 30, "M", "XXXX"])
-    assert np.expm1(traits[:, composition.SUMMARIES - 1]) == pytest.approx([3, 0, 0, 0])
-    assert np.isfinite(traits).all()
+    descriptors = composition.descriptors_of(["M" + ("L" * 21 + "DKE" * 10) * 3, "DKE" * 30, "M", "XXXX"])
+    assert np.expm1(descriptors[:, composition.SUMMARIES - 1]) == pytest.approx([3, 0, 0, 0])
+    assert np.isfinite(descriptors).all()
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
     random = np.random.default_rng(0)
     layers = random.normal(size=(4, 4)), random.normal(size=(1, 5))
-    features, guess, truth = random.normal(size=(3, 20)), random.normal(size=20), random.random(20) < 0.5
+    features, offset, truth = random.normal(size=(3, 20)), random.normal(size=20), random.random(20) < 0.5
 
     def loss():
-        log_odds = guess + network.Network(layers)(features)
+        log_odds = offset + network.Network(layers)(features)
         return np.mean(np.logaddexp(0, log_odds) - truth * log_odds)
 
     before = loss()
-    for layer, slopes in zip(layers, network.gradient(layers, features, guess, truth), strict=True):
+    for layer, slopes in zip(layers, network.gradient(layers, features, offset, truth), strict=True):
         for place in np.ndindex(layer.shape):
             layer[place] += 1e-6
             assert (loss() - before) / 1e-6 == pytest.approx(slopes[place], abs=1e-4)

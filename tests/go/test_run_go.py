@@ -108,7 +108,7 @@ def test_a_term_that_a_protein_is_known_not_to_have_is_not_predicted(annotated, 
 
 
 def test_a_reference_is_sampled_and_an_identical_sequence_inherits(warehouse, simulated, monkeypatch, tmp_path):
-    monkeypatch.setattr(reads_go, "MOST_EXAMPLES", 40)
+    monkeypatch.setattr(reads_go, "MAX_EXAMPLES", 40)
     warehouse.load("proteome", *simulated.proteomes[:6:2], reference="known")
     warehouse.load("ontology", simulated.ontology)
     warehouse.load("annotations", simulated.annotations)
@@ -229,7 +229,7 @@ def test_with_nothing_to_learn_from_it_says_what_to_load(clustered, simulated, t
         ({"features": "go"}, "cannot include go"),
         ({"features": "keywords"}, "Did you mean keyword"),
         ({"using": "clusters"}, "no families or profiles run 'clusters'"),
-        ({"learn_from": "sim1"}, "no genome or reference 'sim1'"),
+        ({"learn_from": "sim1"}, "no genome 'sim1'"),
         ({"lineage": "sim02"}, "no annotated organism 'sim02'"),
     ],
 )
@@ -246,7 +246,7 @@ def test_yeast_is_not_pressed_on_a_bacterium(warehouse):
     warehouse.load("ontology", DATA / "go/go-basic_2021-12-15.obo.xz")
     warehouse.load("annotations", DATA / "go/yeast_annotations.tsv.gz")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reads_go, "MOST_EXAMPLES", 1500)
+        patch.setattr(reads_go, "MAX_EXAMPLES", 1500)
         warehouse.run("go")
     assert warehouse.sql("select lineage, is_eukaryote from go_genomes").rows() == [(None, False)]
     names = set(column(warehouse, "select distinct name from go_predictions join terms using (term)"))

@@ -7,11 +7,12 @@ from scipy import stats
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 
-from famhouse.analyses.profiles import best_hits, cuts, normalisation, partners
-from famhouse.analyses.profiles.ancestry import Contrasts, profile_distances
-from famhouse.analyses.profiles.association import TraitScorer, contrast_test, log_odds_ratios
-from famhouse.analyses.profiles.profile import Cells, ProfileMatrix, standardised
 from famhouse.errors import DataError
+from famhouse.methods.profiles import best_hits, normalisation, partners
+from famhouse.methods.profiles.ancestry import Contrasts, profile_distances
+from famhouse.methods.profiles.association import TraitScorer, contrast_test, log_odds_ratios
+from famhouse.methods.profiles.matrix import Cells, ProfileMatrix, standardised
+from famhouse.methods.profiles.presence import inflection, two_means
 
 
 def scores_of(seed, shape=(60, 9)):
@@ -29,7 +30,7 @@ def profiles_of(scores):
 @pytest.mark.parametrize("genomes", [1, 2, 4, 5, 12])
 def test_cuts_match_their_definitions(genomes):
     scores = scores_of(genomes, (80, genomes))
-    for row, split, bent in zip(scores, cuts.two_means(scores), cuts.inflection(scores), strict=True):
+    for row, split, bent in zip(scores, two_means(scores), inflection(scores), strict=True):
         ranked = np.array([*sorted(row, reverse=True), 0], float)
         spreads = [ranked[:k].var() * k + ranked[k:].var() * (len(ranked) - k) for k in range(1, len(ranked))]
         assert list(split) == list((row >= ranked[np.argmin(spreads)]) & (row > 0))
@@ -50,14 +51,14 @@ def test_factors_are_medians_that_leave_out_missing_hits():
 
 def test_iteration_undoes_distances_even_for_a_genome_under_the_cut():
     closeness = np.array([1, 0.9, 0.8, 0.8, 0.2], "f4")
-    found = normalisation.by_cuts(np.outer([100, 300, 500], closeness).astype("f4"), cuts.two_means, 1, rounds=20)
+    found = normalisation.by_cuts(np.outer([100, 300, 500], closeness).astype("f4"), two_means, 1, rounds=20)
     assert found.is_conserved.all()
     assert found.factors == pytest.approx(0.8 / closeness)
 
 
 def test_an_empty_conserved_set_is_named():
     with pytest.raises(DataError, match=r"conserved set W\* is empty"):
-        normalisation.by_cuts(np.array([[900, 300, 200, 150, 140, 130]], "f4"), cuts.inflection, 0, rounds=1)
+        normalisation.by_cuts(np.array([[900, 300, 200, 150, 140, 130]], "f4"), inflection, 0, rounds=1)
 
 
 @pytest.mark.parametrize("at_once", [30, 10_000])
@@ -84,13 +85,13 @@ def test_best_hits_match_pandas_in_any_order(monkeypatch, at_once):
 def test_neighbours_are_the_most_correlated(items):
     scores = np.random.default_rng(items).random((items, 12)).astype("f4")
     scores[items // 2 :: 7] = scores[0]
-    found = pa.concat_tables(shard.call(1) for shard in partners.neighbour_shards(standardised(scores), 5))
+    found = partners.neighbours(*partners.quantised(standardised(scores)), 5, np.arange(items))
     correlations = np.corrcoef(scores) - 9 * np.eye(items)
     ranked = -np.sort(-correlations)[:, : items - 1]
     chosen = np.take_along_axis(correlations, np.array(found["partners"].to_pylist()), axis=1)
     assert np.allclose(chosen, ranked[:, :5], atol=1e-3)
     assert np.allclose(found["similarities"].to_pylist(), chosen, atol=1e-3)
-    assert np.allclose(found["crowding"], ranked[:, :100].mean(axis=1), atol=1e-3)
+    assert np.allclose(found["hubness"], ranked[:, :100].mean(axis=1), atol=1e-3)
     assert found["partners"][0].as_py()[0] == items // 2
 
 
@@ -114,7 +115,7 @@ def test_with_no_ancestry_the_statistics_are_the_plain_ones():
     contrasts = Contrasts.fit(np.zeros((20, 20)), has_trait)
     a, b = presence[:, :10].sum(axis=1), presence[:, 10:].sum(axis=1)
     haldane = np.log((a + 0.5) / (10.5 - a) * (10.5 - b) / (b + 0.5))
-    assert np.allclose(log_odds_ratios(presence, has_trait, contrasts.surprises(has_trait)), haldane)
+    assert np.allclose(log_odds_ratios(presence, has_trait, contrasts.residuals(has_trait)), haldane)
 
 
 def test_the_contrast_test_is_near_to_permutation():
@@ -160,7 +161,7 @@ def test_contrasts_are_generalised_least_squares():
     basis = contrasts.of(np.eye(15))
     assert np.allclose(basis @ covariance @ basis.T, np.eye(14))
     mean = inverse.sum(axis=0) @ has_trait / inverse.sum()
-    assert np.allclose(contrasts.surprises(has_trait), inverse @ (has_trait - mean))
+    assert np.allclose(contrasts.residuals(has_trait), inverse @ (has_trait - mean))
 
 
 def evolve(random, genomes, present, height=1.0):

@@ -23,8 +23,8 @@ def test_every_way_to_name_a_trait_gives_one_ranking(profiled):
     assert ranking.set_index("gene").score[["core1", "orphan"]].tolist() == pytest.approx([0, 0], abs=0.1)
     assert ranking.gene.iloc[-1] == "other"
     for options in (
-        {"present": "a,c,e", "absent": "b,d,f"},
-        {"trait": "drug", "positive": "R,i", "negative": "S"},
+        {"present": ["a", "c", "e"], "absent": ["b", "d", "f"]},
+        {"trait": "drug", "positive": ["R", "i"], "negative": "S"},
         {"trait": "mic", "threshold": 8},
     ):
         assert profiled.query("trait", **options).df().equals(ranking)

@@ -1,75 +1,85 @@
 """Reads what the methods need out of the warehouse, as matrices with a row per distinct sequence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from famhouse.analyses.go.learns_go import LearnsGo
-from famhouse.analyses.go.matrices import sparse
-from famhouse.analyses.go.ontology import Aspect
+from famhouse.analyses.common.hit_graph import similarity_graph
+from famhouse.analyses.go.learns_go import NONE, LearnsGo
+from famhouse.analyses.go.reads_go import MAX_EXAMPLES
 from famhouse.core.sql import Sql
+from famhouse.errors import unknown
+from famhouse.methods.arrays import Flags, Singles
+from famhouse.methods.go.auto import Learner, Setting
+from famhouse.methods.go.composition import descriptors_of
+from famhouse.methods.go.evidence import Evidence, EvidenceKind, Links, annotated_clusters, combine
+from famhouse.methods.go.matrices import has_entries, sparse, strongest
+from famhouse.methods.go.ontology import Aspect
+from famhouse.methods.graph import Matrix
 from famhouse.store.session import Session
 
 ASPECTS = ("MF", "BP", "CC")
-
-
-@dataclass(frozen=True)
-class Links:
-    """Sequences against named things, such as InterPro entries."""
-
-    matrix: csr_array
-    names: NDArray[Any]
+# The bound on the E-value of an edge, from the consensus method's paper.
+EVALUE = 0.01
+# Set by hand: how many hits vote, and how many annotated sequences an organism needs to be a lineage.
+MAX_HITS, MIN_ANNOTATED = 50, 20
+# Eukaryotic markers: the endomembrane system, the nucleoplasm, and the cytoskeletons of microtubules and of actin.
+MARKERS = ("GO:0012505", "GO:0005654", "GO:0015630", "GO:0015629")
 
 
 class Corpus:
-    """The sequences in the order of their digests, and the terms in play.
-
-    It leaves the step's `selections` in the session as temporary tables.
-    """
+    """The sequences in the order of their digests, and the terms in play. `tables` holds the step's `selections`."""
 
     def __init__(self, step: LearnsGo, session: Session, further_terms: Sequence[str] = ()) -> None:
         self.step, self.session = step, session
+        self.tables: dict[str, pa.Table] = {}
         for name, query in step.selections().items():
-            session.keep(name, query, further_terms=further_terms)
-        sequences = session.arrays("select digest, is_query, is_subject from go_sequences order by number")
+            self.tables[name] = session.arrow(
+                self.reading(query) if self.tables else query, further_terms=further_terms
+            )
+        sequences = self._arrays("select digest, is_query, is_subject from corpus order by number")
         self.digests, self.size = sequences["digest"], len(sequences["digest"])
         self.is_query, self.is_annotated = sequences["is_query"], sequences["is_subject"]
         self.aspects = [self._aspect(name) for name in ASPECTS]
+        self.hits = self.reading(
+            Sql.beside(__file__, "pairs", is_imported=step.reads_imported_hits), hits=step.hit_rows()
+        )
+
+    def reading(self, query: str | Sql, **more: Any) -> Sql:
+        """A query that may read `tables`, and some more."""
+        return (query if isinstance(query, Sql) else Sql(query)).using(**self.tables, **more)
+
+    def _arrays(self, query: str | Sql, **parameters: Any) -> dict[str, NDArray[Any]]:
+        return self.session.arrays(self.reading(query), **parameters)
 
     def _aspect(self, name: str) -> Aspect:
-        terms = self.session.arrays(
-            "select term, not_in_prokaryotes, not_in_eukaryotes from go_terms where aspect = $name order by number",
-            name=name,
-        )
-        size = len(terms["term"])
-        above = self.session.arrays(
+        terms = self._arrays("from vocabulary where aspect = $name order by number", name=name)
+        above = self._arrays(
             "select own.number, above.number as ancestor, list_contains(own.parents, above.term) as is_parent "
-            "from (select *, unnest(ancestors) as ancestor from go_terms where aspect = $name) as own "
-            "join go_terms as above on above.term = own.ancestor and above.aspect = own.aspect",
+            "from (select *, unnest(ancestors) as ancestor from vocabulary where aspect = $name) as own "
+            "join vocabulary as above on above.term = own.ancestor and above.aspect = own.aspect",
             name=name,
         )
         term, ancestor, is_parent = above["number"], above["ancestor"], above["is_parent"]
-        return Aspect(
-            name,
-            terms["term"],
-            sparse(term[is_parent], ancestor[is_parent], (size, size)),
-            sparse(term, ancestor, (size, size)),
-            np.array([terms["not_in_prokaryotes"], terms["not_in_eukaryotes"]], bool),
-        )
+        square = (len(terms["term"]),) * 2
+        parents, ancestors = sparse(term[is_parent], ancestor[is_parent], square), sparse(term, ancestor, square)
+        unfit = np.array([terms["not_in_prokaryotes"], terms["not_in_eukaryotes"]], bool)
+        return Aspect(name, terms["term"], parents, ancestors, unfit)
 
-    def terms(self, query: str = "go_known") -> list[csr_array]:
-        """For each aspect, the terms that a table or subquery of (digest, term) gives, without their ancestors."""
-        found = self.session.arrays(
-            "select distinct sequences.number as row, go_terms.number as term, "
-            "list_position($aspects, go_terms.aspect) as aspect "
-            f"from {query} join go_sequences as sequences using (digest) join go_terms using (term)",
-            aspects=ASPECTS,
+    def terms(self, annotations: pa.Table | None = None) -> list[csr_array]:
+        """For each aspect, the terms without their ancestors: the known ones, or those of a table of (digest, term)."""
+        query = self.reading(
+            "select distinct corpus.number as row, vocabulary.number as term, "
+            "list_position($aspects, vocabulary.aspect) as aspect "
+            "from given join corpus using (digest) join vocabulary using (term)",
+            given=self.tables["known"] if annotations is None else annotations,
         )
+        found = self.session.arrays(query, aspects=ASPECTS)
         return [
             sparse(found["row"][chosen], found["term"][chosen], (self.size, len(aspect.terms)))
             for i, aspect in enumerate(self.aspects, 1)
@@ -80,29 +90,111 @@ class Corpus:
         """The terms of each aspect with their ancestors."""
         return [aspect.with_ancestors(its) for aspect, its in zip(self.aspects, terms, strict=True)]
 
-    def links(self, query: Sql) -> Links:
+    def _links(self, query: Sql) -> Links:
         """The rows (digest, name) of a query, with the names in order."""
-        found = self.session.arrow(
-            query.within("select distinct number, name from {} join go_sequences using (digest)")
+        numbered = query.within(
+            "select distinct number, name from {} join corpus using (digest) where name is not null"
         )
+        found = self.session.arrow(self.reading(numbered))
         names = pc.unique(found["name"]).sort()
         columns = pc.index_in(found["name"], names).to_numpy()
         return Links(sparse(found["number"], columns, (self.size, len(names))), names.to_numpy(zero_copy_only=False))
 
     def features(self, kinds: list[str]) -> Links:
         """The sequences' annotations of some kinds."""
-        return self.links(
-            Sql(
-                "select digest, term as name from go_described where list_contains($kinds::varchar[], kind)",
-                kinds=kinds,
-            )
-        )
+        query = "select digest, term as name from features where list_contains($kinds::varchar[], kind)"
+        return self._links(Sql(query, kinds=kinds))
 
-    def rows(self, query: str | Sql, **parameters: Any) -> NDArray[np.bool_]:
+    def rows(self, query: str | Sql, **parameters: Any) -> Flags:
         """Which sequences are among the digests that a query gives."""
-        return np.isin(self.digests, self.session.arrays(query, **parameters)["digest"])
+        return np.isin(self.digests, self._arrays(query, **parameters)["digest"])
 
-    def hits(self) -> Sql:
-        """The hits of the queries against the annotated sequences."""
-        text = Sql.beside(__file__, "pairs").text
-        return self.step.hit_rows().within(text, is_imported=self.step.reads_imported_hits)
+    def of_genomes(self, names: Sequence[str]) -> Flags:
+        return self.rows("select digest from store.proteins where list_contains($names, genome)", names=names)
+
+    def graph(self, nodes: Flags, hits: Sql) -> Matrix:
+        return similarity_graph(self.session, self.digests[nodes], hits, EVALUE)
+
+    def clusters(self, graph: Matrix, nodes: Flags, inflation: float) -> Links:
+        return annotated_clusters(graph, nodes, self.is_annotated, inflation, self.session.resources.threads)
+
+    def evidence(self) -> tuple[dict[str, EvidenceKind], Evidence, csr_array]:
+        """The kinds of evidence, every sequence's evidence, and the bit scores of the best hits."""
+        step, square, kinds = self.step, (self.size, self.size), self.step.kinds("auto")
+        hits = self.session.arrays(Sql.beside(__file__, "best_hits", max_hits=MAX_HITS).using(pairs=self.hits))
+        bitscores, similarity, identity = (
+            sparse(hits["query"], hits["subject"], square, hits[name])
+            for name in ("bitscore", "similarity", "identity")
+        )
+        clusters = self.clusters(self.graph(self.is_annotated, self.hits), self.is_annotated, step.inflation)
+        features, neighbours = self.features(kinds), {"hit": similarity, "identity": identity}
+        groups = {
+            # A sequence joins the cluster of annotated sequences that has most of the weight of its hits.
+            "cluster": Links(strongest(bitscores @ clusters.matrix), clusters.names),
+            "entry": self.features([kind for kind in kinds if kind == "interpro"]),
+            "keyword": self.features([kind for kind in kinds if kind != "interpro"]),
+        }
+        if step.runs_used:
+            groups["family"] = self._links(Sql.beside(__file__, "families", runs=step.runs_used))
+            partners = self._arrays(Sql.beside(__file__, "partners", runs=step.runs_used))
+            neighbours["partner"] = sparse(partners["number"], partners["partner"], square, partners["strength"])
+        implied = self._implied(features.names)
+        found = combine(self.digests, self.is_annotated, self._descriptors(), neighbours, groups, features, implied)
+        return *found, bitscores
+
+    def _implied(self, names: NDArray[Any]) -> dict[str, csr_array]:
+        """By aspect, the terms that each of some features maps to."""
+        query = self.reading(
+            "select distinct feature, aspect, number from named "
+            "join term_mappings as mappings on mappings.term = name join vocabulary on vocabulary.term = go_term",
+            named=pa.table({"name": names.astype(str), "feature": np.arange(len(names))}),
+        )
+        mapped, implied = self.session.arrays(query), {}
+        for aspect in self.aspects:
+            its, shape = mapped["aspect"] == aspect.name, (len(names), len(aspect.terms))
+            implied[aspect.name] = aspect.with_ancestors(sparse(mapped["feature"][its], mapped["number"][its], shape))
+        return implied
+
+    def _descriptors(self) -> Singles:
+        rows = self.session.arrow(
+            self.reading("select number, sequence from store.sequences join corpus using (digest)")
+        )
+        found = np.vstack([descriptors_of(batch["sequence"].to_pylist()) for batch in rows.to_batches(10_000)])
+        return found[np.argsort(rows["number"].to_numpy())]
+
+
+class Lineages:
+    """Decides which annotated organism's term frequencies apply to each genome."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._chosen = corpus, corpus.step.lineage
+        organisms = pc.unique(corpus.tables["organisms"]["organism"]).to_pylist()
+        if self._chosen not in (None, NONE, *organisms):
+            raise unknown("annotated organism", str(self._chosen), organisms)
+        self._homologues = corpus.session.arrow(corpus.reading(Sql.beside(__file__, "homologues"), pairs=corpus.hits))
+
+    def settings(self, labels: list[csr_array]) -> dict[str, Setting]:
+        """The setting of each genome, given the terms to learn from in each aspect."""
+        corpus, cell, is_known = self._corpus, ASPECTS.index("CC"), has_entries(*labels)
+        is_marker = labels[cell] @ np.isin(corpus.aspects[cell].terms, MARKERS) > 0
+        training = pa.table({"digest": corpus.digests[is_known], "is_marker": is_marker[is_known]})
+        query = corpus.reading(Sql.beside(__file__, "settings"), training=training, homologues=self._homologues)
+        return {
+            genome: Setting(None if self._chosen == NONE else self._chosen or lineage, is_eukaryote)
+            for genome, lineage, is_eukaryote in corpus.session.rows(query, min_annotated=MIN_ANNOTATED)
+        }
+
+    def members(self, settings: dict[str, Setting]) -> dict[Setting, Flags]:
+        """Which sequences the genomes of each setting have."""
+        return {
+            setting: self._corpus.of_genomes([name for name, its in settings.items() if its == setting])
+            for setting in dict.fromkeys(settings.values())
+        }
+
+    def learner(self, kinds: dict[str, EvidenceKind], evidence: Evidence, settings: dict[str, Setting]) -> Learner:
+        """The learner that has a prior for each lineage in use."""
+        corpus, names = self._corpus, sorted({setting.lineage for setting in settings.values() if setting.lineage})
+        members = {
+            name: corpus.rows("select digest from organisms where organism = $name", name=name) for name in names
+        }
+        return Learner(kinds, evidence, corpus.is_query, members, MAX_EXAMPLES, corpus.step.seed)

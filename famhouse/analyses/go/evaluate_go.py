@@ -1,12 +1,14 @@
 """`famhouse evaluate go`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Self
 
 from famhouse.analyses.go.learns_go import LearnsGo
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
-from famhouse.errors import UsageError, unknown
+from famhouse.errors import UsageError
+from famhouse.lookup import require_among
 from famhouse.store.releases import snapshot_at
 from famhouse.store.session import Session
 
@@ -26,7 +28,7 @@ class EvaluateGo(LearnsGo):
     since: Annotated[
         str | None, "In place of folds: learn from this release or snapshot, and test on what was annotated since."
     ] = None
-    held_out: Annotated[tuple[str, ...], "In place of folds: test on these genomes, and learn from the rest."] = ()
+    held_out: Annotated[Sequence[str], "In place of folds: test on these genomes, and learn from the rest."] = ()
     bare: Annotated[bool, "Withhold the test proteins' features, as for a bare FASTA file."] = False
     shuffle: Annotated[bool, "A control: deal the training proteins' terms out among them at random."] = False
 
@@ -43,15 +45,13 @@ class EvaluateGo(LearnsGo):
         if self.since is not None:
             snapshot_at(session, self.since)
         step = super().bind(session)
-        genomes = session.column(self.scope().within("select distinct genome from {}"))
-        for name in sorted(set(self.held_out) - set(genomes)):
-            raise unknown("genome", name, genomes)
+        require_among(self.held_out, session.column(self.scope().within("select distinct genome from {}")))
         return step
 
     def compute(self, work: "Work") -> None:
-        from famhouse.analyses.go.evaluation import evaluate
+        from famhouse.analyses.go.evaluation import Design, evaluate
 
-        evaluate(self, work)
+        evaluate(work, self, Design(self.folds, self.since, self.held_out, self.bare, self.shuffle))
 
     def summary(self, run: str) -> Sql:
         return Sql(

@@ -1,14 +1,14 @@
 -- All that is learned from besides hits. It is one query because its parts share the work of finding the annotations.
 select 'known' as part, (genome, protein, digest, list_sort(list(term)))::varchar as fact
-from go_known
+from known
 group by genome, protein, digest
 union all
-select 'feature', (digest, kind, list_sort(list(term)))::varchar from go_described group by digest, kind
+select 'feature', (digest, kind, list_sort(list(term)))::varchar from features group by digest, kind
 union all
-select 'term', go_terms::varchar from go_terms
+select 'term', vocabulary::varchar from vocabulary
 union all
-select distinct 'mapping', (term, go_term)::varchar from term_mappings semi join go_described using (term)
+select distinct 'mapping', (term, go_term)::varchar from term_mappings semi join features using (term)
 union all
-select 'taxon', go_taxa::varchar from go_taxa
+select 'taxon', targets::varchar from targets
 union all
-select 'organism', go_organisms::varchar from go_organisms
+select 'organism', organisms::varchar from organisms

@@ -1,5 +1,6 @@
 """What `run go` and `evaluate go` share: the method's options, and the inputs that its result depends on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
@@ -24,11 +25,11 @@ class LearnsGo(ReadsGo):
         "auto learns to weigh every kind of evidence; consensus passes on the terms that a whole cluster shares.",
     ] = "auto"
     features: Annotated[
-        tuple[str, ...],
+        Sequence[str],
         "The kinds of annotation that describe a protein, or `none`. Default: interpro; for consensus, keyword too.",
     ] = ()
     using: Annotated[
-        tuple[str, ...], "auto: the families and profiles runs to draw on, or `none`. Default: the current ones."
+        Sequence[str], "auto: the families and profiles runs to draw on, or `none`. Default: the current ones."
     ] = ()
     lineage: Annotated[
         str | None,
@@ -59,16 +60,16 @@ class LearnsGo(ReadsGo):
         return [name for name in self.using if name != NONE]
 
     def selections(self) -> dict[str, Sql]:
-        described = Sql(
-            "select distinct digest, kind, term from store.protein_annotations semi join go_sequences using (digest) "
+        features = Sql(
+            "select distinct digest, kind, term from store.protein_annotations semi join corpus using (digest) "
             "where not is_negated and list_contains($kinds::varchar[], kind)",
             kinds=self.all_kinds,
         )
         return super().selections() | {
-            "go_described": described,
-            "go_terms": Sql.beside(__file__, "vocabulary", further_terms=[]),
-            "go_taxa": Sql.beside(__file__, "taxa", genomes=self.genomes),
-            "go_organisms": Sql.beside(__file__, "organisms"),
+            "features": features,
+            "vocabulary": Sql.beside(__file__, "vocabulary", further_terms=[]),
+            "targets": Sql.beside(__file__, "targets", genomes=self.genomes),
+            "organisms": Sql.beside(__file__, "organisms"),
         }
 
     def bind(self, session: Session) -> Self:
@@ -80,7 +81,7 @@ class LearnsGo(ReadsGo):
                 raise unknown("kind of annotation", kind, kinds)
         return replace(super().bind(session), using=self._runs_to_use(session))
 
-    def _runs_to_use(self, session: Session) -> tuple[str, ...]:
+    def _runs_to_use(self, session: Session) -> Sequence[str]:
         """Never empty, so that a run that is redone keeps to the runs that it first used."""
         runs = dict(
             session.rows("select run, is_current from runs where analysis in ('families', 'profiles') order by run")
@@ -99,11 +100,11 @@ class LearnsGo(ReadsGo):
         return [GoSearch(genomes=self.genomes, hits=hits, evidence=self.evidence, learn_from=self.learn_from), *used]
 
     def inputs(self) -> dict[str, Sql]:
-        return super().inputs() | {"annotations, ontology or taxa": self.selected(self.facts())}
+        return super().inputs() | {"annotations, ontology or taxa": self.facts().using(**self.selections())}
 
-    def facts(self) -> str:
+    def facts(self) -> Sql:
         """A query over `selections` for all that the result depends on besides hits and upstream runs."""
-        return Sql.beside(__file__, "facts").text
+        return Sql.beside(__file__, "facts")
 
 
 def _has_loaded_hits(session: Session) -> bool:

@@ -2,7 +2,7 @@
 with annotated as (
     select distinct genome, digest, if(is_reference, proteins.taxid, genomes.taxid) as taxid
     from store.proteins as proteins
-    semi join go_known using (genome, protein)
+    semi join known using (genome, protein)
     left join genomes using (genome)
 )
 

@@ -1,6 +1,6 @@
 -- The annotated profile partners of each sequence in some runs. Methods score on different scales, so only rank counts.
 with numbered as (
-    select genome, protein, number, is_subject from store.proteins join go_sequences using (digest)
+    select genome, protein, number, is_subject from store.proteins join corpus using (digest)
 ),
 
 owned as (

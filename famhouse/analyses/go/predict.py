@@ -2,58 +2,53 @@
 
 import pickle
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from famhouse.analyses.go.auto import Learner, Model
-from famhouse.analyses.go.clues import Clues, Kind, gather
-from famhouse.analyses.go.clusters import Graph
-from famhouse.analyses.go.consensus import Consensus
-from famhouse.analyses.go.corpus import Corpus, Links
-from famhouse.analyses.go.lineages import Kinship, Setting
-from famhouse.analyses.go.matrices import has_entries, rows_of
+from famhouse.analyses.go.corpus import Corpus, Lineages
+from famhouse.analyses.go.learns_go import LearnsGo
 from famhouse.analyses.runner.shards import Shard
 from famhouse.analyses.runner.step import digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
-
-if TYPE_CHECKING:
-    from famhouse.analyses.go.run_go import Go
+from famhouse.methods.arrays import Indices
+from famhouse.methods.go.auto import Model, Setting
+from famhouse.methods.go.consensus import Consensus
+from famhouse.methods.go.evidence import Evidence, EvidenceKind, Links
+from famhouse.methods.go.matrices import has_entries, rows_of
 
 SHARD_SEQUENCES = 10_000
 
 
-def predict(step: "Go", work: Work) -> None:
+def predict(work: Work, step: LearnsGo, min_score: float) -> None:
     corpus = Corpus(step, work.session)
-    scores = (_auto if step.method == "auto" else _consensus)(step, work, corpus)
-    work.write("go_scores", scores.within("from {} anti join go_denied using (digest, term)"))
-    work.write("go_genomes", Sql("from go_settings"))
-    work.write("go_training", Sql("select distinct genome, protein, aspect, digest from go_known"))
+    scores = _auto(work, corpus, min_score) if step.method == "auto" else _consensus(work, corpus)
+    work.write("go_scores", corpus.reading("from scores anti join denied using (digest, term)", scores=scores))
+    work.write("go_training", corpus.reading("select distinct genome, protein, aspect, digest from known"))
 
 
-def _auto(step: "Go", work: Work, corpus: Corpus) -> Sql:
-    labels, evidence, kinship = corpus.labels(corpus.terms()), gather(corpus), Kinship(corpus)
-    settings = kinship.settings(labels)
-    _record_settings(corpus, settings)
-    learner = Learner(evidence.kinds, evidence.clues, corpus.is_query, kinship.lineages(settings), step.seed)
+def _auto(work: Work, corpus: Corpus, min_score: float) -> Sql:
+    labels, (kinds, evidence, _), lineages = corpus.labels(corpus.terms()), corpus.evidence(), Lineages(corpus)
+    settings = lineages.settings(labels)
+    learner = lineages.learner(kinds, evidence, settings)
     models: list[Model] = work.map(
         "Learning", [partial(learner.fit, *each) for each in zip(corpus.aspects, labels, strict=True)]
     )
-    shards, members = [], kinship.members(settings)
+    shards, members = [], lineages.members(settings)
     for model, known in zip(models, labels, strict=True):
         # Equal bytes mean equal shards. The bytes themselves are not kept.
-        key = digest_of(pickle.dumps((model, evidence.kinds)), step.min_score)
+        key = digest_of(pickle.dumps((model, kinds)), min_score)
         for number, (setting, its) in enumerate(members.items()):
             rows = np.flatnonzero(its & ~has_entries(known))
             for start in range(0, max(1, len(rows)), SHARD_SEQUENCES):
                 some = rows[start : start + SHARD_SEQUENCES]
-                queries = corpus.digests[some], evidence.clues[some], number, setting
-                call = partial(_score, model, evidence.kinds, *queries, step.min_score)
+                queries = corpus.digests[some], evidence[some], number, setting
+                call = partial(_score, model, kinds, *queries, min_score)
                 shards.append(Shard(digest_of(key, pickle.dumps(queries)), call))
     scores = rows_in(work.shards("Predicting", shards))
 
@@ -61,30 +56,32 @@ def _auto(step: "Go", work: Work, corpus: Corpus) -> Sql:
     weights = [(name, i, row) for name, matrix in matrices.items() for i, row in enumerate(matrix)]
     if weights:
         work.write("go_weights", dict(zip(("matrix", "row", "weights"), zip(*weights, strict=True), strict=True)))
-    if "cluster" in evidence.kinds:
-        _write_clusters(work, corpus, Links(evidence.clues.links["cluster"], evidence.kinds["cluster"].names))
-    return scores.within(f"from {{}} union all by name ({Sql.beside(__file__, 'identical').text})")
+    if "cluster" in kinds:
+        _write_clusters(work, corpus, Links(evidence.links["cluster"], kinds["cluster"].names))
+    identical = corpus.reading(Sql.beside(__file__, "identical"), settings=_write_settings(work, settings))
+    return Sql("from learned union all by name from identical").using(learned=scores, identical=identical)
 
 
-def _record_settings(corpus: Corpus, settings: dict[str, Setting]) -> None:
-    """Make the table `go_settings`. Settings are numbered as they first come."""
+def _write_settings(work: Work, settings: dict[str, Setting]) -> pa.Table:
+    """Write and return the rows of `go_genomes`. Settings are numbered as they first come."""
     numbered = list(dict.fromkeys(settings.values()))
     rows = [{"genome": name, "setting": numbered.index(its), **its._asdict()} for name, its in settings.items()]
-    corpus.session.register("go_settings", pa.Table.from_pylist(rows))
+    work.write("go_genomes", table := pa.Table.from_pylist(rows))
+    return table
 
 
 def _score(
     model: Model,
-    kinds: dict[str, Kind],
-    digests: NDArray[np.int64],
-    clues: Clues,
+    kinds: dict[str, EvidenceKind],
+    digests: Indices,
+    evidence: Evidence,
     number: int,
     setting: Setting,
-    least: float,
+    min_score: float,
     _threads: int,
 ) -> pa.Table:
     """Rows of `go_scores`."""
-    aspect, found = model.knowledge.aspect, model.predict(clues, setting, least)
+    aspect, found = model.training.aspect, model.predict(evidence, setting, min_score)
     columns = {
         "setting": np.full(len(found.rows), number, np.int32),
         "digest": digests[found.rows],
@@ -95,7 +92,7 @@ def _score(
     }
     columns |= {name: _named(kinds[name].names, best) for name, best in found.best.items()}
     hit = found.best["hit"]
-    identity = clues.links["identity"][found.rows, hit.clip(0)] if len(hit) else np.empty(0, np.float32)
+    identity = evidence.links["identity"][found.rows, hit.clip(0)] if len(hit) else np.empty(0, np.float32)
     return pa.table(columns | {"identity": pa.array(identity, mask=hit < 0)})
 
 
@@ -109,16 +106,16 @@ def _write_clusters(work: Work, corpus: Corpus, clusters: Links) -> None:
     work.write("go_clusters", {"digest": corpus.digests[rows_of(clusters.matrix)], "cluster": names})
 
 
-def _consensus(step: "Go", work: Work, corpus: Corpus) -> Sql:
-    session = work.session
-    _record_settings(corpus, dict.fromkeys(session.column("select genome from go_taxa order by 1"), Setting()))
-    session.keep("go_scope", step.scope().within("select distinct digest from {}"))
-    among_queries = step.hit_rows().within(
-        "select query, subject, evalue from {} where query in (from go_scope) and subject in (from go_scope)"
-    )
-    edges = corpus.hits().within(f"select query, subject, evalue from {{}} union all ({among_queries.text})")
-    clusters = Graph(corpus, np.ones(corpus.size, bool), edges).clusters(step.inflation)
-    features, in_scope = corpus.features(step.kinds("consensus")), corpus.rows("from go_scope")
+def _consensus(work: Work, corpus: Corpus) -> Sql:
+    step, everyone = corpus.step, np.ones(corpus.size, bool)
+    _write_settings(work, dict.fromkeys(corpus.tables["targets"]["genome"].to_pylist(), Setting()))
+    scope = work.session.arrow(step.scope().within("select distinct digest from {}"))
+    edges = Sql(
+        "select query, subject, evalue from annotated union all "
+        "select query, subject, evalue from every where query in (from scope) and subject in (from scope)"
+    ).using(annotated=corpus.hits, every=step.hit_rows(), scope=scope)
+    clusters = corpus.clusters(corpus.graph(everyone, edges), everyone, step.inflation)
+    features, in_scope = corpus.features(step.kinds("consensus")), np.isin(corpus.digests, scope["digest"])
     consensus = Consensus.fit(clusters.matrix, corpus.terms(), features.matrix, step.cutoff)
     terms, _ = consensus.predict(features.matrix, step.required_match)
     if step.required_match is not None and not features.matrix[in_scope & ~corpus.is_annotated].nnz:
@@ -135,18 +132,18 @@ def _consensus(step: "Go", work: Work, corpus: Corpus) -> Sql:
     names = [aspect.terms for aspect in corpus.aspects]
     shared = pairs([*consensus.terms, consensus.features], [*names, features.names])
     rows = shared["row"].to_numpy()
-    session.register(
-        "go_shared",
-        {"cluster": _named(clusters.names, rows), "term": shared["term"], "members": consensus.members[rows]},
+    shared = pa.table(
+        {"cluster": _named(clusters.names, rows), "term": shared["term"], "members": consensus.members[rows]}
     )
-    kinds = "select distinct kind, term from go_described union select 'go', term from go_terms"
-    work.write("go_cluster_terms", Sql(f"from go_shared join ({kinds}) using (term)"))
+    kinds = "select distinct kind, term from features union select 'go', term from vocabulary"
+    work.write("go_cluster_terms", corpus.reading(f"from shared join ({kinds}) using (term)", shared=shared))
     _write_clusters(work, corpus, clusters)
 
     predicted = pairs(corpus.labels(terms), names)
     cluster = clusters.matrix.indices[clusters.matrix.indptr[predicted["row"].to_numpy()]]
-    session.register("go_predicted", predicted.append_column("cluster", _named(clusters.names, cluster)))
-    return Sql(
-        "select 0 as setting, digest, term, aspect, 1 as score, cluster from go_predicted "
-        "join go_sequences on go_sequences.number = row join go_terms using (term) semi join go_scope using (digest)"
+    return corpus.reading(
+        "select 0 as setting, digest, term, aspect, 1 as score, cluster from predicted "
+        "join corpus on corpus.number = row join vocabulary using (term) semi join scope using (digest)",
+        predicted=predicted.append_column("cluster", _named(clusters.names, cluster)),
+        scope=scope,
     )

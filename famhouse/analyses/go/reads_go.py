@@ -1,15 +1,17 @@
 """The base of the steps that learn from GO annotations: which annotations, and which hits they need."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, unknown
+from famhouse.lookup import require_genomes
 from famhouse.store.session import Session
 
-# The annotated sequences that are searched against the others, as examples of what hits are worth.
-MOST_EXAMPLES = 6000
+# The annotated sequences that are searched against the others, as training examples. The bound is for speed.
+MAX_EXAMPLES = 6000
 
 EXPERIMENTAL = ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP")
 INFERRED = ("IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC", "ND", "IEA")
@@ -20,9 +22,9 @@ class ReadsGo(ReadsHits):
     """A step that reads the hits of the genomes' sequences against the annotated ones."""
 
     evidence: Annotated[
-        tuple[str, ...], "The evidence codes to learn from, or `experimental` or `all`. Default: all but IEA and ND."
+        Sequence[str], "The evidence codes to learn from, or `experimental` or `all`. Default: all but IEA and ND."
     ] = ()
-    learn_from: Annotated[tuple[str, ...], "Learn only from these genomes and references. Default: all."] = ()
+    learn_from: Annotated[Sequence[str], "Learn only from these genomes and references. Default: all."] = ()
 
     @property
     def codes(self) -> list[str]:
@@ -34,25 +36,15 @@ class ReadsGo(ReadsHits):
         return Sql.beside(__file__, "known", evidence=self.codes, learn_from=self.learn_from)
 
     def selections(self) -> dict[str, Sql]:
-        """Named queries for what the step reads. Each may read those before it."""
-        sequences = Sql.beside(__file__, "sequences", genomes=self.genomes, most_examples=MOST_EXAMPLES)
-        return {"go_known": self.known(), "go_sequences": sequences}
-
-    def selected(self, query: str) -> Sql:
-        """A query over `selections`."""
-        named = self.selections()
-        definitions = ", ".join(f"{name} as (\n{each.text}\n)" for name, each in named.items())
-        parameters = {name: value for each in named.values() for name, value in each.parameters.items()}
-        return Sql(f"with {definitions} from (\n{query}\n)", **parameters)
+        """A query for each table that the step reads, for `Sql.using`. Each may read those before it."""
+        corpus = Sql.beside(__file__, "corpus", genomes=self.genomes, max_examples=MAX_EXAMPLES)
+        return {"known": self.known(), "corpus": corpus}
 
     def bind(self, session: Session) -> Self:
         codes = {*EXPERIMENTAL, *INFERRED, "EXPERIMENTAL", "ALL"}
         for code in sorted(set(self.codes) - codes):
             raise unknown("evidence code", code, codes)
-        if self.learn_from:
-            names = session.column("select distinct genome from store.proteins")
-            for name in sorted(set(self.learn_from) - set(names)):
-                raise unknown("genome or reference", name, names)
+        require_genomes(session, self.learn_from)
         if not session.rows(self.known().within("from {} limit 1")):
             raise DataError(self._why_nothing_is_known(session))
         return super().bind(session)
@@ -76,8 +68,7 @@ class ReadsGo(ReadsHits):
         )
 
     def needed_pairs(self) -> Sql:
-        return self.selected(
-            "select queries.genome as query_genome, subjects.genome as subject_genome "
-            f"from (select distinct genome from (\n{self.scope().text}\n)) as queries, "
-            "(select distinct genome from go_known) as subjects"
-        )
+        return Sql(
+            "from (select distinct genome as query_genome from scope), "
+            "(select distinct genome as subject_genome from known)"
+        ).using(scope=self.scope(), known=self.known())

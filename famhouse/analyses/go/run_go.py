@@ -24,10 +24,10 @@ class Go(LearnsGo):
     outputs = ("go_scores", "go_genomes", "go_training", "go_weights", "go_clusters", "go_cluster_terms")
 
     def selections(self) -> dict[str, Sql]:
-        return super().selections() | {"go_denied": Sql.beside(__file__, "denied")}
+        return super().selections() | {"denied": Sql.beside(__file__, "denied")}
 
-    def facts(self) -> str:
-        return super().facts() + "union all select 'denied', go_denied::varchar from go_denied"
+    def facts(self) -> Sql:
+        return super().facts().within("from {} union all select 'denied', denied::varchar from denied")
 
     def upstream(self, session: Session) -> list[Step | str]:
         # As published, consensus clusters the queries with each other too.
@@ -38,12 +38,14 @@ class Go(LearnsGo):
         pairs = super().needed_pairs()
         if self.method == "auto":
             return pairs
-        return super(ReadsGo, self).needed_pairs().within(f"from {{}} union from ({pairs.text})", **pairs.parameters)
+        return Sql("from annotated union from others").using(
+            annotated=pairs, others=super(ReadsGo, self).needed_pairs()
+        )
 
     def compute(self, work: "Work") -> None:
         from famhouse.analyses.go.predict import predict
 
-        predict(self, work)
+        predict(work, self, self.min_score)
 
     def summary(self, run: str) -> Sql:
         return Sql.beside(__file__, "summary", run=run)

@@ -33,14 +33,17 @@ class GoSearch(ReadsGo):
         return []
 
     def inputs(self) -> dict[str, Sql]:
-        return {"sequences": self.selected("from go_sequences")}
+        return {"sequences": self._corpus()}
 
     def compute(self, work: "Work") -> None:
         from famhouse.analyses.common.hit_sets import extend_hit_set
 
-        extend_hit_set(work, str(self.hits).removeprefix(OURS), self.selected("from go_sequences"))
+        extend_hit_set(work, str(self.hits).removeprefix(OURS), self._corpus())
 
     def summary(self, run: str) -> Sql:
-        return self.selected(
-            "select count(*) filter (is_query) as queries, count(*) filter (is_subject) as annotated from go_sequences"
+        return self._corpus().within(
+            "select count(*) filter (is_query) as queries, count(*) filter (is_subject) as annotated from {}"
         )
+
+    def _corpus(self) -> Sql:
+        return Sql("from corpus").using(**self.selections())

@@ -1,35 +1,35 @@
--- Each genome's lineage, and whether it is a eukaryote, given the sequences in `go_teachers`.
+-- Each genome's lineage, and whether it is a eukaryote, given the sequences in `training`.
 --
 -- An organism is a genome's lineage if they are one, or of one taxon, or if the genome has close homologues of
 -- half of the organism's annotated sequences and these are no small part of the genome.
 --
 -- Where no table says, a genome is a prokaryote if it has far fewer homologues of the proteins of the eukaryotic
 -- cell's own machinery (the markers) than of other annotated proteins: about 0.45 times as many, against
--- 0.9 or more for even a reduced eukaryote.
+-- 0.9 or more for even a reduced eukaryote. The threshold of 0.7 was set on the benchmarks' 41 genomes.
 with sized as (
     select genome, count(distinct digest) as sequences
     from store.proteins
-    semi join go_taxa using (genome)
+    semi join targets using (genome)
     group by genome
 ),
 
 taught as (
-    select * from go_organisms semi join go_teachers using (digest)
+    select * from organisms semi join training using (digest)
 ),
 
-organisms as (
+eligible as (
     select organism, any_value(taxid) as taxid, count(*) as annotated
     from taught
     group by organism
-    having annotated >= $least_annotated
+    having annotated >= $min_annotated
 ),
 
 shared as (
-    select genome, organism, count(*) as close from go_reach join taught using (digest) where is_close group by all
+    select genome, organism, count(*) as close from homologues join taught using (digest) where is_close group by all
 ),
 
 compared as (
-    select genome, organism, annotated, (go_taxa.taxid = organisms.taxid) is true as is_same from go_taxa, organisms
+    select genome, organism, annotated, (targets.taxid = eligible.taxid) is true as is_same from targets, eligible
 ),
 
 lineages as (
@@ -44,14 +44,14 @@ lineages as (
 
 markers as (
     select genome, count(*) filter (is_marker) as found,
-        count(*) * (select avg(is_marker::int) from go_teachers) as expected
-    from go_reach
-    join go_teachers using (digest)
+        count(*) * (select avg(is_marker::int) from training) as expected
+    from homologues
+    join training using (digest)
     group by genome
 )
 
 select genome, lineage, coalesce(is_eukaryote, if(expected >= 15, found > 0.7 * expected, null)) as is_eukaryote
-from go_taxa
+from targets
 left join lineages using (genome)
 left join markers using (genome)
 order by genome

@@ -3,11 +3,11 @@
 --
 -- A term is taken to need a eukaryotic or a prokaryotic cell by its name or an ancestor's.
 with given as (
-    select term from go_known
+    select term from known
     union
     select unnest($further_terms::varchar[])
     union
-    select go_term from term_mappings semi join go_described using (term)
+    select go_term from term_mappings semi join features using (term)
 ),
 
 in_play as materialized (

@@ -1,33 +1,22 @@
 """Reads a hit set one focus genome at a time, and tells which pairs of genomes it covers."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from famhouse.analyses.common.reads_hits import ReadsHits
-from famhouse.analyses.profiles.best_hits import BestHits, Hits
-from famhouse.analyses.profiles.profile import check_size
 from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
+from famhouse.methods.arrays import Flags, Indices
+from famhouse.methods.profiles.best_hits import BestHits, Hits
+from famhouse.methods.profiles.matrix import check_size
+from famhouse.methods.profiles.presence import Focus
 from famhouse.store.session import Session
 
 # A protein's score against itself, where the hits do not give it: BLOSUM62 averages two bits a residue.
 BITS_PER_RESIDUE = 2.0
-
-
-@dataclass(frozen=True)
-class Focus:
-    """A focus genome's distinct sequences, and their best hits in the other `genomes` that were searched."""
-
-    name: str
-    digests: NDArray[np.int64]
-    self_scores: NDArray[np.float64]
-    genomes: list[str]
-    best: BestHits
 
 
 class HitReader:
@@ -35,7 +24,7 @@ class HitReader:
 
     def __init__(self, session: Session, step: ReadsHits, genomes: list[str]) -> None:
         self._session, self._step, self._genomes = session, step, genomes
-        session.register("places", {"genome": genomes, "place": np.arange(len(genomes), dtype=np.int32)})
+        self._places = {"genome": genomes, "place": np.arange(len(genomes), dtype=np.int32)}
 
     def focus(self, name: str) -> Focus:
         sequences = self._session.arrays(
@@ -55,7 +44,7 @@ class HitReader:
         best = BestHits.among(hits, is_searched, len(digests), self._session.resources.threads)
         return Focus(name, digests, self_scores, genomes, best)
 
-    def is_reciprocal(self, focus: Focus) -> NDArray[np.bool_]:
+    def is_reciprocal(self, focus: Focus) -> Flags:
         """Whether each best hit's own best hit in the focus is the query.
 
         Where a genome was not searched against the focus, the hits of the focus stand in for those.
@@ -68,10 +57,11 @@ class HitReader:
         is_returned = np.isin(pairs[: len(best.subjects)], pairs[len(best.subjects) :])
         return np.where(was_searched_back[best.cells.places], is_returned, best.reciprocity == 1)
 
-    def _hits(self, focus: str, digests: NDArray[np.int64], *, reverse: bool) -> Hits:
-        self._session.register("focus_items", {"digest": digests, "item": np.arange(len(digests), dtype=np.int32)})
+    def _hits(self, focus: str, digests: Indices, *, reverse: bool) -> Hits:
+        items = {"digest": digests, "item": np.arange(len(digests), dtype=np.int32)}
         file = "imported_hits" if self._step.reads_imported_hits else "searched_hits"
-        rows = self._session.batches(Sql.beside(__file__, file), hit_set=self._step.hits, focus=focus, reverse=reverse)
+        query = Sql.beside(__file__, file, hit_set=self._step.hits, focus=focus, reverse=reverse)
+        rows = self._session.batches(query.using(places=self._places, focus_items=items))
         hits = Hits.read(rows, (len(digests), len(self._genomes)))
         if not (hits.bitscore > 0).all():
             raise DataError(
@@ -80,7 +70,7 @@ class HitReader:
             )
         return hits
 
-    def _is_covered(self, focus: str, hits: Hits, *, reverse: bool) -> NDArray[np.bool_]:
+    def _is_covered(self, focus: str, hits: Hits, *, reverse: bool) -> Flags:
         if not self._step.reads_imported_hits:
             return np.ones(len(self._genomes), np.bool_)
         if self._covered_pairs is None:

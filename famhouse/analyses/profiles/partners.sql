@@ -1,15 +1,11 @@
--- One row per item, with its partners best first. With $uncrowd, a pair's similarity is lessened by the mean of
--- the two items' crowding, since a profile that hundreds share says little of any one of them.
-with neighbours as (
-    select * from {}
-),
-
-pairs as (
-    select item, crowding, unnest(partners) as partner, unnest(similarities) as similarity from neighbours
+-- One row per item, with its partners best first. With $csls, a pair's similarity is less the mean of
+-- the two items' hubness, since a profile that hundreds share says little of any one of them.
+with pairs as (
+    select item, hubness, unnest(partners) as partner, unnest(similarities) as similarity from neighbours
 ),
 
 scored as (
-    select pairs.item, partner, (similarity - if($uncrowd, (pairs.crowding + other.crowding) / 2, 0))::float as score
+    select pairs.item, partner, (similarity - if($csls, (pairs.hubness + other.hubness) / 2, 0))::float as score
     from pairs
     join neighbours as other on other.item = pairs.partner
     where similarity > 0

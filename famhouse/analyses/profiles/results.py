@@ -1,35 +1,42 @@
 """Computes a run of profiles, and writes its tables."""
 
 import hashlib
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from famhouse.analyses.profiles.cluster_profiles import cluster_profiles
-from famhouse.analyses.profiles.hit_reader import Focus, HitReader
-from famhouse.analyses.profiles.methods import profile_focus
-from famhouse.analyses.profiles.partners import neighbour_shards, whitened
-from famhouse.analyses.profiles.profile import Matrix, ProfileMatrix, standardised
-from famhouse.analyses.profiles.run_profiles import Profiles
+from famhouse.analyses.common.reads_hits import ReadsHits
+from famhouse.analyses.profiles.hit_reader import HitReader
+from famhouse.analyses.runner.shards import Shard
+from famhouse.analyses.runner.step import digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import counted, log, progress
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
+from famhouse.methods.arrays import Indices, Singles
+from famhouse.methods.profiles.matrix import ProfileMatrix, cluster_profiles, standardised
+from famhouse.methods.profiles.partners import neighbours, quantised, whitened
+from famhouse.methods.profiles.presence import Focus, Method, profile_focus
 
+ROWS_PER_SHARD = 2500
 GROUP_DIGITS = 10
 
 
-def profile_genomes(work: Work, step: Profiles) -> None:
-    """Profile each focus genome against the others."""
+def profile_genomes(
+    work: Work, step: ReadsHits, chosen: Sequence[str], method: Method, partners: int, traits: Sql
+) -> None:
+    """Profile each chosen genome, or else every one, against the others."""
     genomes = work.session.column(step.scope().within("select distinct genome from {} order by genome"))
-    reader, foci, skipped = HitReader(work.session, step, genomes), step.focus or genomes, []
+    reader, foci, skipped = HitReader(work.session, step, genomes), chosen or genomes, []
     for name in progress(foci, "Profiling", len(foci)):
         focus = reader.focus(name)
         if not focus.genomes:
             skipped.append(name)
-            if step.focus or skipped == genomes:
+            if chosen or skipped == genomes:
                 raise DataError(
                     f"the hit set {step.hits!r} has no hits with {name} as the query against another genome. "
                     "Choose another --focus, load hits that cover it, or run `famhouse run search`."
@@ -37,47 +44,51 @@ def profile_genomes(work: Work, step: Profiles) -> None:
             continue
         if unsearched := sorted(set(genomes) - {name, *focus.genomes}):
             log.warning(f"{step.hits!r} has no hits of {name} against {_some(unsearched)}: left as unknown")
-        _profile(work, step, reader, focus, unsearched)
+        if method.name == "procom" and np.isnan(focus.best.evalues).any():
+            raise DataError(f"procom needs E-values, which the hit set {step.hits!r} lacks: choose another --method")
+        _profile(work, method, reader, focus, unsearched, partners, traits)
     if skipped:
         log.warning(f"{step.hits!r} has no queries from {_some(skipped)}: not profiled")
 
 
-def _profile(work: Work, step: Profiles, reader: HitReader, focus: Focus, unsearched: list[str]) -> None:
+def _profile(
+    work: Work, method: Method, reader: HitReader, focus: Focus, unsearched: list[str], partners: int, traits: Sql
+) -> None:
     best, cells = focus.best, focus.best.cells
 
     def call_presence() -> ProfileMatrix:
-        profiled = profile_focus(step, reader, focus)
+        profiled = profile_focus(method, focus, reader.is_reciprocal)
         _write_references(work, profiled.profiles, unsearched, distance=pa.array(profiled.distances, from_pandas=True))
         _write_items(work, profiled.profiles, digest=focus.digests, is_conserved=profiled.is_conserved)
         evalues = cells.lists(pa.array(best.evalues, from_pandas=True))
         _write_entries(work, profiled.profiles, subjects=cells.lists(best.subjects), evalues=evalues)
-        _write_traits(work, step, profiled.profiles)
+        _write_traits(work, traits, profiled.profiles)
         return profiled.profiles
 
     def compare_scores() -> list[Path]:
         # A hit that another focus protein fits better is that one's, at least in part.
-        return _neighbours(work, step, whitened(cells.table(best.bitscores * np.sqrt(best.reciprocity))))
+        return _neighbours(work, partners, whitened(cells.table(best.bitscores * np.sqrt(best.reciprocity))))
 
-    if step.method == "auto":
+    if method.name == "auto":
         # The first is mostly on one thread, and only it uses the session.
-        _, neighbours = work.map("Weighing hits", [call_presence, compare_scores])
+        _, nearest = work.map("Weighing hits", [call_presence, compare_scores])
     else:
-        neighbours = _neighbours(work, step, standardised(cells.table(call_presence().presence)))
-    _write_partners(work, step, focus.name, neighbours)
+        nearest = _neighbours(work, partners, standardised(cells.table(call_presence().presence)))
+    _write_partners(work, focus.name, nearest, csls=method.name == "auto")
 
 
-def profile_clusters(work: Work, step: Profiles) -> None:
+def profile_clusters(work: Work, name: str, copies: Sql, partners: int, traits: Sql) -> None:
     """Profile each cluster over the genomes that were clustered."""
-    profiles = cluster_profiles(work.session, step.copies())
-    genomes = work.session.column(step.scope().within("select distinct genome from {}"))
+    profiles, items = cluster_profiles(work.session.arrow(copies), work.session.resources.memory)
+    genomes = work.session.column(work.step.scope().within("select distinct genome from {}"))
     if unclustered := sorted(set(genomes) - set(profiles.genomes)):
-        log.warning(f"{step.clusters!r} has no proteins of {_some(unclustered)}: left as unknown")
+        log.warning(f"{name!r} has no proteins of {_some(unclustered)}: left as unknown")
     _write_references(work, profiles, unclustered)
-    _write_items(work, profiles, cluster=work.session.column("select cluster from cluster_items order by item"))
+    _write_items(work, profiles, cluster=items["cluster"])
     _write_entries(work, profiles)
     directions = whitened(profiles.cells.table(np.log2(1 + profiles.amounts)))
-    _write_partners(work, step, "", _neighbours(work, step, directions))
-    _write_traits(work, step, profiles)
+    _write_partners(work, "", _neighbours(work, partners, directions), csls=True)
+    _write_traits(work, traits, profiles)
 
 
 def _some(genomes: list[str]) -> str:
@@ -85,8 +96,7 @@ def _some(genomes: list[str]) -> str:
 
 
 def _write(work: Work, table: str, focus: str, rows: Any) -> None:
-    work.session.register("of_focus", rows)
-    work.write(table, Sql("select $focus as genome, * from of_focus", focus=focus))
+    work.write(table, Sql("select $focus as genome, * from of_focus", focus=focus).using(of_focus=rows))
 
 
 def _write_references(work: Work, profiles: ProfileMatrix, unsearched: list[str], **more: Any) -> None:
@@ -114,21 +124,33 @@ def _write_entries(work: Work, profiles: ProfileMatrix, **more: Any) -> None:
     _write(work, "profile_entries", profiles.focus, columns | lists | more)
 
 
-def _neighbours(work: Work, step: Profiles, directions: Matrix) -> list[Path]:
-    return work.shards("Finding partners", neighbour_shards(directions, step.partners))
+def _neighbours(work: Work, count: int, directions: Singles) -> list[Path]:
+    items, points = quantised(directions)
+    key = digest_of(items.tobytes(), points.tobytes(), count)
+    firsts = range(0, len(items), ROWS_PER_SHARD) if len(items) > 1 else []
+    shards = [Shard(digest_of(key, first), partial(_shard, items, points, count, first)) for first in firsts]
+    return work.shards("Finding partners", shards)
 
 
-def _write_partners(work: Work, step: Profiles, focus: str, neighbours: list[Path]) -> None:
-    if neighbours:
-        partners = rows_in(neighbours).within(Sql.beside(__file__, "partners").text, uncrowd=step.method == "auto")
-        work.write("profile_partners", partners.within("select $focus as genome, * from {}", focus=focus))
+def _shard(items: Indices, points: Any, count: int, first: int, _threads: int) -> pa.Table:
+    return neighbours(items, points, count, np.arange(first, min(first + ROWS_PER_SHARD, len(items))))
 
 
-def _write_traits(work: Work, step: Profiles, profiles: ProfileMatrix) -> None:
-    traits = work.session.rows(step.traits().within("select trait, list((genome, has_trait)) from {} group by trait"))
+def _write_partners(work: Work, focus: str, nearest: list[Path], *, csls: bool) -> None:
+    if nearest:
+        _write(
+            work,
+            "profile_partners",
+            focus,
+            Sql.beside(__file__, "partners", csls=csls).using(neighbours=rows_in(nearest)),
+        )
+
+
+def _write_traits(work: Work, answers: Sql, profiles: ProfileMatrix) -> None:
+    traits = work.session.rows(answers.within("select trait, list((genome, has_trait)) from {} group by trait"))
     if not traits:
         return
-    from famhouse.analyses.profiles.association import TraitScorer
+    from famhouse.methods.profiles.association import TraitScorer
 
     scorer, tables = TraitScorer(profiles), []
     for trait, labels in traits:

@@ -1,23 +1,21 @@
 """`famhouse run profiles`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
+from famhouse import analyses
 from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.analyses.common.upstream import run_of_clusters
-from famhouse.analyses.profiles.labels import NO, YES
 from famhouse.analyses.runner.step import Step
-from famhouse.analyses.search.run_search import Search
 from famhouse.core.options import Between, options_of
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
-from famhouse.lookup import current_run, require_genomes
+from famhouse.lookup import NO, YES, current_run, require_genomes
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
     from famhouse.analyses.runner.work import Work
-
-TRAITS = "yes/no traits"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +25,7 @@ class Profiles(ReadsHits):
     Every yes/no trait is scored too, as by `query trait`.
     """
 
-    focus: Annotated[tuple[str, ...], "The genomes whose proteins to profile, or `all`. Default: all."] = ()
+    focus: Annotated[Sequence[str], "The genomes whose proteins to profile, or `all`. Default: all."] = ()
     clusters: Annotated[str | None, "Profile the clusters of this run, or these imported orthogroups, instead."] = None
     method: Annotated[
         Literal["auto", "apace", "procom", "rbh"],
@@ -73,8 +71,8 @@ class Profiles(ReadsHits):
     def check_coverage(self, session: Session) -> None:
         """A pair that an imported set lacks is stored as unknown, so it need not be refused."""
 
-    def search(self) -> Search:
-        return Search(genomes=self.genomes, focus=self.focus)
+    def search(self) -> "analyses.Search":
+        return analyses.Search(genomes=self.genomes, focus=self.focus)
 
     def scope(self) -> Sql:
         """A focus is in scope whether or not --genomes names it."""
@@ -85,7 +83,12 @@ class Profiles(ReadsHits):
 
     def copies(self) -> Sql:
         """(cluster, genome, copies) of the clusters."""
-        return Sql.beside(__file__, "cluster_copies", clusters=self.clusters, genomes=self.genomes)
+        return Sql(
+            "select cluster, genome, copies from store.cluster_copies where run = $clusters "
+            "and (len($genomes::varchar[]) = 0 or genome in (select unnest($genomes::varchar[])))",
+            clusters=self.clusters,
+            genomes=self.genomes,
+        )
 
     def traits(self) -> Sql:
         """(trait, genome, has_trait) of the yes/no traits."""
@@ -93,18 +96,23 @@ class Profiles(ReadsHits):
 
     def inputs(self) -> dict[str, Sql]:
         if self.clusters is not None:
-            return {"clusters": self.copies(), TRAITS: self.traits()}
+            return {"clusters": self.copies(), "yes/no traits": self.traits()}
         # Digests are hashes already, so their sum stands for a genome, and spares hashing millions of rows.
         summed = "select genome, count(*), sum(digest) from {} group by genome"
-        inputs = {"genomes' sequences": self.scope().within(summed), TRAITS: self.traits()}
+        inputs = {"genomes' sequences": self.scope().within(summed), "yes/no traits": self.traits()}
         if self.reads_imported_hits:
             inputs["hits"] = self.scope().within(Sql.beside(__file__, "imported_state").text, hit_set=self.hits)
         return inputs
 
     def compute(self, work: "Work") -> None:
         from famhouse.analyses.profiles.results import profile_clusters, profile_genomes
+        from famhouse.methods.profiles.presence import Method
 
-        (profile_genomes if self.clusters is None else profile_clusters)(work, self)
+        if self.clusters is not None:
+            profile_clusters(work, self.clusters, self.copies(), self.partners, self.traits())
+        else:
+            method = Method(self.method, self.cut, self.iterate, self.epsilon, self.evalue)
+            profile_genomes(work, self, self.focus, method, self.partners, self.traits())
 
     def summary(self, run: str) -> Sql:
         return Sql.beside(__file__, "summary", run=run)

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-MOST_NAMED, STEP, WIDEST = 64, 20, 900
+MAX_NAMED, STEP, WIDEST = 64, 20, 900
 
 
 def bars_by_genome(rows: Any, genomes: list[str], title: str, height: int) -> Any:
     """A bar chart of a data frame, with `genomes` in order along it. Too many to name are left to the tooltip."""
     import altair as alt
 
-    is_named = len(genomes) <= MOST_NAMED
+    is_named = len(genomes) <= MAX_NAMED
     axis = (
         alt.Axis(labelAngle=-50, labelOverlap=False, ticks=False) if is_named else alt.Axis(labels=False, ticks=False)
     )

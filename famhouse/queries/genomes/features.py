@@ -31,7 +31,6 @@ _NAMES["superfamily"] = _NAMES["family"]
 class Enrichment(Query):
     """A one-sided Fisher's exact test of each feature, with the false-discovery rate of Benjamini and Hochberg (1995).
 
-    If K of N units have a feature, and k of the n chosen ones, p = P(X >= k) for X ~ Hypergeometric(N, K, n).
     A unit with no feature of the kind at all is left out: not annotated is not the same as lacking the feature.
     """
 
@@ -63,8 +62,9 @@ class Enrichment(Query):
 
     def test(self, session: Session, units: Sql, noun: str) -> Sql:
         """The enriched features, given the rows (unit, is_chosen, feature) of some genomes or proteins."""
-        import numpy as np
-        from scipy.stats import false_discovery_control, hypergeom
+        from scipy.stats import false_discovery_control
+
+        from famhouse.methods.statistics import fisher_greater
 
         session.keep("units", units.within("select distinct * from {}"))
         ((chosen, others),) = session.rows(
@@ -77,12 +77,10 @@ class Enrichment(Query):
                 "at least one of each is needed"
             )
         counts = session.arrow(Sql.beside(__file__, "feature_counts", is_annotation=self.of not in COMPUTED))
-        # Most features share their counts with many others, and the tail of the distribution is slow to sum.
-        pairs = np.column_stack([counts["chosen_with"], counts["others_with"]])
-        distinct, place = np.unique(pairs, axis=0, return_inverse=True)
-        p_values = hypergeom.sf(distinct[:, 0] - 1, chosen + others, distinct.sum(axis=1), chosen).clip(0, 1)[place]
+        p_values = fisher_greater(counts["chosen_with"], chosen, counts["others_with"], others)
         tested = counts.append_column("p_value", [p_values])
-        session.register("tested", tested.append_column("q_value", [false_discovery_control(p_values)]))
-        session.keep("significant", "select * from tested where q_value <= $fdr and chosen_with > 0", fdr=self.fdr)
-        names = Sql(_NAMES.get(self.of, _NAMES["term"]), **self.features(session).parameters)
-        return names.within(Sql.beside(__file__, "enriched").text, chosen=chosen, others=others)
+        tested = tested.append_column("q_value", [false_discovery_control(p_values)])
+        return Sql.beside(__file__, "enriched", chosen=chosen, others=others).using(
+            significant=Sql("from tested where q_value <= $fdr and chosen_with > 0", fdr=self.fdr).using(tested=tested),
+            names=Sql(_NAMES.get(self.of, _NAMES["term"]), **self.features(session).parameters),
+        )

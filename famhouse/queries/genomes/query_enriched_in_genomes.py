@@ -1,5 +1,6 @@
 """`famhouse query enriched-in-genomes`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -19,18 +20,18 @@ class EnrichedInGenomes(Enrichment):
     Hochberg's. It takes genomes as independent; `query trait` allows for shared ancestry.
     """
 
-    genomes: Annotated[tuple[str, ...], "The chosen genomes."] = ()
+    genomes: Annotated[Sequence[str], "The chosen genomes."] = ()
     having: Annotated[
         str | None, "Instead of --genomes: those with a trait or in a taxon, as flagellum=yes or phylum=Bacillota."
     ] = None
     against: Annotated[
-        tuple[str, ...], "The genomes to compare with. Default: the rest; with --having, those with another value."
+        Sequence[str], "The genomes to compare with. Default: the rest; with --having, those with another value."
     ] = ()
 
     def rows(self, session: Session) -> Sql:
         if bool(self.genomes) == bool(self.having):
             raise UsageError("choose genomes with either --genomes or --having")
-        require_genomes(session, self.genomes + self.against)
+        require_genomes(session, [*self.genomes, *self.against])
         if self.having:
             chosen, candidates = _having(session, self.having)
         else:

@@ -1,8 +1,9 @@
 """`famhouse query enriched-in-proteins`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
@@ -20,7 +21,7 @@ class EnrichedInProteins(Enrichment):
     Fisher's, one-sided, and `q_value` is Benjamini and Hochberg's.
     """
 
-    proteins: Annotated[tuple[str, ...], "The chosen proteins: identifiers, accessions or genes."] = ()
+    proteins: Annotated[Sequence[str], "The chosen proteins: identifiers, accessions or genes."] = ()
     file: Annotated[Path | None, "A file with more of them: the first word of each line."] = None
     background: Annotated[Path | None, "A file of the proteins that could have been chosen. Default: all."] = None
     genome: Annotated[str | None, "Their genome, if their names alone do not tell."] = None
@@ -29,19 +30,21 @@ class EnrichedInProteins(Enrichment):
         if not (names := [*self.proteins, *(_first_words(self.file) if self.file else ())]):
             raise UsageError("choose proteins with --proteins or --file")
         require_genomes(session, [self.genome] if self.genome else [])
-        self._keep(session, "chosen_proteins", names)
-        compared = "genome in (select genome from chosen_proteins)"
-        if self.background:
-            self._keep(session, "background", _first_words(self.background))
-            compared = "(genome, protein) in (from background union from chosen_proteins)"
-        units = self.features(session).within(
-            "select genome || chr(9) || protein as unit, (genome, protein) in (from chosen_proteins) as is_chosen, "
-            f"feature from {{}} where {compared}"
+        chosen = self._named(session, names)
+        background = self._named(session, _first_words(self.background)) if self.background else chosen
+        compared = (
+            "(genome, protein) in (from background union from chosen)"
+            if self.background
+            else "genome in (select genome from chosen)"
         )
+        units = Sql(
+            "select genome || chr(9) || protein as unit, (genome, protein) in (from chosen) as is_chosen, "
+            f"feature from features where {compared}"
+        ).using(features=self.features(session), chosen=chosen, background=background)
         return self.test(session, units, "proteins")
 
-    def _keep(self, session: Session, table: str, names: list[str]) -> None:
-        """Hold the (genome, protein) that some names stand for. A name that fits two genomes is never guessed."""
+    def _named(self, session: Session, names: list[str]) -> Any:
+        """The (genome, protein) that some names stand for. A name that fits two genomes is never guessed."""
         session.keep("named", Sql.beside(__file__, "named_proteins", names=names, genome=self.genome))
         unclear = "select name from named group by name having count(distinct genome) > 1 order by name limit 1"
         if name := session.value(unclear):
@@ -50,7 +53,7 @@ class EnrichedInProteins(Enrichment):
             if len(lost) == len(set(names)):
                 raise DataError(f"none of the names fits a protein: {', '.join(lost[:5])}")
             log.warning(f"Left out {counted(len(lost), 'name')} that no protein has: {', '.join(lost[:5])}")
-        session.keep(table, "select distinct genome, protein from named")
+        return session.arrow("select distinct genome, protein from named")
 
 
 def _first_words(path: Path) -> list[str]:

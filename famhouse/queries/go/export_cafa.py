@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated
 
 from famhouse.core.sql import Sql
-from famhouse.errors import UsageError, unknown
-from famhouse.lookup import current_run
+from famhouse.errors import UsageError
+from famhouse.lookup import current_run, require_among
 from famhouse.queries.lines import write_lines
 from famhouse.queries.reports import Export
 from famhouse.store.session import Session
@@ -23,8 +23,7 @@ class ExportCafa(Export):
     def write(self, session: Session, path: Path) -> None:
         run = current_run(session, "go", self.run)
         genomes = session.column("select genome from go_genomes where run = $run", run=run)
-        if self.genome not in (None, *genomes):
-            raise unknown("genome", str(self.genome), genomes)
+        require_among([self.genome] if self.genome else [], genomes)
         chosen = Sql(
             "from go_predictions where run = $run and genome = coalesce($genome, genome)", run=run, genome=self.genome
         )

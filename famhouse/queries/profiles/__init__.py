@@ -1,1 +1,1 @@
-"""Queries of phylogenetic profiles that SQL alone can answer."""
+"""Queries, figures and exports of phylogenetic profiles."""

@@ -1,4 +1,5 @@
 """The views, a `.sql` file each: public ones here, and those that famhouse itself reads in `store/`.
+Those name a public view as `main.NAME`, since a bare name is looked for in their own schema first.
 
 A file opens with a comment that says what one row is. A line `-- column: text` describes a column; one that
 has no such line takes the comment of the stored column of its name.
@@ -25,7 +26,7 @@ class View:
     @property
     def reads(self) -> list[str]:
         """The words that follow `from` or `join`: the relations that it reads, among other things."""
-        return re.findall(r"\b(?:from|join)\s+([\w.]+)", re.sub(r"--.*", "", self.sql))
+        return re.findall(r"\b(?:from|join)\s+(?:main\.)?([\w.]+)", re.sub(r"--.*", "", self.sql))
 
 
 @cache

@@ -1,0 +1,71 @@
+"""Draws profiles beside the tree of their genomes."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from famhouse.methods.profiles.matrix import ProfileMatrix
+from famhouse.methods.trees import Tree
+
+# In pixels. Rows get thinner past the greatest height, and too thin a row has no name.
+CELL, MAX_HEIGHT, THINNEST_NAMED = 14, 1400, 9
+
+
+def heat_map(profiles: ProfileMatrix, captions: dict[int, str], tree: Tree, labels: dict[str, bool], trait: str) -> Any:
+    """A row per genome and a column per captioned item. Each item's scores are shares of its highest."""
+    order = [profiles.genomes[row] for row in tree.tips]
+    height = min(CELL * len(order), MAX_HEIGHT)
+    rows = alt.Y("genome:N", title=None, axis=None).scale(domain=order)
+    panels = [_branches(tree).properties(width=120, height=height)]
+    if height / len(order) >= THINNEST_NAMED:
+        names = alt.Chart(pd.DataFrame({"genome": order}), width=1, height=height)
+        panels.append(names.mark_text(align="left", color="black").encode(rows, text="genome:N"))
+    if labels:
+        sides = [(genome, "yes" if labels[genome] else "no") for genome in order if genome in labels]
+        colour = (
+            alt.Color("value:N", title=trait)
+            .legend(orient="bottom")
+            .scale(domain=["yes", "no"], range=["#d55e00", "#dddddd"])
+        )
+        strip = alt.Chart(pd.DataFrame(sides, columns=["genome", "value"]), width=CELL, height=height)
+        panels.append(strip.mark_rect().encode(rows, colour, tooltip=["genome:N", "value:N"]))
+    panels.append(_cells(profiles, captions, rows).properties(width=CELL * len(captions), height=height))
+    return alt.hconcat(*panels, spacing=6).resolve_scale(color="independent")
+
+
+def _cells(profiles: ProfileMatrix, captions: dict[int, str], rows: alt.Y) -> Any:
+    cells = profiles.cells
+    shown = np.isin(cells.items, list(captions))
+    table = pd.DataFrame(
+        {
+            "protein": [captions[item] for item in cells.items[shown]],
+            "genome": np.array(profiles.genomes)[cells.places[shown]],
+            "score": (profiles.amounts[shown] * profiles.factors[cells.places[shown]]).round(1),
+            "call": np.where(profiles.presence[shown], "present", "a hit, but absent"),
+        }
+    )
+    table["share"] = (table.score / table.groupby("protein").score.transform("max")).round(3)
+    columns = alt.X("protein:N", title=None).scale(domain=list(captions.values())).axis(orient="top", labelLimit=220)
+    base = alt.Chart(table).encode(columns, rows, tooltip=["protein:N", "genome:N", "score:Q", "call:N"])
+    colour = alt.Color("share:Q", title="Share of its best").scale(scheme="blues", domain=[0, 1])
+    doubted = alt.Shape("call:N", title=None).scale(domain=["a hit, but absent"], range=["circle"])
+    dots = base.transform_filter(alt.datum.call != "present").mark_point(filled=True, size=14, color="#888888")
+    return base.transform_filter(alt.datum.call == "present").mark_rect().encode(colour) + dots.encode(doubted)
+
+
+def _branches(tree: Tree) -> Any:
+    x, y = tree.layout()
+    up = np.array(tree.parents).clip(0)
+    lines = np.vstack([np.column_stack([x[up], x, y, y]), np.column_stack([x[up], x[up], y[up], y])])
+    return (
+        alt.Chart(pd.DataFrame(lines, columns=["x", "x2", "y", "y2"], dtype=float))
+        .mark_rule(color="#333333")
+        .encode(
+            alt.X("x:Q", axis=None).scale(nice=False),
+            alt.Y("y:Q", axis=None).scale(domain=[len(tree.tips) - 0.5, -0.5], nice=False),
+            x2="x2",
+            y2="y2",
+        )
+    )

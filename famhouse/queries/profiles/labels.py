@@ -1,0 +1,107 @@
+"""Works out which genomes have a trait, from the options of a query or a figure, and scores profiles by it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from famhouse.core.console import log
+from famhouse.errors import DataError, UsageError, unknown
+from famhouse.lookup import NO, YES, require_genomes
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from famhouse.methods.profiles.matrix import ProfileMatrix
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labelled:
+    """The options that split genomes into those with a trait and those without."""
+
+    trait: Annotated[str | None, "A column of the table given to `load genomes`."] = None
+    positive: Annotated[Sequence[str], "The values that mean having the trait, such as R,I. Default: yes."] = ()
+    negative: Annotated[Sequence[str], "The values that mean lacking it, such as S. Default: no."] = ()
+    threshold: Annotated[float | None, "For a trait of numbers: the least that means having it."] = None
+    present: Annotated[Sequence[str], "Instead of --trait: the genomes that have the trait."] = ()
+    absent: Annotated[Sequence[str], "Instead of --trait: the genomes that lack it."] = ()
+
+    def labels(self, session: Session) -> dict[str, bool]:
+        """Whether each labelled genome has the trait. Empty if no trait was named."""
+        if self.trait is None:
+            if self.positive or self.negative or self.threshold is not None:
+                raise UsageError("--positive, --negative and --threshold say how to read a --trait: name one")
+            return self._listed(session)
+        if self.present or self.absent:
+            raise UsageError("give either --trait, or --present and --absent")
+        values = self._values(session, self.trait)
+        if self.threshold is None:
+            return self._by_words(values)
+        if self.positive or self.negative:
+            raise UsageError("give either --threshold, or --positive and --negative")
+        return {genome: self._reaches(self.threshold, genome, value) for genome, value in values.items()}
+
+    def _listed(self, session: Session) -> dict[str, bool]:
+        if bool(self.present) != bool(self.absent):
+            raise UsageError("--present and --absent go together: name genomes on both sides")
+        if both := sorted(set(self.present) & set(self.absent)):
+            raise UsageError(f"{both[0]} is in both --present and --absent")
+        require_genomes(session, [*self.present, *self.absent], "genome")
+        return dict.fromkeys(self.present, True) | dict.fromkeys(self.absent, False)
+
+    def _values(self, session: Session, trait: str) -> dict[str, str]:
+        known = session.column("select distinct trait from traits order by trait = $trait desc, trait", trait=trait)
+        if not (matches := [name for name in known if name.lower() == trait.lower()]):
+            raise unknown("trait", trait, known, "Use `famhouse load genomes`.")
+        of_loaded = "select genome, value from traits semi join store.proteins using (genome) where trait = $trait"
+        return dict(sorted(session.rows(of_loaded, trait=matches[0])))
+
+    def _by_words(self, values: dict[str, str]) -> dict[str, bool]:
+        found = sorted(set(values.values()))
+        if not self.positive and not self.negative:
+            if others := [value for value in found if value.lower() not in YES + NO]:
+                raise UsageError(
+                    f"{self.trait} has values other than yes and no ({', '.join(others[:6])}): say which is which "
+                    "with --positive and --negative, or for numbers with --threshold"
+                )
+            return {genome: value.lower() in YES for genome, value in values.items()}
+        if not self.positive or not self.negative:
+            raise UsageError(f"--positive and --negative go together. {self.trait} has: {', '.join(found[:12])}")
+        yes, no = ({word.lower() for word in words} for words in (self.positive, self.negative))
+        if both := sorted(yes & no):
+            raise UsageError(f"{both[0]!r} is in both --positive and --negative")
+        for word in (*self.positive, *self.negative):
+            if word.lower() not in map(str.lower, found):
+                raise unknown(f"{self.trait} value", word, found)
+        return {genome: value.lower() in yes for genome, value in values.items() if value.lower() in yes | no}
+
+    def _reaches(self, threshold: float, genome: str, value: str) -> bool:
+        """A value may be a bound, as MICs are (`>32`, `<=0.5`), if that lies wholly on one side."""
+        sign = value[: len(value) - len(value.lstrip("<>=≤≥"))].replace("≤", "<=").replace("≥", ">=")
+        try:
+            number = float(value.lstrip("<>=≤≥"))
+        except ValueError:
+            number = math.nan
+        if math.isnan(number):
+            raise DataError(f"{self.trait} of {genome} is {value!r}, not a number: use --positive and --negative")
+        reaches = number > threshold if sign == "<" else number >= threshold
+        if sign.startswith("<" if reaches else ">"):
+            raise DataError(f"{self.trait} of {genome} is {value!r}, which may lie on either side of --threshold")
+        return reaches
+
+
+def trait_scores(profiles: "ProfileMatrix", labels: dict[str, bool]) -> "pa.Table":
+    """How well each item follows a trait."""
+    from famhouse.methods.profiles.association import TraitScorer
+
+    scorer = TraitScorer(profiles)
+    if not scorer.has_both_sides(labels):
+        sides = [labels[genome] for genome in profiles.genomes if genome in labels]
+        raise DataError(
+            f"of the profiled genomes{f' besides {profiles.focus}' if profiles.focus else ''}, {sum(sides)} have the "
+            f"trait and {len(sides) - sum(sides)} lack it: at least one of each is needed"
+        )
+    if labels.get(profiles.focus) is False:
+        log.warning(f"{profiles.focus} lacks the trait, and so perhaps its genes: a --focus that has it will show more")
+    return scorer.scores(labels)

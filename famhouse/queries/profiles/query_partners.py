@@ -1,0 +1,30 @@
+"""`famhouse query partners`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from famhouse.core.console import log
+from famhouse.core.sql import Sql
+from famhouse.queries.profiles.stored import OfRun
+from famhouse.queries.reports import Query
+from famhouse.store.session import Session
+
+
+@dataclass(frozen=True, kw_only=True)
+class Partners(OfRun, Query):
+    """The proteins, or the clusters, whose profiles are most like one's own.
+
+    One row per partner, best first. A paralogue shares a best hit with the protein, so its profile is alike
+    whatever it does.
+    """
+
+    protein: Annotated[str, "An identifier, accession or gene symbol; with --clusters, a cluster too."]
+    genome: Annotated[str | None, "The protein's genome, if its name alone does not tell."] = None
+
+    def rows(self, session: Session) -> Sql:
+        source, item, name = self.find(session, self.protein, self.genome)
+        partners = source.named_items().within(Sql.beside(__file__, "partners_of").text, item=item)
+        listed = session.arrow(partners, focus=source.focus)
+        if not len(listed):
+            log.warning(f"{name} has no partners: its profile is the same in every genome, or like no other")
+        return Sql("from listed order by score desc, partner").using(listed=listed)

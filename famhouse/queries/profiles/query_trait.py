@@ -1,0 +1,51 @@
+"""`famhouse query trait`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from famhouse.core.sql import Sql
+from famhouse.errors import UsageError
+from famhouse.lookup import NotRunError, current_run
+from famhouse.queries.profiles.labels import Labelled, trait_scores
+from famhouse.queries.profiles.stored import OfRun, find_source
+from famhouse.queries.reports import Query
+from famhouse.store.session import Session
+
+if TYPE_CHECKING:
+    from famhouse.methods.profiles.matrix import ProfileMatrix
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trait(Labelled, OfRun, Query):
+    """The proteins of a focus genome, or the clusters, by how well they follow a trait.
+
+    One row for each, best first. `score` is a log odds ratio, and like `p_value` it allows for shared ancestry;
+    `q_value` allows for the number of tests too. The focus itself, and genomes with no label, are left out.
+    """
+
+    focus: Annotated[str | None, "The genome whose proteins to score."] = None
+    strict: Annotated[bool, "Only those in every genome with the trait and in none without."] = False
+
+    def rows(self, session: Session) -> Sql:
+        if not (labels := self.labels(session)) and self.trait is None:
+            raise UsageError("name a --trait, or the genomes on either side with --present and --absent")
+        profiles, names = self._profiles(session)
+        named = "name as protein" if profiles.focus else "name as cluster, least_copies"
+        ranked = Sql.beside(__file__, "ranked").text.replace("{named}", named)
+        return Sql(ranked, strict=self.strict).using(names=names, scored_items=trait_scores(profiles, labels))
+
+    def _profiles(self, session: Session) -> tuple["ProfileMatrix", Sql]:
+        """The profiles, with (item, name, gene, description). Those of clusters are quickly made, and need no run."""
+        try:
+            source = find_source(session, self.run, self.focus, self.clusters)
+        except NotRunError:
+            if self.clusters is None or self.run is not None:
+                raise
+            from famhouse.methods.profiles.matrix import cluster_profiles
+
+            run = current_run(session, "clusters", self.clusters)
+            copies = session.arrow("from store.cluster_copies where run = $run", run=run)
+            profiles, items = cluster_profiles(copies, session.resources.memory)
+            names = "select item, cluster as name, gene, description from items join cluster_summary using (cluster)"
+            return profiles, Sql(f"{names} where run = $run", run=run).using(items=items)
+        return source.profiles(session), source.named_items()

@@ -1,0 +1,45 @@
+"""The distances between genomes that runs of profiles give, and their tree by balanced minimum evolution."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from famhouse.methods.arrays import Floats
+from famhouse.methods.profiles.ancestry import profile_distances
+from famhouse.methods.profiles.matrix import ProfileMatrix
+from famhouse.methods.trees import Tree, minimum_evolution
+from famhouse.store.session import Session
+
+
+def normalised_distances(session: Session, run: str) -> tuple[list[str], Floats] | None:
+    """A run's genomes and the distances between them, each the mean of its two directions.
+
+    None if some pair has neither. A pair that was searched and shares no conserved protein is as far as the farthest.
+    """
+    rows = session.arrays(
+        "select genome, reference_genome, coalesce(distance, max(distance) over (), 1) as distance "
+        "from store.profile_references where run = $run and genome <> '' and place is not null",
+        run=run,
+    )
+    genomes, numbers = np.unique(np.concatenate([rows["genome"], rows["reference_genome"]]), return_inverse=True)
+    sums, counts = np.zeros((len(genomes), len(genomes))), np.eye(len(genomes))
+    pairs = tuple(numbers.reshape(2, -1))
+    sums[pairs], counts[pairs] = rows["distance"], 1
+    if not len(genomes) or not (counts + counts.T).all():
+        return None
+    return genomes.tolist(), (sums + sums.T) / (counts + counts.T)
+
+
+def current_distances(session: Session) -> Iterator[tuple[list[str], Floats]]:
+    """The genomes and distances of each current run that has them all, newest first."""
+    runs = session.column("select run from runs where analysis = 'profiles' and is_current order by snapshot desc")
+    return filter(None, (normalised_distances(session, run) for run in runs))
+
+
+def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
+    """The tree of the profiles' genomes: the species tree if there is one that has them, else one from the profiles."""
+    covering = (found for found in current_distances(session) if set(profiles.genomes) <= set(found[0]))
+    genomes, distances = next(covering, None) or (profiles.genomes, profile_distances(profiles))
+    row_of = {genome: row for row, genome in enumerate(profiles.genomes)}
+    tree = minimum_evolution(distances).rooted_at_midpoint()
+    return tree.renumbered(np.array([row_of.get(genome, -1) for genome in genomes]))
