@@ -11,8 +11,8 @@ from sklearn.metrics import average_precision_score
 from benchmarks.harness import DATA, Figure, cached, copy_of, famhouse, prokaryotes, python, speed_up
 from famhouse import Warehouse
 from famhouse.demo.simulate import random_codes, spell
-from famhouse.demo.strains import Outbreak, write_strains
 from famhouse.formats.fasta import write_fasta
+from tests.profiles.strains import Outbreak, write_strains
 
 FLAGELLAR = "(fli|flg|flh|mot|che)[A-Z]"
 CILIARY = "(?i)dynein|flagell|cilia|radial spoke|axonem|basal body|centrin|centriol|bardet|(?:delta|epsilon).tubulin"

@@ -80,11 +80,11 @@ def tables_page():
 
 
 def _sql_query(name, query):
-    lines = ["@dataclass(frozen=True, kw_only=True)", f"class {name}(Query):"]
+    lines = [f"class {name}(Query):"]
     for option in options_of(query).values():
         kind = "Sequence[str]" if option.many else option.type.__name__ + " | None" * (option.default is None)
         lines.append(f"    {option.name}: {kind}" + " = ..." * (option.default is not REQUIRED))
-    return "\n".join(lines) + " ..." * (len(lines) == 2)
+    return "\n".join(lines) + " ..." * (len(lines) == 1)
 
 
 def stub(package):
@@ -98,7 +98,7 @@ def stub(package):
             imports.append(f"from {found.__module__} import {name} as {name}")
     if classes:
         imports += ["from famhouse.queries.reports import Query"]
-    top = ["from collections.abc import Sequence", "from dataclasses import dataclass", ""] * bool(classes)
+    top = ["from collections.abc import Sequence", ""] * bool(classes)
     return "\n\n".join(["\n".join(["# Written by `make docs`.", *top, *sorted(imports)]), *classes]) + "\n"
 
 

@@ -14,7 +14,17 @@ from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 from types import NoneType
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Literal,
+    TypeAlias,
+    TypeVar,
+    dataclass_transform,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from famhouse.core.sql import is_table
 from famhouse.errors import UsageError, unknown
@@ -104,9 +114,14 @@ class Option:
         return self.type(value)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Command:
-    """The base of loaders, steps and reports. Making one checks its options."""
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class _Declared:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+
+class Command(_Declared):
+    """The base of loaders, steps and reports. Each subclass is a frozen dataclass that checks its options."""
 
     def __post_init__(self) -> None:
         for name, option in options_of(type(self)).items():
@@ -117,7 +132,7 @@ def _option(field: dataclasses.Field[Any], hint: Any) -> Option:
     kind, *notes = get_args(hint)
     if NoneType in get_args(kind):
         kind = get_args(kind)[0]
-    many = get_origin(kind) in (Sequence, tuple)
+    many = get_origin(kind) is Sequence
     if many:
         kind = get_args(kind)[0]
     choices = get_args(kind) if get_origin(kind) is Literal else ()

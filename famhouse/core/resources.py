@@ -7,7 +7,7 @@ from functools import cache
 
 from famhouse.errors import UsageError
 
-LEAST_MEMORY = 256 << 20
+MIN_MEMORY = 256 << 20
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Resources:
         if threads is not None and threads < 1:
             raise UsageError("--threads must be at least 1")
         size = _allowance().memory if memory is None else parse_size(str(memory))
-        if size < LEAST_MEMORY:
-            raise UsageError(f"--memory must be at least {LEAST_MEMORY >> 20}MB, as in --memory 4GB")
+        if size < MIN_MEMORY:
+            raise UsageError(f"--memory must be at least {MIN_MEMORY >> 20}MB, as in --memory 4GB")
         return cls(threads or _allowance().threads, size)
 
 

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 BATCH_ROWS, ROW_GROUP_BYTES = 4000, 8 << 20
 
 
-@dataclass(frozen=True, kw_only=True)
 class Loader(Command):
     """A `load` command. `read` turns files into the rows of one or more sources."""
 
@@ -51,7 +50,6 @@ class Loader(Command):
         return False
 
 
-@dataclass(frozen=True, kw_only=True)
 class NamedLoader(Loader):
     """A loader of something that later commands refer to by a name."""
 

@@ -15,8 +15,8 @@ from famhouse.methods.graph import Matrix, neighbourly_order
 from famhouse.methods.simd import FLOAT_LANES, lanes_at_least, load, lowest_lane, spread, store, times_plus
 
 # The pruning of the mcl program's default scheme.
-LEAST_FLOW, MOST_ENTRIES = 1e-4, 1100
-SETTLED, MOST_ROUNDS = 1e-4, 200
+MIN_FLOW, MAX_ENTRIES = 1e-4, 1100
+SETTLED, MAX_ROUNDS = 1e-4, 200
 PIECE_ENTRIES = 400_000
 # A row of a panel is two vectors.
 HALF, WIDTH = FLOAT_LANES, 2 * FLOAT_LANES
@@ -35,7 +35,7 @@ def markov_clusters(
     matrix = _stochastic(graph, order, counts)
     del graph
     with ThreadPoolExecutor(threads) as pool:
-        for _ in range(MOST_ROUNDS):
+        for _ in range(MAX_ROUNDS):
             marks = np.arange(0, len(matrix.rows), PIECE_ENTRIES)
             cuts = np.unique([*(np.searchsorted(matrix.starts, marks) // WIDTH * WIDTH), len(order)])
             pieces = list(pool.map(partial(_round, matrix, counts, inflation), cuts[:-1], cuts[1:]))
@@ -82,12 +82,12 @@ def _round(
     factors, product = _panel(span), _panel(span)
     needed, touched = np.empty(span, np.int32), np.empty(span + 1, np.int32)
     is_needed, is_touched = np.zeros(span, np.bool_), np.zeros(span, np.uint8)
-    # No more than 1 / LEAST_FLOW entries of a column can pass the threshold.
+    # No more than 1 / MIN_FLOW entries of a column can pass the threshold.
     kept_rows, kept = np.empty((WIDTH, 10_100), np.int32), np.empty((WIDTH, 10_100), np.float32)
     sizes = np.zeros(stop - first, np.int64)
-    new_rows = np.empty((stop - first) * MOST_ENTRIES, np.int32)
-    new_values = np.empty((stop - first) * MOST_ENTRIES, np.float32)
-    size, chaos, least = 0, 0.0, spread(np.float32(LEAST_FLOW))
+    new_rows = np.empty((stop - first) * MAX_ENTRIES, np.int32)
+    new_values = np.empty((stop - first) * MAX_ENTRIES, np.float32)
+    size, chaos, least = 0, 0.0, spread(np.float32(MIN_FLOW))
 
     for panel in range(first, stop, WIDTH):
         columns, needs, touches = min(WIDTH, stop - panel), 0, 0
@@ -173,7 +173,7 @@ def _inflate(
     least = _cut(flows)
     size, total, squares = 0, 0.0, 0.0
     for at in range(len(flows)):
-        if flows[at] >= least and size < MOST_ENTRIES:
+        if flows[at] >= least and size < MAX_ENTRIES:
             share = flows[at] / largest
             value = share * share if inflation == 2 else share**inflation
             # A value that is this small would slow every later product down as a denormal.
@@ -188,16 +188,16 @@ def _inflate(
 
 @kernel
 def _cut(flows: NDArray[np.float32]) -> float:
-    """By bisection, the least flow that leaves at most MOST_ENTRIES, or more only where they tie."""
-    if len(flows) <= MOST_ENTRIES:
+    """By bisection, the least flow that leaves at most MAX_ENTRIES, or more only where they tie."""
+    if len(flows) <= MAX_ENTRIES:
         return 0.0
-    low, high = np.float32(LEAST_FLOW / 100), np.float32(1 / MOST_ENTRIES + LEAST_FLOW)
+    low, high = np.float32(MIN_FLOW / 100), np.float32(1 / MAX_ENTRIES + MIN_FLOW)
     passing = 0
     for _ in range(13):
         middle, count = np.float32(np.sqrt(low * high)), 0
         for at in range(len(flows)):
             count += flows[at] >= middle
-        if count > MOST_ENTRIES:
+        if count > MAX_ENTRIES:
             low = middle
         else:
             high, passing = middle, count
@@ -212,11 +212,11 @@ def _basins(matrix: Matrix) -> NDArray[np.int32]:
     for j in range(len(parent)):
         best, is_attractor = starts[j], False
         for at in range(starts[j], starts[j + 1]):
-            is_attractor |= rows[at] == j and values[at] > LEAST_FLOW
+            is_attractor |= rows[at] == j and values[at] > MIN_FLOW
             if (values[at], -rows[at]) > (values[best], -rows[best]):
                 best = at
         for at in range(starts[j], starts[j + 1]):
-            if at == best or (is_attractor and values[at] > LEAST_FLOW):
+            if at == best or (is_attractor and values[at] > MIN_FLOW):
                 parent[_root(parent, j)] = _root(parent, rows[at])
     for j in range(len(parent)):
         parent[j] = _root(parent, j)

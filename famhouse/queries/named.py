@@ -9,7 +9,6 @@ The types are text, int, float, bool, list (of names), run(ANALYSIS), and genome
 (a list), protein and cluster (of $run), which are checked against the warehouse. `= null` makes an option optional.
 """
 
-import dataclasses
 import json
 import re
 from collections.abc import Sequence
@@ -57,17 +56,12 @@ def sql_query(name: str, file: Path) -> type[Query]:
     """The dataclass of a query that is written in SQL."""
     text = file.read_text(encoding="utf-8")
     header = opening_comment(text)
-    fields, kinds = [], {}
+    hints, defaults, kinds = {}, {}, {}
     for match in filter(None, map(_OPTION.fullmatch, header)):
         option, kind, analysis, default, help = match.groups()
-        default = "null" if kind == "run" else default
-        value = dataclasses.MISSING if default is None else json.loads(default)
-        value = () if value is None and kind in ("list", "genomes") else value
-        hint = _TYPES.get(kind, str)
-        fields.append(
-            (option, Annotated[hint | None if value is None else hint, help], dataclasses.field(default=value))
-        )
-        kinds[option] = (kind, analysis)
+        hints[option], kinds[option] = Annotated[_TYPES.get(kind, str), help], (kind, analysis)
+        if default or kind == "run":
+            defaults[option] = () if kind in ("list", "genomes") else json.loads(default or "null")
     doc = "\n".join(line for line in header if not _OPTION.fullmatch(line))
-    namespace = {"_text": text, "_kinds": kinds, "__doc__": doc, "__module__": "famhouse.queries"}
-    return dataclasses.make_dataclass(name, fields, bases=(_SqlQuery,), namespace=namespace, frozen=True, kw_only=True)
+    about = {"__annotations__": hints, "__doc__": doc, "__module__": "famhouse.queries"}
+    return type(name, (_SqlQuery,), about | defaults | {"_text": text, "_kinds": kinds})

@@ -1,6 +1,5 @@
 """What a named query, a figure and an export are."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,6 @@ if TYPE_CHECKING:
     import altair as alt
 
 
-@dataclass(frozen=True, kw_only=True)
 class Query(Command):
     """`famhouse query NAME`, where SQL alone will not do."""
 
@@ -20,7 +18,6 @@ class Query(Command):
         raise NotImplementedError
 
 
-@dataclass(frozen=True, kw_only=True)
 class Figure(Command):
     """`famhouse plot NAME`. The dashboard shows the same chart."""
 
@@ -28,7 +25,6 @@ class Figure(Command):
         raise NotImplementedError
 
 
-@dataclass(frozen=True, kw_only=True)
 class Export(Command):
     """`famhouse export NAME`."""
 

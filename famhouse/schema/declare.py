@@ -7,8 +7,6 @@ from typing import Any
 
 from sqlalchemy import ARRAY, Column, DateTime, MetaData, Table
 
-from famhouse.schema import tables
-
 metadata = MetaData()
 
 
@@ -34,8 +32,8 @@ def table(name: str, comment: str, *columns: Column[Any], row_group: int = 122_8
 @cache
 def declared() -> dict[str, Table]:
     """Every table, by name."""
-    for module in pkgutil.iter_modules(tables.__path__):
-        import_module(f"{tables.__name__}.{module.name}")
+    for module in pkgutil.iter_modules(import_module(f"{__package__}.tables").__path__):
+        import_module(f"{__package__}.tables.{module.name}")
     return dict(metadata.tables)
 
 

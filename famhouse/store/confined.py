@@ -35,7 +35,7 @@ TABLE_FUNCTIONS = {
     *("range", "generate_series", "unnest", "json_each", "json_tree"),
     *("duckdb_columns", "duckdb_views", "duckdb_functions"),
 }
-LONGEST_QUERY, MOST_THREADS = 100_000, 8
+MAX_QUERY_LENGTH, MAX_THREADS = 100_000, 8
 # What the interpreter and its libraries map, beside the memory that a query may use.
 OVERHEAD = 1 << 30
 _REFUSED = 3
@@ -53,13 +53,13 @@ class Limits:
 
 def confined_rows(session: Session, query: str, limits: Limits) -> tuple[pa.Table, bool]:
     """The first rows of a query on a session's snapshot, and whether they are all of them."""
-    if len(query) > LONGEST_QUERY:
-        raise UsageError(f"the query is longer than {LONGEST_QUERY:,} characters")
+    if len(query) > MAX_QUERY_LENGTH:
+        raise UsageError(f"the query is longer than {MAX_QUERY_LENGTH:,} characters")
     memory = min(limits.memory, session.resources.memory)
     request = {
         "root": str(session.root),
         "snapshot": session.manifest.snapshot,
-        "threads": min(session.resources.threads, MOST_THREADS),
+        "threads": min(session.resources.threads, MAX_THREADS),
         "query": query,
         "limits": asdict(limits) | {"memory": memory},
     }

@@ -10,7 +10,7 @@ from famhouse.errors import UsageError
 from famhouse.store.folder import HELD, MANIFEST, Folder, remove_unless_leased
 from famhouse.store.releases import RELEASES, snapshot_at
 from famhouse.store.session import Session
-from famhouse.store.transaction import MOST_SMALL_FILES, SMALL_FILE, Transaction
+from famhouse.store.transaction import MAX_SMALL_FILES, SMALL_FILE, Transaction
 
 LARGE_FILE = 256 << 20
 # The finished shards of a killed run wait this long for it to be resumed.
@@ -21,7 +21,7 @@ def compact(changes: Transaction) -> None:
     """Merge each table's small files. Old snapshots keep theirs, so larger ones wait until there are many."""
     for table, files in list(changes.manifest.tables.items()):
         mergeable = [file for file in files if file.size < LARGE_FILE]
-        if len(mergeable) <= MOST_SMALL_FILES:
+        if len(mergeable) <= MAX_SMALL_FILES:
             mergeable = [file for file in files if file.size < SMALL_FILE]
         if len(mergeable) > 1:
             changes.compact(table, mergeable)

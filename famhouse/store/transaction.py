@@ -20,7 +20,7 @@ from famhouse.store.session import Session
 from famhouse.store.staging import Staged, checksum, copy_to, stage
 
 # Each file costs a reader a little, so a commit merges a table's small files once it has this many.
-SMALL_FILE, MOST_SMALL_FILES = 16 << 20, 8
+SMALL_FILE, MAX_SMALL_FILES = 16 << 20, 8
 
 
 class Transaction:
@@ -63,12 +63,6 @@ class Transaction:
         """Remove every row of some owners."""
         self._remove(table, owners, "")
 
-    def put(self, table: str, owners: Collection[str], rows: Any) -> None:
-        """Make `rows` the rows of some owners. They may be computed from the rows that they replace."""
-        staged = self.stage(table, rows)
-        self.drop(table, owners)
-        self.append(staged)
-
     def revise(self, table: str, owners: Collection[str], staged: Sequence[Staged]) -> set[str]:
         """Make `staged` the rows of some owners, storing only the difference. Returns whose rows changed."""
         arriving = {owner for each in staged for owner in each.owners}
@@ -107,7 +101,7 @@ class Transaction:
     def merge_small_files(self) -> None:
         for table in self.changed_tables():
             small = [file for file in self._files(table) if file.size < SMALL_FILE]
-            if len(small) > MOST_SMALL_FILES:
+            if len(small) > MAX_SMALL_FILES:
                 self.compact(table, small)
 
     def _files(self, table: str) -> list[DataFile]:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from famhouse.demo.strains import Outbreak, write_strains
 from famhouse.errors import DataError, UsageError
+from tests.profiles.strains import Outbreak, write_strains
 from tests.support import DATA, column, value, write
 
 COUNTS = ["positives_with", "positives", "negatives_with", "negatives"]

@@ -61,7 +61,7 @@ def test_the_built_in_engine_agrees_with_hmmer(warehouse, simulated, tmp_path):
     warehouse.load("proteome", file)
     warehouse.run("search", engine="phmmer")
     size = engines.SEARCH_SPACE / programs.TYPICAL_LENGTH
-    options = ["-E", engines.MOST_EVALUE, "-Z", size, "-o", tmp_path / "log", "--tblout", tmp_path / "hits"]
+    options = ["-E", engines.MAX_EVALUE, "-Z", size, "-o", tmp_path / "log", "--tblout", tmp_path / "hits"]
     subprocess.run(["phmmer", *map(str, options), file, file], check=True)
     rows = [line.split() for line in (tmp_path / "hits").read_text().splitlines() if not line.startswith("#")]
     ours = {(query, subject): score for query, subject, _, score in warehouse.sql(HITS).rows()}

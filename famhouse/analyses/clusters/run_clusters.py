@@ -1,18 +1,13 @@
-"""`famhouse run clusters`."""
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from famhouse import analyses
 from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.store.session import Session
-
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
 NUMBERED = (
     "select digest, digest = representative as is_representative, "
@@ -20,7 +15,6 @@ NUMBERED = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Clusters(ReadsHits):
     """Group the genomes' proteins into families by Markov clustering (MCL) of their hits."""
 
@@ -44,7 +38,7 @@ class Clusters(ReadsHits):
         if not self.representatives:
             super().check_coverage(session)
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         import numpy as np
 
         from famhouse.analyses.common.hit_graph import graph_of_groups
@@ -61,9 +55,9 @@ class Clusters(ReadsHits):
             self._check_representatives(session)
         graph = graph_of_groups(session, digests, nodes, copies, self.hit_rows(), self.evalue)
         labels = markov_clusters(graph, self.inflation, work.threads, copies)
-        session.register("found", {"member": members["digest"], "label": labels[members["node"]]})
+        found = Sql("from found").using(found={"member": members["digest"], "label": labels[members["node"]]})
         before = Sql("select digest as member, cluster as name from store.clusters where run = $run", run=work.run)
-        named = name_groups(work, Sql("from found"), before, "C", digits=6)
+        named = name_groups(work, found, before, "C", digits=6)
         work.write("clusters", named.within("select member as digest, name as cluster from {}"))
         work.write_genomes()
 

@@ -18,6 +18,6 @@ def graph_of_groups(
     session: Session, digests: Indices, nodes: Indices, copies: Indices, hits: Sql, evalue: float
 ) -> Matrix:
     """The graph in which the hits of `digests[i]` are edges of `nodes[i]`. Node j stands for `copies[j]` sequences."""
-    session.register("graph_nodes", {"digest": digests, "node": nodes.astype(np.int32), "copies": copies[nodes]})
-    edges = session.arrays(hits.within(Sql.beside(__file__, "edges").text), evalue=evalue)
+    graph_nodes = {"digest": digests, "node": nodes.astype(np.int32), "copies": copies[nodes]}
+    edges = session.arrays(Sql.beside(__file__, "edges", evalue=evalue).using(found=hits, graph_nodes=graph_nodes))
     return symmetric_graph(len(copies), edges["query"], edges["subject"], edges["weight"])

@@ -12,8 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from famhouse.analyses.runner.shards import Shard
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import counted, log
 from famhouse.core.limits import MAX_LENGTH
@@ -26,7 +25,7 @@ from famhouse.methods.search.plan import Cohort, missing_rectangles
 # Among thirty diverse bacteria, one pair of sequences in 1,500 is a hit. A hit takes 30 bytes, and is on disk
 # twice while it is published.
 BYTES_PER_PAIR = 2 * 30 / 1500
-MOST_DAYS = 30
+MAX_DAYS = 30
 
 
 @dataclass(frozen=True)
@@ -100,7 +99,7 @@ def _estimate(work: Work, name: Name, rectangles: list[tuple[Block, Block]]) -> 
     pairs = sum(len(queries.digests) * len(subjects.digests) for queries, subjects in rectangles)
     seconds = sum(q.residues * s.residues for q, s in rectangles) / engine.rate / work.workers
     size, free = pairs * BYTES_PER_PAIR, shutil.disk_usage(work.scratch).free
-    if size > free or seconds > MOST_DAYS * 86400:
+    if size > free or seconds > MAX_DAYS * 86400:
         raise DataError(
             f"searching {pairs:.1e} pairs of sequences with {name} would take {_duration(seconds)} and about "
             f"{size / 1e9:,.0f} GB, with {free / 1e9:,.0f} GB free. Search less: use --focus or --genomes, "

@@ -1,6 +1,6 @@
 """The base of the steps that read a hit set."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any, Self
 
 from famhouse import analyses
@@ -16,7 +16,6 @@ from famhouse.store.session import Session
 OURS = "search:"
 
 
-@dataclass(frozen=True, kw_only=True)
 class ReadsHits(Step):
     """A step that reads one hit set. It extends one of ours, and refuses an imported one that falls short."""
 

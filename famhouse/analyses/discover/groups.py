@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from famhouse.analyses.common.stable_ids import name_groups
-from famhouse.analyses.runner.shards import Shard
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.sql import Sql
 from famhouse.methods.alignment import MIN_OCCUPANCY, align_family, match_columns, with_insertions

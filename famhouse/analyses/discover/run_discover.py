@@ -1,22 +1,17 @@
-"""`famhouse run discover`."""
-
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Self
+from dataclasses import replace
+from typing import Annotated, Self
 
 from famhouse import analyses
 from famhouse.analyses.common.upstream import SCORE_TABLES, run_of_clusters
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.lookup import NotRunError, current_run, require_any_genome
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class Discover(Step):
     """Find the subfamilies within each large cluster or superfamily, and the residues that set them apart.
 
@@ -67,7 +62,7 @@ class Discover(Step):
     def inputs(self) -> dict[str, Sql]:
         return {"genomes' groups": self.pieces()}
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.analyses.discover.groups import split_groups, write_results
 
         work.claim_name("hierarchies", "hierarchy")

@@ -1,21 +1,15 @@
-"""`famhouse evaluate families`."""
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import UsesHierarchy, Weighting
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class EvaluateFamilies(UsesHierarchy):
     """Withhold each member of a hierarchy in turn, and see whether each method finds its family."""
 
@@ -31,7 +25,7 @@ class EvaluateFamilies(UsesHierarchy):
     def upstream(self, session: Session) -> list[Step | str]:
         return [FamilyLibrary(**self.hierarchy_options)]
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.methods.families.leave_one_out import Trials
 
         methods = sorted(set(self.methods))

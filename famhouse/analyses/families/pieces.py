@@ -13,8 +13,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike
 from pyarrow import feather
 
-from famhouse.analyses.runner.shards import Shard
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.sql import Sql
 from famhouse.store.staging import checksum

@@ -1,13 +1,12 @@
-"""`famhouse run families`."""
-
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Self
 
 from famhouse.analyses.families.run_family_calibration import FamilyCalibration
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import Method, UsesLibrary, Weighting
-from famhouse.analyses.runner.step import Step, digest_of
+from famhouse.analyses.runner.shards import digest_of
+from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.options import Between
@@ -19,13 +18,11 @@ from famhouse.store.session import Session
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from famhouse.analyses.runner.work import Work
 
 # A batch's hits and domains are in memory together: about 50 bytes for each of its residues.
 BATCH_RESIDUES = 12_000_000
 
 
-@dataclass(frozen=True, kw_only=True)
 class Families(UsesLibrary):
     """Find the domains of the genomes' proteins, and give each its superfamily and family, with a confidence."""
 
@@ -52,7 +49,7 @@ class Families(UsesLibrary):
     def inputs(self) -> dict[str, Sql]:
         return self.scope_inputs()
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         """Scan, a batch at a time, the sequences that the run has not yet covered."""
         from famhouse.analyses.families.scan import Scan
 
@@ -77,7 +74,7 @@ class Families(UsesLibrary):
             plain = Sql("select *, model as family, evalue as family_evalue from found").using(found=found)
             work.write("family_domains", plain if self.hmms else self.classified(work, found))
 
-    def classified(self, work: "Work", found: "pa.Table") -> Sql:
+    def classified(self, work: Work, found: "pa.Table") -> Sql:
         """Some domains, with their families."""
         import numpy as np
 

@@ -1,22 +1,14 @@
-"""`famhouse run family-calibration`."""
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import Method, UsesHierarchy, Weighting
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
-
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
 # About so many members are withheld in turn. The hybrid method rebuilds models for each, and has less to learn.
 SAMPLE = {"auto": 20_000, "hybrid": 2_500}
 
 
-@dataclass(frozen=True, kw_only=True)
 class FamilyCalibration(UsesHierarchy):
     """Fit a method's confidence to a library's leave-one-out test. `run families` does this when it must."""
 
@@ -29,7 +21,7 @@ class FamilyCalibration(UsesHierarchy):
     def upstream(self, session: Session) -> list[Step | str]:
         return [FamilyLibrary(**self.hierarchy_options)]
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.methods.families.leave_one_out import Trials
 
         rows = self.trials(work, (self.method,), self.weighting, SAMPLE[self.method])

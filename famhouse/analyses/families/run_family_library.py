@@ -1,11 +1,9 @@
-"""`famhouse run family-library`."""
-
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from famhouse.analyses.common.upstream import runs_that_wrote
 from famhouse.analyses.families.uses_hierarchy import UsesLibrary
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
@@ -14,14 +12,12 @@ from famhouse.store.session import Session
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from famhouse.analyses.runner.work import Work
 
 MIN_MEMBER_LENGTH, MAX_MEMBER_LENGTH = 10, 4_000
 # A superfamily keeps this many members, or one for each node if that is more, up to the limit.
 MAX_REFERENCES, REFERENCE_LIMIT = 1_024, 5_000
 
 
-@dataclass(frozen=True, kw_only=True)
 class FamilyLibrary(UsesLibrary):
     """Build a hierarchy's profile HMMs and align its members to them. `run families` does this when it must."""
 
@@ -39,7 +35,7 @@ class FamilyLibrary(UsesLibrary):
     def members(self) -> Sql:
         return Sql.beside(__file__, "members", hierarchy=self.hierarchy, depth=self.superfamily_depth)
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from importlib.metadata import version
 
         import numpy as np

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from famhouse.analyses.families.pieces import in_shards
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import digest_of
 from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql

@@ -1,11 +1,11 @@
 """What the steps that read a hierarchy's library share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
@@ -14,10 +14,7 @@ from famhouse.store.session import Session
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class UsesHierarchy(Step):
     """A step on one hierarchy."""
 
@@ -44,7 +41,7 @@ class UsesHierarchy(Step):
         """The options to hand on to a step upstream."""
         return {"hierarchy": self.hierarchy, "superfamily_depth": self.superfamily_depth}
 
-    def trials(self, work: "Work", methods: Sequence[str], weighting: float, sample: int) -> "pa.Table":
+    def trials(self, work: Work, methods: Sequence[str], weighting: float, sample: int) -> "pa.Table":
         """Withhold about `sample` members of the library that is upstream, each in turn."""
         import pyarrow.compute as pc
 
@@ -68,7 +65,6 @@ class UsesHierarchy(Step):
         return work.session.arrow(trials.within("from {} order by method, member, level, is_withheld_alone"))
 
 
-@dataclass(frozen=True, kw_only=True)
 class UsesLibrary(UsesHierarchy):
     """A step on a hierarchy's library, or on a plain one."""
 

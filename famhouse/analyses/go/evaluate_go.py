@@ -1,10 +1,8 @@
-"""`famhouse evaluate go`."""
-
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from famhouse.analyses.go.learns_go import LearnsGo
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
@@ -12,11 +10,7 @@ from famhouse.lookup import require_among
 from famhouse.store.releases import snapshot_at
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class EvaluateGo(LearnsGo):
     """Measure GO prediction on annotated proteins whose terms are held out, beside the baselines.
 
@@ -48,7 +42,7 @@ class EvaluateGo(LearnsGo):
         require_among(self.held_out, session.column(self.scope().within("select distinct genome from {}")))
         return step
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.analyses.go.evaluation import Design, evaluate
 
         evaluate(work, self, Design(self.folds, self.since, self.held_out, self.bare, self.shuffle))

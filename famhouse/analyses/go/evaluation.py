@@ -13,8 +13,7 @@ from scipy.sparse import csr_array, hstack
 
 from famhouse.analyses.go.corpus import Corpus, Lineages
 from famhouse.analyses.go.learns_go import LearnsGo
-from famhouse.analyses.runner.shards import Shard
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError

@@ -1,7 +1,7 @@
 """What `run go` and `evaluate go` share: the method's options, and the inputs that its result depends on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from famhouse.analyses.go.reads_go import ReadsGo
@@ -16,7 +16,6 @@ NONE = "none"
 FEATURES = {"auto": ("interpro",), "consensus": ("interpro", "keyword")}
 
 
-@dataclass(frozen=True, kw_only=True)
 class LearnsGo(ReadsGo):
     """A step that fits a method of GO prediction."""
 

@@ -11,8 +11,7 @@ from scipy.sparse import csr_array
 
 from famhouse.analyses.go.corpus import Corpus, Lineages
 from famhouse.analyses.go.learns_go import LearnsGo
-from famhouse.analyses.runner.shards import Shard
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import log
 from famhouse.core.sql import Sql

@@ -1,7 +1,7 @@
 """The base of the steps that learn from GO annotations: which annotations, and which hits they need."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Self
 
 from famhouse.analyses.common.reads_hits import ReadsHits
@@ -17,7 +17,6 @@ EXPERIMENTAL = ("EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "
 INFERRED = ("IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC", "ND", "IEA")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ReadsGo(ReadsHits):
     """A step that reads the hits of the genomes' sequences against the annotated ones."""
 

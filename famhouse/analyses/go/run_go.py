@@ -1,20 +1,14 @@
-"""`famhouse run go`."""
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from famhouse.analyses.go.learns_go import LearnsGo
 from famhouse.analyses.go.reads_go import ReadsGo
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class Go(LearnsGo):
     """Predict GO terms for the proteins that have none, learning from the annotated proteins and references."""
 
@@ -42,7 +36,7 @@ class Go(LearnsGo):
             annotated=pairs, others=super(ReadsGo, self).needed_pairs()
         )
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.analyses.go.predict import predict
 
         predict(work, self, self.min_score)

@@ -1,20 +1,14 @@
-"""`famhouse run go-search`."""
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from famhouse.analyses.common.reads_hits import OURS
 from famhouse.analyses.go.reads_go import ReadsGo
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class GoSearch(ReadsGo):
     """Search the genomes' sequences against the annotated ones. `run go` does this itself.
 
@@ -35,7 +29,7 @@ class GoSearch(ReadsGo):
     def inputs(self) -> dict[str, Sql]:
         return {"sequences": self._corpus()}
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.analyses.common.hit_sets import extend_hit_set
 
         extend_hit_set(work, str(self.hits).removeprefix(OURS), self._corpus())

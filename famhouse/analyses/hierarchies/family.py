@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from famhouse.analyses.runner.shards import Shard
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted
 from famhouse.core.sql import Sql

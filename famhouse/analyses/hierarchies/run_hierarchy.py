@@ -1,6 +1,4 @@
-"""`famhouse run hierarchy`."""
-
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from famhouse.analyses.common.upstream import SCORE_TABLES, runs_that_wrote
@@ -11,6 +9,7 @@ from famhouse.analyses.hierarchies.scoring import (
     tree_rows,
 )
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
@@ -19,11 +18,9 @@ from famhouse.store.session import Session
 
 if TYPE_CHECKING:
     from famhouse.analyses.hierarchies.family import Family
-    from famhouse.analyses.runner.work import Work
     from famhouse.methods.hierarchies.moves import Limits
 
 
-@dataclass(frozen=True, kw_only=True)
 class Hierarchy(Scoring):
     """Infer a hierarchy of subgroups from an alignment, or improve a given one, and score it.
 
@@ -61,7 +58,7 @@ class Hierarchy(Scoring):
     def _members(self) -> Sql:
         return member_rows(self.start, self.alignment, all_rows=True)
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.analyses.hierarchies.family import read_family, search_in_shards
         from famhouse.methods.hierarchies.hierarchy import Hierarchy
         from famhouse.methods.hierarchies.optimize import optimize
@@ -106,7 +103,7 @@ class Hierarchy(Scoring):
             phylum_of=family.phylum_of,
         )
 
-    def _write_hierarchy(self, work: "Work", tables: dict[str, Any]) -> None:
+    def _write_hierarchy(self, work: Work, tables: dict[str, Any]) -> None:
         work.write("hierarchies", {"hierarchy": [work.run], "alignment": [self.alignment], "scheme": ["plain"]})
         work.write("hierarchy_nodes", tables["node_llrs"])
         members = (

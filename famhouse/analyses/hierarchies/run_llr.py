@@ -1,7 +1,4 @@
-"""`famhouse run llr`."""
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from famhouse.analyses.common.upstream import SCORE_TABLES, runs_that_wrote
 from famhouse.analyses.hierarchies.scoring import (
@@ -11,15 +8,12 @@ from famhouse.analyses.hierarchies.scoring import (
     tree_rows,
 )
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class Llr(Scoring):
     """Score a hierarchy, and find the residues that set each of its subgroups apart.
 
@@ -49,7 +43,7 @@ class Llr(Scoring):
     def _members(self) -> Sql:
         return member_rows(self.hierarchy, all_rows=self.all_rows).within("select * exclude (taxid) from {}")
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         import numpy as np
 
         from famhouse.analyses.hierarchies.family import read_family

@@ -1,6 +1,5 @@
 """The base of the steps that score a hierarchy."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from famhouse.analyses.runner.step import Step
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
     from famhouse.methods.hierarchies.scorer import Scorer
 
 
-@dataclass(frozen=True, kw_only=True)
 class Scoring(Step):
     """LLRs can be compared only on one alignment, with the same values of these options."""
 

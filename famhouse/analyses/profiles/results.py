@@ -11,8 +11,7 @@ import pyarrow as pa
 
 from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.analyses.profiles.hit_reader import HitReader
-from famhouse.analyses.runner.shards import Shard
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import counted, log, progress
 from famhouse.core.sql import Sql

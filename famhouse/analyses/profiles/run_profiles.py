@@ -1,24 +1,19 @@
-"""`famhouse run profiles`."""
-
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from dataclasses import replace
+from typing import Annotated, Literal, Self
 
 from famhouse import analyses
 from famhouse.analyses.common.reads_hits import ReadsHits
 from famhouse.analyses.common.upstream import run_of_clusters
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between, options_of
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
 from famhouse.lookup import NO, YES, current_run, require_genomes
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class Profiles(ReadsHits):
     """Find which genomes have each protein of a focus genome, or each cluster, and which of them evolve together.
 
@@ -104,7 +99,7 @@ class Profiles(ReadsHits):
             inputs["hits"] = self.scope().within(Sql.beside(__file__, "imported_state").text, hit_set=self.hits)
         return inputs
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.analyses.profiles.results import profile_clusters, profile_genomes
         from famhouse.methods.profiles.presence import Method
 

@@ -13,7 +13,8 @@ from typing import Any
 
 import duckdb
 
-from famhouse.analyses.runner.step import Step, digest_of
+from famhouse.analyses.runner.shards import digest_of
+from famhouse.analyses.runner.step import Step
 from famhouse.core.commands import command_class
 from famhouse.core.options import build
 from famhouse.core.sql import Sql

@@ -89,7 +89,7 @@ class Runner:
             run, old = run.described_by(step), runs.get(name)
             if old is None or old.fingerprint != run.fingerprint:
                 with self.folder.scratch() as scratch:
-                    self._compute(Work(step, name, upstream, session, scratch, self.executor), run, make_current)
+                    self._compute(step, Work(step, name, upstream, session, scratch, self.executor), run, make_current)
                 return
             if make_current:
                 log.info(f"{name} is up to date")
@@ -102,12 +102,12 @@ class Runner:
         if analysis := session.value(other, name=name, analysis=step.analysis):
             raise UsageError(f"{name!r} is the name of other {analysis} results: choose another with --name")
 
-    def _compute(self, work: Work, run: Run, make_current: bool) -> None:
+    def _compute(self, step: Step, work: Work, run: Run, make_current: bool) -> None:
         from threadpoolctl import threadpool_limits
 
         started = time.monotonic()
         with threadpool_limits(work.threads):
-            work.step.compute(work)
+            step.compute(work)
         programs = {package: installed(package) for package in ("famhouse", "duckdb")} | work.programs
         run = replace(run, programs=programs, seconds=time.monotonic() - started)
         basis = work.session.manifest
@@ -118,10 +118,10 @@ class Runner:
                 if (
                     any(changes.before.tables.get(table) != basis.tables.get(table) for table in shared)
                     or any(getattr(runs.get(above), "fingerprint", "") != it for above, it in run.upstream.items())
-                    or self._digests.of_inputs(work.session, work.step) != run.inputs
+                    or self._digests.of_inputs(work.session, step) != run.inputs
                 ):
                     raise Overtaken
-            for table in work.step.outputs:
+            for table in step.outputs:
                 changes.drop(table, [owner_in(table, run.run)])
             for staged in work.results + work.additions:
                 changes.append(staged)

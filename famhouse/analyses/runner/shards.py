@@ -1,5 +1,6 @@
 """Runs shards on local threads or on a Dask cluster. Either way each writes its own Parquet file."""
 
+import hashlib
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,15 @@ from famhouse.store.catalog import fsync
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+
+def digest_of(*parts: Any) -> str:
+    """A short digest of values whose `repr` is stable, and of bytes."""
+    digest = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else repr(part).encode()
+        digest.update(len(data).to_bytes(8) + data)
+    return digest.hexdigest()[:24]
 
 
 @dataclass(frozen=True)

@@ -1,31 +1,18 @@
 """What an analysis declares. The runner does the rest."""
 
-import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
+from famhouse.analyses.runner.shards import digest_of
+from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between, Command, options_of
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
-
-LONGEST_NAME = 80
+MAX_NAME_LENGTH = 80
 
 
-def digest_of(*parts: Any) -> str:
-    """A short digest of values whose `repr` is stable, and of bytes."""
-    digest = hashlib.sha256()
-    for part in parts:
-        data = part if isinstance(part, bytes) else repr(part).encode()
-        digest.update(len(data).to_bytes(8) + data)
-    return digest.hexdigest()[:24]
-
-
-@dataclass(frozen=True, kw_only=True)
 class Step(Command):
     """A `run` or `evaluate` command. Its fields are its parameters.
 
@@ -67,7 +54,7 @@ class Step(Command):
         """
         return {}
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         raise NotImplementedError
 
     def summary(self, run: str) -> Sql | None:
@@ -87,7 +74,7 @@ class Step(Command):
             if name not in self.target_fields and (value := getattr(self, name)) != option.default
         ]
         name = "-".join(filter(None, [self.analysis, self.target, *changed]))
-        return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 9]}-{digest_of(name)[:8]}"
+        return name if len(name) <= MAX_NAME_LENGTH else f"{name[: MAX_NAME_LENGTH - 9]}-{digest_of(name)[:8]}"
 
     def scope(self) -> Sql:
         """The proteins of the genomes to analyse."""

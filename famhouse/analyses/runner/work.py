@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Protocol
 
-from famhouse.analyses.runner.shards import Executor, Shard
-from famhouse.analyses.runner.step import Step, digest_of
+from famhouse.analyses.runner.shards import Executor, Shard, digest_of
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.schema.declare import owner_column
@@ -19,11 +18,21 @@ def owner_in(table: str, run: str) -> str:
     return run if owner_column(table) == "run" else f"run:{run}"
 
 
+class Declared(Protocol):
+    """What a computation needs to know of its `Step`."""
+
+    analysis: ClassVar[str]
+    version: ClassVar[int]
+    outputs: ClassVar[tuple[str, ...]]
+
+    def scope(self) -> Sql: ...
+
+
 class Work:
     """One computation of a run. `session` reads the snapshot that it started from, its old result included."""
 
     def __init__(
-        self, step: Step, run: str, upstream: list[str], session: Session, scratch: Path, executor: Executor
+        self, step: Declared, run: str, upstream: list[str], session: Session, scratch: Path, executor: Executor
     ) -> None:
         self.step, self.run, self.session, self.scratch = step, run, session, scratch
         # The names of the runs that `Step.upstream` gave, in its order.

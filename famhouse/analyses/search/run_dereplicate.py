@@ -1,20 +1,14 @@
-"""`famhouse run dereplicate`."""
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
 from famhouse.lookup import require_any_genome
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
-
 BATCH = 20_000
 
 
-@dataclass(frozen=True, kw_only=True)
 class Dereplicate(Step):
     """Give each sequence a representative that is at least 90% identical to it over the whole of both.
 
@@ -35,7 +29,7 @@ class Dereplicate(Step):
         """The result: (digest, representative)."""
         return Sql("select * from store.representatives where run = $dereplication", dereplication=self.default_name)
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         import numpy as np
 
         from famhouse.methods.search.near_identical import representatives

@@ -1,10 +1,9 @@
-"""`famhouse run search`."""
-
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from dataclasses import replace
+from typing import Annotated, Literal, Self
 
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.analyses.search.run_dereplicate import Dereplicate
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
@@ -12,11 +11,7 @@ from famhouse.lookup import require_any_genome, require_genomes
 from famhouse.methods.search.engines import choose_engine
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class Search(Step):
     """Search the genomes' sequences against each other. No pair of sequences is ever searched twice."""
 
@@ -63,7 +58,7 @@ class Search(Step):
     def inputs(self) -> dict[str, Sql]:
         return {"sequences": self.sequences()}
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.analyses.common.hit_sets import extend_hit_set
 
         extend_hit_set(work, self.engine, self.sequences())

@@ -1,22 +1,18 @@
-"""`famhouse evaluate subgroups`."""
-
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import uuid4
 
-from famhouse.analyses.runner.step import Step, digest_of
+from famhouse.analyses.runner.shards import digest_of
+from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.analyses.subgroups.run_subgroups import Subgroups
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import current_run
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class EvaluateSubgroups(Step):
     """Compare subgroups with known functions: ARI, purity, V-measure, and each subgroup's members by function."""
 
@@ -62,7 +58,7 @@ class EvaluateSubgroups(Step):
         labels = "select member, label from store.member_labels where source = 'labels:' || $label_set"
         return {"the labels": Sql(labels, label_set=self.label_set)}
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.formats.labels import labels_of
 
         session, (run,) = work.session, work.upstream

@@ -11,8 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from famhouse.analyses.common.stable_ids import name_groups
-from famhouse.analyses.runner.shards import Shard
-from famhouse.analyses.runner.step import digest_of
+from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
 from famhouse.methods.alignment import Task, align_family, match_columns

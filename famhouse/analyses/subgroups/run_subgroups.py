@@ -1,21 +1,16 @@
-"""`famhouse run subgroups`."""
-
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from famhouse.analyses.common.upstream import run_of_clusters, runs_that_wrote
 from famhouse.analyses.runner.step import Step
+from famhouse.analyses.runner.work import Work
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
 from famhouse.lookup import current_run
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.analyses.runner.work import Work
 
-
-@dataclass(frozen=True, kw_only=True)
 class Subgroups(Step):
     """Split a protein family into functional subgroups, with no threshold to choose.
 
@@ -106,7 +101,7 @@ class Subgroups(Step):
             ),
         }
 
-    def compute(self, work: "Work") -> None:
+    def compute(self, work: Work) -> None:
         from famhouse.analyses.subgroups.family import read_family, write_grouping
         from famhouse.methods.subgroups.grouping import group_alignment
         from famhouse.methods.trees import Tree

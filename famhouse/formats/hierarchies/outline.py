@@ -8,7 +8,7 @@ from typing import NamedTuple
 from famhouse.formats.files import InputFile
 
 # Each node keeps its whole path while files are read, so cost grows with the square of the depth.
-MOST_LEVELS = 1000
+MAX_LEVELS = 1000
 Path = tuple[str, ...]
 
 
@@ -54,7 +54,7 @@ class Outline:
         for node, (line, _) in parents.items():
             chain: list[str] = []
             above: str | None = node
-            while above is not None and above not in self.declared and len(chain) <= MOST_LEVELS:
+            while above is not None and above not in self.declared and len(chain) <= MAX_LEVELS:
                 if above not in parents:
                     raise file.error(parents[chain[-1]][0], f"{above}, the parent of {chain[-1]}, is not listed")
                 chain.append(above)
@@ -94,8 +94,8 @@ class Outline:
 
 
 def check_depth(file: InputFile, line: int, levels: int) -> None:
-    if levels > MOST_LEVELS:
-        raise file.error(line, f"a hierarchy may have at most {MOST_LEVELS:,} levels")
+    if levels > MAX_LEVELS:
+        raise file.error(line, f"a hierarchy may have at most {MAX_LEVELS:,} levels")
 
 
 def dotted_path(code: str) -> Path:

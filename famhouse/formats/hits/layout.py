@@ -41,7 +41,7 @@ _LISTS = {"sallseqid", "subjectids"}
 _TITLES = {"qtitle", "querytitle", "qheader", "stitle", "subjecttitle", "theader"}
 # A fraction, as MMseqs2 writes, is told from a percentage by its size: no alignment is 1% identical.
 LARGEST_FRACTION = 1
-MOST_RESIDUES = 2**31 - 1
+MAX_RESIDUES = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -103,9 +103,9 @@ class Layout:
         elif field == "evalue":
             is_possible = 0 <= number < math.inf
         elif field == "bitscore":
-            is_possible = abs(number) <= MOST_RESIDUES and not 0 < number < 0.01
+            is_possible = abs(number) <= MAX_RESIDUES and not 0 < number < 0.01
         else:
-            is_possible = 0 <= number <= MOST_RESIDUES and number.is_integer()
+            is_possible = 0 <= number <= MAX_RESIDUES and number.is_integer()
         if not is_possible:
             hint = ", as numbers are written without commas" if "," in cell else ""
             raise ValueError(f"{cell[:40]!r} cannot be the {field.replace('_', ' ')}{hint}")

@@ -1,7 +1,4 @@
-"""`famhouse load alignment`."""
-
 import math
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +23,6 @@ NODE_COLUMNS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadAlignment(NamedLoader):
     """Load an alignment: FASTA, A2M, A3M, Clustal, Stockholm, PHYLIP or cma. Each file is one alignment.
 

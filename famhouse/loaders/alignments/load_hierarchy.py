@@ -1,7 +1,4 @@
-"""`famhouse load hierarchy`."""
-
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +18,6 @@ NODE_COLUMNS = {"node": "string", "parent": "string", "depth": "int64", "descrip
 MEMBER_COLUMNS = {"member": "string", "node": "string", "taxid": "int64", "phylum": "string"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadHierarchy(NamedLoader):
     """Load a classification: a table of member and path, ASTRAL, SCOP's dir files, CATH, an hpt, or cdtrack.
 

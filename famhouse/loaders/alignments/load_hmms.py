@@ -1,7 +1,4 @@
-"""`famhouse load hmms`."""
-
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from famhouse.core.sql import Sql
 from famhouse.formats.files import InputFile
@@ -18,7 +15,6 @@ COLUMNS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadHmms(NamedLoader):
     """Load a library of profile HMMs, such as Pfam-A.hmm. The files become one library."""
 

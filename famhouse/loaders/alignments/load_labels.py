@@ -1,13 +1,9 @@
-"""`famhouse load labels`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.formats.labels import read_labels
 from famhouse.loaders.loader import Load, NamedLoader
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadLabels(NamedLoader):
     """Load the known functions of a family's members, from a table: member, label. Subgroups are judged by them."""
 

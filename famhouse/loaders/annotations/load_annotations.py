@@ -1,6 +1,3 @@
-"""`famhouse load annotations`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse import formats
@@ -12,7 +9,6 @@ from famhouse.loaders.loader import Load, Loader
 _TABLE_COLUMNS = {"line": "int64"} | dict.fromkeys(["name", "genome", "kind", "term", "evidence"], "string")
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadAnnotations(Loader):
     """Load annotations: GAF, InterProScan's TSV, eggNOG-mapper's, or a table of protein, kind, term, evidence.
 

@@ -1,7 +1,4 @@
-"""`famhouse load ontology`."""
-
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from famhouse.core.console import counted, log
@@ -14,7 +11,6 @@ if TYPE_CHECKING:
     from famhouse.store.transaction import Transaction
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadOntology(Loader):
     """Load vocabularies: OBO such as go-basic.obo, interpro2go, InterPro's entry.list or UniProt's keywlist."""
 

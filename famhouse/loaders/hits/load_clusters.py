@@ -1,6 +1,3 @@
-"""`famhouse load clusters`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.console import log
@@ -12,7 +9,6 @@ from famhouse.loaders.loader import Load, NamedLoader
 COLUMNS = {"file": "string", "line": "int64", "cluster": "string", "name": "string", "scope": "string"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadClusters(NamedLoader):
     """Load clusters: OrthoFinder's orthogroups, mcl's output, or a table of cluster, protein and perhaps genome.
 

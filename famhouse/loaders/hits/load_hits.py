@@ -1,6 +1,3 @@
-"""`famhouse load hits`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 import duckdb
@@ -16,7 +13,6 @@ from famhouse.store.manifest import pattern, scan
 from famhouse.store.staging import constant
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadHits(Loader):
     """Load the hits of BLAST, DIAMOND or MMseqs2, from tables or BLAST's XML. The files become one hit set."""
 

@@ -1,7 +1,3 @@
-"""`famhouse load genomes`."""
-
-from dataclasses import dataclass
-
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.formats.tables import MISSING, read_table, read_taxid
@@ -10,7 +6,6 @@ from famhouse.loaders.loader import Load, Loader
 SYNONYMS = {"tax_id": "taxid", "taxon_id": "taxid", "organism": "species", "superkingdom": "domain"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadGenomes(Loader):
     """Describe genomes, from a table: genome, taxid, species, domain, phylum. Other columns are traits.
 

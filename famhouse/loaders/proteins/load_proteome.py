@@ -1,7 +1,4 @@
-"""`famhouse load proteome`."""
-
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from famhouse.core.sql import Sql
@@ -14,7 +11,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadProteome(ProteinLoader):
     """Load proteins from FASTA or GenBank files, or folders of them. Each file is a genome, named after the file."""
 

@@ -1,14 +1,9 @@
-"""`famhouse load taxonomy`."""
-
-from dataclasses import dataclass
-
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.formats import taxdump
 from famhouse.loaders.loader import Load, Loader
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadTaxonomy(Loader):
     """Load NCBI's taxonomy: nodes.dmp, names.dmp and optionally merged.dmp, or the folder that holds them.
 

@@ -1,7 +1,5 @@
-"""`famhouse load uniprot`."""
-
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from famhouse.core.sql import Sql
@@ -15,7 +13,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-@dataclass(frozen=True, kw_only=True)
 class LoadUniprot(ProteinLoader):
     """Load UniProt's flat files, XML, JSON or TSV exports: annotate the proteins that are loaded, add the others.
 

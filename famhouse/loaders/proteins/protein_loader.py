@@ -1,7 +1,6 @@
 """What the loaders of proteins share: where a file's proteins go, how they are cleaned, and their sequences."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from famhouse.core.console import progress
@@ -29,7 +28,6 @@ class Place(NamedTuple):
     is_named: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class ProteinLoader(Loader):
     """A loader whose files hold proteins."""
 

@@ -8,7 +8,7 @@ Name = Literal["diamond", "blast", "mmseqs", "phmmer"]
 
 # E-values are for a database of this many residues, whatever was searched: about three bacterial proteomes.
 SEARCH_SPACE = 10_000_000
-MOST_EVALUE = 1e-3
+MAX_EVALUE = 1e-3
 
 
 @dataclass(frozen=True)

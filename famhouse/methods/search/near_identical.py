@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from famhouse.core.jit import kernel
 
 WORD, SKETCH = 8, 12
-MOST_EDITS_PER_RESIDUE = 0.1
+MAX_EDITS_PER_RESIDUE = 0.1
 
 
 @kernel
@@ -30,7 +30,7 @@ def representatives(residues: NDArray[np.uint8], starts: NDArray[np.int64]) -> N
             if j >= 0 and tried[j] != i:
                 tried[j] = i
                 other = residues[starts[j] : starts[j + 1]]
-                if is_within(sequence, other, int(MOST_EDITS_PER_RESIDUE * len(other))):
+                if is_within(sequence, other, int(MAX_EDITS_PER_RESIDUE * len(other))):
                     chosen[i] = j
                     break
         if chosen[i] == i:

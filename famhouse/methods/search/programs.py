@@ -13,8 +13,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from famhouse.errors import DataError
-from famhouse.formats.fasta import write_fasta
-from famhouse.methods.search.engines import MOST_EVALUE, SEARCH_SPACE
+from famhouse.methods.search.engines import MAX_EVALUE, SEARCH_SPACE
 
 FIELDS = "qseqid sseqid pident evalue bitscore qstart qend sstart send"
 HITS = pa.schema(
@@ -56,11 +55,10 @@ def _outside(
     for name, block in (("queries", query), ("subjects", subject)):
         sequences = [re.sub("[UOJ]", "X", sequence) for sequence in block["sequence"].to_pylist()]
         residues = sum(map(len, sequences))
-        with (folder / f"{name}.fa").open("w") as file:
-            write_fasta(file, enumerate(sequences))
+        (folder / f"{name}.fa").write_text("".join(f">{row}\n{each}\n" for row, each in enumerate(sequences)))
     # MMseqs2 cannot be told a search space, so its E-values are scaled afterwards.
     scale = SEARCH_SPACE / residues if engine == "mmseqs" else 1.0
-    for command in _commands(engine, len(subject), MOST_EVALUE / scale, memory, threads):
+    for command in _commands(engine, len(subject), MAX_EVALUE / scale, memory, threads):
         _call(command, folder)
     if (folder / "hits.tsv").stat().st_size:
         for batch in pyarrow.csv.open_csv(
@@ -114,7 +112,7 @@ def _phmmer(queries: list[str], subjects: list[str], threads: int) -> Iterator[p
     )
     size = SEARCH_SPACE / TYPICAL_LENGTH
     rows = []
-    for hits in pyhmmer.hmmer.phmmer(query_block, subject_block, cpus=threads, Z=size, domZ=size, E=MOST_EVALUE):
+    for hits in pyhmmer.hmmer.phmmer(query_block, subject_block, cpus=threads, Z=size, domZ=size, E=MAX_EVALUE):
         for hit in hits.reported:
             best = hit.best_domain.alignment
             pairs = zip(best.hmm_sequence.upper(), best.target_sequence.upper(), strict=True)

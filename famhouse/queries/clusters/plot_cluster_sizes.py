@@ -1,6 +1,3 @@
-"""`famhouse plot cluster-sizes`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.lookup import current_run
@@ -8,7 +5,6 @@ from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotClusterSizes(Figure):
     """How many clusters there are of each size."""
 

@@ -1,6 +1,3 @@
-"""`famhouse query cluster-matrix`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.lookup import current_run
@@ -8,7 +5,6 @@ from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ClusterMatrix(Query):
     """The number of proteins of each cluster in each genome.
 

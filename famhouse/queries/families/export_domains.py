@@ -1,6 +1,4 @@
-"""`famhouse export domains`."""
-
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -16,11 +14,10 @@ _IN_NAMES, _IN_VALUES = ".:^*$@!+_?-|", " !\"#$'()*+-./:<>?@[\\]^_`{|}~"
 _ATTRIBUTES = ("genome", "superfamily", "family", "family_evalue", "confidence", "closest_domain", "is_novel", "model")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportDomains(Export):
     """Write domains as GFF3, in the proteins' own coordinates. A discontinuous domain has a line for each segment."""
 
-    genomes: Annotated[tuple[str, ...], "Only these genomes, with commas between. Default: all."] = ()
+    genomes: Annotated[Sequence[str], "Only these genomes, with commas between. Default: all."] = ()
     run: Annotated[str | None, "The families run. Default: the current one."] = None
 
     def write(self, session: Session, path: Path) -> None:

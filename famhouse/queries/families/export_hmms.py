@@ -1,6 +1,3 @@
-"""`famhouse export hmms`."""
-
-from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +8,6 @@ from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportHmms(Export):
     """Write the models that were built from a hierarchy, in HMMER's text format."""
 

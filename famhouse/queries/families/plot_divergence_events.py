@@ -1,6 +1,3 @@
-"""`famhouse plot divergence-events`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.core.options import Between
@@ -10,7 +7,6 @@ from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotDivergenceEvents(Figure):
     """How many superfamilies have each number of paralogous, and of orthologous, events."""
 

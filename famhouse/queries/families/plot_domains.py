@@ -1,6 +1,3 @@
-"""`famhouse plot domains`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.core.sql import Sql
@@ -10,7 +7,6 @@ from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotDomains(Figure):
     """A protein's domains along its length."""
 

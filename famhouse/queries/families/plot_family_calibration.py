@@ -1,13 +1,9 @@
-"""`famhouse plot family-calibration`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.queries.families.tested import TestFigure, by_method
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotFamilyCalibration(TestFigure):
     """The errors made in the leave-one-out test against those that the confidence promised."""
 

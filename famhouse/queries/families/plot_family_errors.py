@@ -1,13 +1,9 @@
-"""`famhouse plot family-errors`."""
-
-from dataclasses import dataclass
 from typing import Any
 
 from famhouse.queries.families.tested import TestFigure, by_method
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotFamilyErrors(TestFigure):
     """Right against wrong calls in the leave-one-out test, from each method's strongest call down."""
 

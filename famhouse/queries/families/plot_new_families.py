@@ -1,13 +1,9 @@
-"""`famhouse plot new-families`."""
-
-from dataclasses import dataclass
 from typing import Any
 
 from famhouse.queries.families.tested import TestFigure, by_method
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotNewFamilies(TestFigure):
     """How well each method tells a new family: a member that is alone in its family is new once it is withheld."""
 

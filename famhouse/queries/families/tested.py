@@ -1,6 +1,5 @@
 """What the figures of `evaluate families` share."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from famhouse.core.options import Between
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 METHODS = ["auto", "hybrid", "best-hit", "best-hmm"]
 
 
-@dataclass(frozen=True, kw_only=True)
 class TestFigure(Figure):
     """A figure of one level of the leave-one-out test."""
 

@@ -1,6 +1,5 @@
 """What the two tests of enrichment share: the features that proteins have, and the test itself."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.options import Between
@@ -27,7 +26,6 @@ _NAMES = {
 _NAMES["superfamily"] = _NAMES["family"]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Enrichment(Query):
     """A one-sided Fisher's exact test of each feature, with the false-discovery rate of Benjamini and Hochberg (1995).
 

@@ -1,16 +1,15 @@
 """The options that name a cluster or a family."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
+from famhouse.core.options import Command
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.lookup import current_run, require_cluster
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
-class OfGroup:
+class OfGroup(Command):
     """A figure or an export of one group of proteins."""
 
     cluster: Annotated[str | None, "The proteins of this cluster."] = None

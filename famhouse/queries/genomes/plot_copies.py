@@ -1,6 +1,3 @@
-"""`famhouse plot copies`."""
-
-from dataclasses import dataclass
 from typing import Any
 
 from famhouse.core.sql import Sql
@@ -11,7 +8,6 @@ from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotCopies(OfGroup, Figure):
     """How many proteins of a cluster, a family or a superfamily each genome has, by phylum."""
 

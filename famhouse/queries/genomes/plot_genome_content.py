@@ -1,6 +1,3 @@
-"""`famhouse plot genome-content`."""
-
-from dataclasses import dataclass
 from typing import Any
 
 from famhouse.lookup import current_run
@@ -15,7 +12,6 @@ _CONTENT = """
 """
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotGenomeContent(Figure):
     """Each genome's proteins, by whether their clusters are core, accessory or unique."""
 

@@ -1,7 +1,4 @@
-"""`famhouse query enriched-in-genomes`."""
-
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.sql import Sql
@@ -11,7 +8,6 @@ from famhouse.queries.genomes.features import Enrichment
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class EnrichedInGenomes(Enrichment):
     """The terms, families or clusters that a set of genomes has more often than the others.
 

@@ -1,7 +1,4 @@
-"""`famhouse query enriched-in-proteins`."""
-
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +10,6 @@ from famhouse.queries.genomes.features import Enrichment
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class EnrichedInProteins(Enrichment):
     """The terms, families or clusters that a set of proteins has more often than the rest of their genomes.
 

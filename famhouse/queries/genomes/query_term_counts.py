@@ -1,6 +1,3 @@
-"""`famhouse query term-counts`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.options import Between
@@ -16,7 +13,6 @@ _MEANT = """
 """
 
 
-@dataclass(frozen=True, kw_only=True)
 class TermCounts(Query):
     """How many proteins of each genome have a term, or one below it.
 

@@ -1,6 +1,3 @@
-"""`famhouse query trait-candidates`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.options import Between
@@ -19,7 +16,6 @@ _SCORED = """
 """
 
 
-@dataclass(frozen=True, kw_only=True)
 class TraitCandidates(Query):
     """The uncharacterised proteins of a genome that follow a trait, with their families and predicted functions.
 

@@ -1,6 +1,5 @@
 """What the figures of a GO evaluation share."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from famhouse.lookup import current_run
@@ -14,7 +13,6 @@ METHODS = ("auto", "neighbours", "best-hit", "consensus", "interpro2go", "freque
 ASPECTS = {"MF": "Molecular function", "BP": "Biological process", "CC": "Cellular component"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class OfEvaluation(Figure):
     """A figure of the results of `evaluate go`."""
 

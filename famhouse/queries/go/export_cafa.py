@@ -1,6 +1,3 @@
-"""`famhouse export cafa`."""
-
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +9,6 @@ from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportCafa(Export):
     """Write every predicted GO term in CAFA's format: protein, term and score."""
 

@@ -1,6 +1,3 @@
-"""`famhouse export gaf`."""
-
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +10,6 @@ from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportGaf(Export):
     """Write each protein's most specific predicted GO terms as GAF 2.2, with the evidence code IEA."""
 

@@ -1,13 +1,9 @@
-"""`famhouse plot go-calibration`."""
-
-from dataclasses import dataclass
 from typing import Any
 
 from famhouse.queries.go.evaluated import OfEvaluation, by_aspect, by_method
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotGoCalibration(OfEvaluation):
     """How often predicted GO terms are true, against their score. A calibrated method follows the diagonal."""
 

@@ -1,6 +1,3 @@
-"""`famhouse plot go-grid`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.errors import unknown
@@ -10,7 +7,6 @@ from famhouse.store.session import Session
 OUTCOMES = {"predicted": "Predicted", "matched": "With a right term", "under_threshold": "Under the threshold"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotGoGrid(OfEvaluation):
     """`consensus` over its paper's grid: the proteins predicted, what became of them, and their accuracy."""
 

@@ -1,13 +1,9 @@
-"""`famhouse plot go-precision-recall`."""
-
-from dataclasses import dataclass
 from typing import Any
 
 from famhouse.queries.go.evaluated import OfEvaluation, by_aspect, by_method
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotGoPrecisionRecall(OfEvaluation):
     """Precision against recall for each method of GO prediction, with a dot at its Fmax."""
 

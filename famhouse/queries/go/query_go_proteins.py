@@ -1,6 +1,3 @@
-"""`famhouse query go-proteins`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.options import Between
@@ -11,7 +8,6 @@ from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class GoProteins(Query):
     """The proteins that are predicted to have a GO term.
 

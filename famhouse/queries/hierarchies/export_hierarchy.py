@@ -1,6 +1,3 @@
-"""`famhouse export hierarchy`."""
-
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,7 +13,6 @@ from famhouse.store.session import Session
 FORMATS = {".hpt": "hpt", ".nwk": "newick", ".newick": "newick", ".tree": "newick", ".tsv": "table", ".csv": "table"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportHierarchy(Export):
     """Write a hierarchy's tree as a BPPS hyperpartition or as Newick, or its members as a table of their paths."""
 

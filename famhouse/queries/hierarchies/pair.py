@@ -1,8 +1,8 @@
 """The options that choose two hierarchies to compare."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
+from famhouse.core.options import Command
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, unknown
 from famhouse.store.session import Session
@@ -13,8 +13,7 @@ def check_hierarchy(session: Session, name: str) -> None:
         raise unknown("hierarchy", name, known, "Use `famhouse load hierarchy` or `famhouse run hierarchy`.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Pair:
+class Pair(Command):
     """A query or figure of two hierarchies."""
 
     first: Annotated[str, "A hierarchy."]

@@ -1,6 +1,3 @@
-"""`famhouse plot compare`."""
-
-from dataclasses import dataclass
 from typing import Any
 
 from famhouse.errors import DataError
@@ -12,10 +9,9 @@ from famhouse.store.session import Session
 VERDICTS = {"corresponding": COLOURS[0], "rough": COLOURS[1], "unmatched": "#999999"}
 # In pixels.
 ROW, INDENT, LETTER, GUTTER = 15, 16, 6.5, 160
-MOST_NODES = 1000
+MAX_NODES = 1000
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotCompare(Pair, Figure):
     """Two hierarchies side by side, with their subtrees coloured and linked by correspondence."""
 
@@ -23,8 +19,8 @@ class PlotCompare(Pair, Figure):
         import altair as alt
 
         nodes = session.frame(self.comparison(session))
-        if nodes.ordinal.max() > MOST_NODES:
-            raise DataError(f"a figure has room for {MOST_NODES:,} nodes a side: use `famhouse compare`")
+        if nodes.ordinal.max() > MAX_NODES:
+            raise DataError(f"a figure has room for {MAX_NODES:,} nodes a side: use `famhouse compare`")
         nodes["label"] = nodes.node + " (" + nodes.members.astype(str) + ")"
         reach = nodes.depth * INDENT + nodes.label.str.len() * LETTER + 12
         width = 2 * reach.max() + GUTTER

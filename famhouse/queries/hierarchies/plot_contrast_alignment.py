@@ -1,6 +1,3 @@
-"""`famhouse plot contrast-alignment`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.core.options import Between
@@ -12,7 +9,6 @@ from famhouse.store.session import Session
 BLOCK, LETTER, LINE = 80, 10, 13
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotContrastAlignment(Scored, Figure):
     """Typical members of a subtree with its pattern residues marked, under a bar for each pattern's subLLR.
 

@@ -1,6 +1,3 @@
-"""`famhouse plot diversity`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.queries.hierarchies.scored import Scored
@@ -8,7 +5,6 @@ from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotDiversity(Scored, Figure):
     """Each node's sequence diversity against its number of phyla.
 

@@ -1,6 +1,3 @@
-"""`famhouse plot pattern-heatmap`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.queries.hierarchies.scored import Scored
@@ -9,10 +6,9 @@ from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 SIDES = {"foreground": COLOURS[0], "background": COLOURS[5], "no part": "#cccccc", "rejected": "#333333"}
-CELL, MOST_COLUMNS = 15, 250
+CELL, MAX_COLUMNS = 15, 250
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotPatternHeatmap(Scored, Figure):
     """How many of each node's members match each pattern of one contrast.
 
@@ -28,8 +24,8 @@ class PlotPatternHeatmap(Scored, Figure):
         node = scores.node_with_patterns(self.node)
         cells = session.frame(scores.sql("pattern_matches", node=node))
         nodes, patterns = cells.drop_duplicates("label"), cells.drop_duplicates("pattern")
-        left_out = f"The first {MOST_COLUMNS} of {len(nodes):,} nodes" if len(nodes) > MOST_COLUMNS else ""
-        nodes = nodes.head(MOST_COLUMNS)
+        left_out = f"The first {MAX_COLUMNS} of {len(nodes):,} nodes" if len(nodes) > MAX_COLUMNS else ""
+        nodes = nodes.head(MAX_COLUMNS)
         x = alt.X("label:N", title="Node (members)").scale(domain=list(nodes.label))
         y = alt.Y("pattern:N", title="Pattern and column").scale(domain=list(patterns.pattern))
         width, height = max(CELL * len(nodes), 90), CELL * len(patterns)

@@ -1,6 +1,3 @@
-"""`famhouse plot sequence-contributions`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.errors import DataError
@@ -10,7 +7,6 @@ from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotSequenceContributions(Scored, Figure):
     """Histograms of what a subtree's members contribute: in all, and to each contrast on the path to it."""
 

@@ -1,6 +1,3 @@
-"""`famhouse query atypical-sequences`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.options import Between
@@ -10,7 +7,6 @@ from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class AtypicalSequences(Scored, Query):
     """The members of a hierarchy that fail a node on their path, or that were moved or rejected.
 

@@ -1,14 +1,9 @@
-"""`famhouse compare`."""
-
-from dataclasses import dataclass
-
 from famhouse.core.sql import Sql
 from famhouse.queries.hierarchies.pair import Pair
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class Compare(Pair, Query):
     """Match the nodes and subtrees of two hierarchies.
 

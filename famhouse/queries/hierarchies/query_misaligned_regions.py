@@ -1,6 +1,3 @@
-"""`famhouse query misaligned-regions`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.options import Between
@@ -10,7 +7,6 @@ from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class MisalignedRegions(Scored, Query):
     """Stretches of sequences that look misaligned: they miss the patterns of every level, and the rest do not.
 

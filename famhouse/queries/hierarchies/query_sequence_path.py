@@ -1,6 +1,3 @@
-"""`famhouse query sequence-path`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.sql import Sql
@@ -10,7 +7,6 @@ from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class SequencePath(Scored, Query):
     """A member's path from the root of a hierarchy, with how well it fits each node on the way.
 

@@ -1,6 +1,3 @@
-"""`famhouse query signature`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.sql import Sql
@@ -9,7 +6,6 @@ from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class Signature(Scored, Query):
     """The signature residues of a node, in the numbering of a chosen sequence.
 

@@ -1,14 +1,9 @@
-"""`famhouse query unsupported-nodes`."""
-
-from dataclasses import dataclass
-
 from famhouse.core.sql import Sql
 from famhouse.queries.hierarchies.scored import Scored
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class UnsupportedNodes(Scored, Query):
     """The nodes of a hierarchy that the alignment does not support, as labelled or once optimized.
 

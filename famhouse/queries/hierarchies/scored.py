@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from famhouse.core.options import Command
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import NotRunError
@@ -55,8 +56,7 @@ class Scores:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Scored:
+class Scored(Command):
     """A query, figure or export of what `run llr`, `run hierarchy` or `run discover` found."""
 
     hierarchy: Annotated[str | None, "The hierarchy. Default: the one that was scored last."] = None

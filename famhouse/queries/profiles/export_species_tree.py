@@ -1,6 +1,3 @@
-"""`famhouse export species-tree`."""
-
-from dataclasses import dataclass
 from pathlib import Path
 
 from famhouse.errors import DataError
@@ -11,7 +8,6 @@ from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportSpeciesTree(OfRun, Export):
     """The tree of the genomes as Newick, from the normalised distances of `run profiles --focus all`.
 

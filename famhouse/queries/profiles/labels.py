@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from famhouse.core.console import log
+from famhouse.core.options import Command
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import NO, YES, require_genomes
 from famhouse.store.session import Session
@@ -16,8 +16,7 @@ if TYPE_CHECKING:
     from famhouse.methods.profiles.matrix import ProfileMatrix
 
 
-@dataclass(frozen=True, kw_only=True)
-class Labelled:
+class Labelled(Command):
     """The options that split genomes into those with a trait and those without."""
 
     trait: Annotated[str | None, "A column of the table given to `load genomes`."] = None

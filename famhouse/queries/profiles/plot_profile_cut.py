@@ -1,6 +1,3 @@
-"""`famhouse plot profile-cut`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.queries.profiles.stored import OfRun
@@ -12,7 +9,6 @@ MAX_NAMED = 80
 CALLS = {"present": "#0072b2", "absent": "#e69f00", "no hit": "#bbbbbb"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotProfileCut(OfRun, Figure):
     """A protein's normalised scores from highest to lowest, with the cut under which none counts as present."""
 

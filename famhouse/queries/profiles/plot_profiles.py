@@ -1,7 +1,4 @@
-"""`famhouse plot profiles`."""
-
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from famhouse.core.options import Between
@@ -17,7 +14,6 @@ if TYPE_CHECKING:
 MAX_COLUMNS = 200
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotProfiles(Labelled, OfRun, Figure):
     """A heat map of profiles, with the genomes in the order of their tree and a trait beside them.
 

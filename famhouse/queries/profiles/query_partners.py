@@ -1,6 +1,3 @@
-"""`famhouse query partners`."""
-
-from dataclasses import dataclass
 from typing import Annotated
 
 from famhouse.core.console import log
@@ -10,7 +7,6 @@ from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class Partners(OfRun, Query):
     """The proteins, or the clusters, whose profiles are most like one's own.
 

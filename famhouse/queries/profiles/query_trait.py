@@ -1,6 +1,3 @@
-"""`famhouse query trait`."""
-
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from famhouse.core.sql import Sql
@@ -15,7 +12,6 @@ if TYPE_CHECKING:
     from famhouse.methods.profiles.matrix import ProfileMatrix
 
 
-@dataclass(frozen=True, kw_only=True)
 class Trait(Labelled, OfRun, Query):
     """The proteins of a focus genome, or the clusters, by how well they follow a trait.
 

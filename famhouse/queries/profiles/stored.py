@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from famhouse.core.console import log
+from famhouse.core.options import Command
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
 from famhouse.lookup import NotRunError, current_run, find_protein, require_genomes
@@ -69,8 +70,7 @@ def find_source(session: Session, run: str | None, focus: str | None, clusters: 
     return Source(name, foci[0])
 
 
-@dataclass(frozen=True, kw_only=True)
-class OfRun:
+class OfRun(Command):
     """The options that choose among the runs of profiles."""
 
     clusters: Annotated[str | None, "Use the profiles of this clusters run, or of these imported orthogroups."] = None

@@ -1,1 +1,1 @@
-"""Questions about subgroups, and their curves."""
+"""Questions about subgroups and discovered subfamilies, with their figures and exports."""

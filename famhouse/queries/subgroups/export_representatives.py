@@ -1,6 +1,3 @@
-"""`famhouse export representatives`."""
-
-from dataclasses import dataclass
 from pathlib import Path
 
 from famhouse.queries.reports import Export
@@ -8,7 +5,6 @@ from famhouse.queries.subgroups.picks import Picks
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportRepresentatives(Picks, Export):
     """Write the picks of `query representatives` as FASTA, without gaps."""
 

@@ -1,7 +1,4 @@
-"""`famhouse export subgroup-hmms`."""
-
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +7,6 @@ from famhouse.queries.subgroups.picks import OfSubgroups
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportSubgroupHmms(OfSubgroups, Export):
     """Write a profile HMM of each subgroup, in HMMER's text format."""
 

@@ -1,20 +1,18 @@
 """What `query representatives` and `export representatives` share."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from famhouse.core.console import log
-from famhouse.core.options import Between
+from famhouse.core.options import Between, Command
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.lookup import current_run
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
-class OfSubgroups:
+class OfSubgroups(Command):
     """A report on one run of subgroups."""
 
     run: Annotated[str | None, "The subgroups run. Default: the current one."] = None
@@ -32,7 +30,6 @@ class OfSubgroups:
         return rows
 
 
-@dataclass(frozen=True, kw_only=True)
 class Picks(OfSubgroups):
     """A panel of members to test."""
 

@@ -1,6 +1,3 @@
-"""`famhouse plot subgroup-levels`."""
-
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from famhouse.lookup import NotRunError, current_run
@@ -11,7 +8,6 @@ CURVES = {"ass": "ASS", "ass_representatives": "ASS of representatives"}
 _LATEST = "select run from runs semi join subgroup_levels using (run) order by snapshot desc"
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotSubgroupLevels(Figure):
     """The curves of Subgrouping Automata by level of the tree: ASS, ASS of representatives, and t."""
 

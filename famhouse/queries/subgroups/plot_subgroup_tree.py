@@ -1,6 +1,3 @@
-"""`famhouse plot subgroup-tree`."""
-
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from famhouse.core.options import Between
@@ -17,7 +14,6 @@ MAX_COLOURS, MAX_NAMED_TIPS = 18, 60
 OTHERS, GREY = "others", "#b0b0b0"
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlotSubgroupTree(OfSubgroups, Figure):
     """The family's tree, coloured by subgroup. Dots mark the representatives."""
 

@@ -1,14 +1,9 @@
-"""`famhouse query representatives`."""
-
-from dataclasses import dataclass
-
 from famhouse.core.sql import Sql
 from famhouse.queries.reports import Query
 from famhouse.queries.subgroups.picks import Picks
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class Representatives(Picks, Query):
     """Diverse, full-length members of a family to test, favouring subgroups with no characterised enzyme.
 

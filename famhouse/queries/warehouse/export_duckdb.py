@@ -1,9 +1,6 @@
-"""`famhouse export duckdb`."""
-
 import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +12,6 @@ from famhouse.store.catalog import PORTABLE, comment_on
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportDuckdb(Export):
     """Write one self-contained DuckDB file, for Superset, Metabase or R. DuckDB 1.0 and later open it.
 

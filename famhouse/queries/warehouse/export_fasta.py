@@ -1,7 +1,4 @@
-"""`famhouse export fasta`."""
-
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +14,6 @@ from famhouse.store.session import Session
 _ALL = "select genome, protein from store.proteins where not is_reference or genome in (select unnest($genome))"
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportFasta(OfGroup, Export):
     """Write proteins as FASTA: all of them, or those of some genomes, a cluster, a family or a query.
 

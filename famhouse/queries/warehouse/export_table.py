@@ -1,6 +1,3 @@
-"""`famhouse export table`."""
-
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +10,6 @@ from famhouse.store.result import Result, last_statement
 from famhouse.store.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
 class ExportTable(Export):
     """Write a view or a query as Parquet, CSV, TSV or JSON, by the file's extension."""
 
