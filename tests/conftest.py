@@ -39,7 +39,6 @@ def _clustered(simulated, tmp_path_factory):
     warehouse = Warehouse(tmp_path_factory.mktemp("clustered") / "warehouse")
     warehouse.load("proteome", *simulated.proteomes)
     warehouse.load("genomes", simulated.genomes)
-    warehouse.run("search", engine="phmmer")
     warehouse.run("clusters")
     return warehouse
 

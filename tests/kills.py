@@ -60,7 +60,7 @@ def kill_writers(folder, kills, seed=0):
     warehouse = Warehouse(folder / "warehouse")
     warehouse.load("proteome", steady)
     warehouse.load("proteome", releases[0], genome="changing", release="0")
-    warehouse.run("search", engine="phmmer")
+    warehouse.run("search")
     warehouse.run("clusters")
 
     piped = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -3,7 +3,8 @@
 import logging
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 log = logging.getLogger("famhouse")
@@ -14,11 +15,18 @@ def progress(items: Iterable[T], description: str, total: int) -> Iterator[T]:
     if total < 2 or not sys.stderr.isatty() or not log.isEnabledFor(logging.INFO):
         yield from items
         return
-    from rich.console import Console
     from rich.markup import escape
     from rich.progress import track
 
-    yield from track(items, escape(description), total=total, console=Console(stderr=True), transient=True)
+    yield from track(items, escape(description), total=total, console=_console(), transient=True)
+
+
+@cache
+def _console() -> Any:
+    """One for all bars, so that a bar within a bar is drawn below it."""
+    from rich.console import Console
+
+    return Console(stderr=True)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

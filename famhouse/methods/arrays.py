@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 # Residues, as `residues.encode` gives them.
 Codes = NDArray[np.uint8]
+# Small scores and letters, for SIMD.
+Bytes = NDArray[np.int8]
 Indices = NDArray[np.int64]
 Counts = NDArray[np.int32]
 Flags = NDArray[np.bool_]

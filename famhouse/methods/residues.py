@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from famhouse.methods.arrays import Codes, Indices
+
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 UNKNOWN, GAP = 20, 21
 
@@ -22,7 +24,12 @@ _CODES[list(b"-.")] = GAP
 
 def encode(sequence: str) -> NDArray[np.uint8]:
     """Codes 0-19 for the amino acids (U as C, O as K), UNKNOWN for other letters, and GAP."""
-    return _CODES[np.frombuffer(sequence.encode("ascii"), np.uint8)]
+    return np.frombuffer(bytearray(sequence, "ascii").translate(_CODES.data), np.uint8)
+
+
+def packed(sequences: Sequence[str]) -> tuple[Codes, Indices]:
+    """The codes of sequences end to end, and where each starts; the last entry is where they all end."""
+    return encode("".join(sequences)), np.cumsum([0, *map(len, sequences)])
 
 
 def encode_rows(rows: Sequence[str]) -> NDArray[np.uint8]:

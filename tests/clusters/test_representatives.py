@@ -45,7 +45,7 @@ def test_members_are_close_to_their_representative_and_close_sequences_are_group
 @pytest.fixture
 def strains(warehouse, tmp_path):
     warehouse.load("proteome", *write_simulation(Design(genomes=8, families=14, divergence=0.02), tmp_path).proteomes)
-    warehouse.run("search", engine="phmmer", representatives=True)
+    warehouse.run("search", representatives=True)
     return warehouse
 
 

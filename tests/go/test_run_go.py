@@ -55,7 +55,7 @@ def test_threads_and_history_make_no_difference(annotated, simulated, tmp_path):
     grown.load("annotations", simulated.annotations)
     grown.load("ontology", simulated.ontology)
     grown.load("proteome", *simulated.proteomes[8:])
-    grown.run("go", hits="search:phmmer", name="go")
+    grown.run("go", name="go")
     grown.load("proteome", *simulated.proteomes[:8])
     assert "go" in grown.update()
     assert predictions(grown) == predictions(annotated)
@@ -114,7 +114,7 @@ def test_a_reference_is_sampled_and_an_identical_sequence_inherits(warehouse, si
     warehouse.load("annotations", simulated.annotations)
     original, sequence = warehouse.sql("select protein, sequence from reference_proteins order by 1").rows()[0]
     warehouse.load("proteome", simulated.proteomes[1], write(tmp_path / "copy.faa", f">twin\n{sequence}\n"))
-    warehouse.run("go", hits="search:phmmer", name="go")
+    warehouse.run("go", name="go")
     queries = (
         "select count(distinct query) from store.searched_hits where query in (select digest from reference_proteins)"
     )
@@ -142,7 +142,7 @@ def test_nothing_in_common_gives_no_predictions(warehouse, simulated, tmp_path):
     warehouse.load("ontology", simulated.ontology)
     warehouse.load("annotations", table(tmp_path / "a.tsv", [("a", "go", "GO:9400002", "IDA")]))
     for method in ("auto", "consensus"):
-        run = warehouse.run("go", method=method, hits="search:phmmer")
+        run = warehouse.run("go", method=method)
         assert warehouse.summary(run).rows() == [("g", None, 1, 0, 0)]
         assert warehouse.query("go-terms").rows() == []
 

@@ -25,5 +25,5 @@ def test_the_demo_runs_from_a_wheel(tmp_path):
 
     assert python("-c", "import famhouse; print(famhouse.__file__)").startswith(str(tmp_path / "site"))
     said = python("-m", "famhouse", "demo")
-    assert "with phmmer" in said and "SIMULATED" in said and "Try next" in said
+    assert "with builtin" in said and "SIMULATED" in said and "Try next" in said
     assert "simulated activity of" in said and "aminotransferase" in said

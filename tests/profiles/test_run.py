@@ -137,7 +137,7 @@ def test_an_update_equals_a_fresh_run_on_other_threads(clustered, simulated, tmp
     grown = Warehouse(tmp_path / "grown", threads=1)
     grown.load("proteome", *simulated.proteomes[:0:-1])
     grown.load("genomes", simulated.genomes)
-    grown.run("search", engine="phmmer", focus="sim03")
+    grown.run("search", focus="sim03")
     run = grown.run("profiles", focus="sim03")
     grown.load("proteome", simulated.proteomes[0])
     assert run in grown.update()

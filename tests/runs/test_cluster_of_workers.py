@@ -26,7 +26,7 @@ def client():
 
 
 def test_a_search_survives_a_worker_that_is_killed_part_way(client, clustered, simulated, tmp_path, monkeypatch):
-    monkeypatch.setitem(engines.ENGINES, "phmmer", engines.Engine(None, "pyhmmer", 1e10, 10))
+    monkeypatch.setitem(engines.ENGINES, "builtin", engines.Engine(None, "famhouse", 1e10, 12_000))
     remote = Warehouse(tmp_path / "remote", scheduler=client.scheduler.address)
     remote.load("proteome", *simulated.proteomes)
     victim = min(client.run(os.getpid).values())
@@ -41,7 +41,7 @@ def test_a_search_survives_a_worker_that_is_killed_part_way(client, clustered, s
 
     killer = threading.Thread(target=kill_after_the_first_shard)
     killer.start()
-    remote.run("search", engine="phmmer")
+    remote.run("search")
     killer.join()
     assert 0 < len(finished) < 5
     assert remote.sql(HITS).rows() == clustered.sql(HITS).rows()

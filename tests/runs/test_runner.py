@@ -120,9 +120,11 @@ def test_stored_names_may_hold_commas(clustered, simulated):
 def test_provenance(clustered, simulated):
     checksum = hashlib.sha256(simulated.proteomes[0].read_bytes()).hexdigest()
     assert value(clustered, "select checksums from loads where source = 'proteome:sim01'") == [checksum]
-    assert json.loads(value(clustered, "select parameters from runs where run = 'clusters'"))["hits"] == "search:phmmer"
-    programs = json.loads(value(clustered, "select programs from runs where run = 'search-engine=phmmer'"))
-    assert {"famhouse", "duckdb", "phmmer"} == set(programs)
+    assert (
+        json.loads(value(clustered, "select parameters from runs where run = 'clusters'"))["hits"] == "search:builtin"
+    )
+    programs = json.loads(value(clustered, "select programs from runs where run = 'search'"))
+    assert {"famhouse", "duckdb", "builtin"} == set(programs)
 
 
 def test_removing_runs(clustered):

@@ -21,7 +21,7 @@ GROUP_NAMES = """
 
 
 def analyse(warehouse):
-    warehouse.run("search", engine="phmmer")
+    warehouse.run("search")
     warehouse.run("clusters")
     warehouse.run("clusters", representatives=True, name="quick")
     warehouse.run("families", hierarchy="domains")

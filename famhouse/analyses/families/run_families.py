@@ -31,6 +31,7 @@ class Families(UsesLibrary):
     evalue: Annotated[float, "The largest superfamily E-value to report.", Between(0, 0.01)] = 1e-4
 
     analysis = "families"
+    version = 2
     outputs = ("family_domains", "family_sequences", "run_genomes")
 
     def bind(self, session: Session) -> Self:

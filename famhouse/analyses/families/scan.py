@@ -19,7 +19,7 @@ from famhouse.methods.families.hits import hmmer_hits
 from famhouse.methods.families.screen import screen
 
 # Raise this when either stage gives other scores.
-SCAN = "scan:1"
+SCAN = "scan:2"
 MODEL_FIELDS = "model, name, superfamily, family, length, tau, slope, profile, sequence_cutoff, domain_cutoff"
 
 

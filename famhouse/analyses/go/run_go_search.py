@@ -20,7 +20,7 @@ class GoSearch(ReadsGo):
     def bind(self, session: Session) -> Self:
         step = super().bind(session)
         if step.reads_imported_hits:
-            raise UsageError(f"{step.hits!r} was loaded and cannot be extended: give --hits search:diamond")
+            raise UsageError(f"{step.hits!r} was loaded and cannot be extended: give --hits search:builtin")
         return step
 
     def upstream(self, session: Session) -> list[Step | str]:

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from famhouse.analyses.runner.step import Step
 from famhouse.analyses.runner.work import Work
@@ -8,7 +8,6 @@ from famhouse.analyses.search.run_dereplicate import Dereplicate
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.lookup import require_any_genome, require_genomes
-from famhouse.methods.search.engines import choose_engine
 from famhouse.store.session import Session
 
 
@@ -17,11 +16,11 @@ class Search(Step):
 
     focus: Annotated[Sequence[str], "Search only these genomes against the rest, both ways."] = ()
     engine: Annotated[
-        Literal["auto", "diamond", "blast", "mmseqs", "phmmer"],
-        "The program. auto keeps to the one used before, else takes the first of these that is installed.",
+        Literal["auto", "builtin", "sensitive", "diamond", "blast", "mmseqs", "phmmer"],
+        "auto keeps to the engine used before, else takes builtin. sensitive is builtin, slower and reaching further.",
     ] = "auto"
     references: Annotated[Sequence[str], "References to search as well."] = ()
-
+    orphans: Annotated[bool, "With --engine sensitive: search only the proteins with no hit in another genome."] = False
     representatives: Annotated[bool, "Search only one of each group of near-identical sequences."] = False
 
     analysis = "search"
@@ -37,10 +36,9 @@ class Search(Step):
         require_genomes(session, self.references, "reference")
         if self.representatives and (self.focus or self.references):
             raise UsageError("--representatives searches all genomes against all: drop --focus and --references")
-        used = session.value(
-            "select parameters ->> 'engine' from runs where analysis = 'search' order by snapshot desc"
-        )
-        return replace(self, engine=choose_engine(used)) if self.engine == "auto" else self
+        if self.orphans and (self.engine != "sensitive" or self.representatives):
+            raise UsageError("--orphans goes with --engine sensitive, and without --representatives")
+        return replace(self, engine=_usual_engine(session)) if self.engine == "auto" else self
 
     def sequences(self) -> Sql:
         """The distinct sequences to search, and whether each is in focus."""
@@ -53,15 +51,21 @@ class Search(Step):
         )
 
     def upstream(self, session: Session) -> list[Step | str]:
+        if self.orphans:
+            return [replace(self, engine="auto", orphans=False)]
         return [Dereplicate(genomes=self.genomes)] if self.representatives else []
 
     def inputs(self) -> dict[str, Sql]:
-        return {"sequences": self.sequences()}
+        return {"sequences": self.sequences()} | (self.scope_inputs() if self.orphans else {})
 
     def compute(self, work: Work) -> None:
         from famhouse.analyses.common.hit_sets import extend_hit_set
 
-        extend_hit_set(work, self.engine, self.sequences())
+        wanted = self.sequences()
+        if self.orphans:
+            orphans = Sql.beside(__file__, "orphans", standard=f"search:{_usual_engine(work.session)}")
+            wanted = orphans.using(wanted=wanted, scope=self.scope())
+        extend_hit_set(work, self.engine, wanted)
 
     def summary(self, run: str) -> Sql:
         return Sql(
@@ -69,3 +73,9 @@ class Search(Step):
             "from store.searched_hits where hit_set = $hit_set group by hit_set",
             hit_set=self.hit_set,
         )
+
+
+def _usual_engine(session: Session) -> Any:
+    """The engine of the last search. The sensitive one is for a few genomes, and so is never kept to."""
+    engines = "select parameters ->> 'engine' from runs where analysis = 'search' order by snapshot desc"
+    return next((engine for engine in session.column(engines) if engine != "sensitive"), "builtin")

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from famhouse.methods.arrays import Flags, Floats, Indices
-from famhouse.methods.families.pair_scores import packed, pair_odds
+from famhouse.methods.families.pair_scores import pair_odds
 from famhouse.methods.families.superfamily import MASKED, Evidence, Fork, Superfamily, compressed
-from famhouse.methods.residues import BACKGROUND, GAP
+from famhouse.methods.residues import BACKGROUND, GAP, packed
 
 # How many features a candidate has: those of `ChildFeatures._weigh`, and the two that every method has.
 FEATURES = 12

@@ -13,7 +13,7 @@ import numpy as np
 
 from famhouse.core.jit import kernel
 from famhouse.methods.arrays import Codes, Floats, Indices, Singles
-from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, GAP, encode
+from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, GAP, packed
 from famhouse.methods.simd import FLOAT_LANES as LANES
 from famhouse.methods.simd import load, plus, spread, store, times, times_plus
 
@@ -73,11 +73,6 @@ def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: b
         if is_square:
             scores[panel[:, None], rows[:count]] = sums[:, : len(panel)].T
     return scores
-
-
-def packed(sequences: Sequence[str]) -> tuple[Codes, Indices]:
-    """The codes of sequences end to end, and where each starts; the last entry is where they all end."""
-    return encode("".join(sequences)), np.cumsum([0, *map(len, sequences)])
 
 
 @kernel

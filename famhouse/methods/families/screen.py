@@ -1,35 +1,24 @@
 """The screen: finds, among all pairs of sequence and model, the few that are worth HMMER's time.
 
 The models lie end to end in one profile of bytes, and a sequence runs down 256 of its diagonals at once. An
-ungapped segment that stands out is then extended both ways, with gaps, in a band of 64 diagonals. What is found
+ungapped segment that stands out is then aligned with gaps, in a band of 64 diagonals around it. What is found
 for a pair depends on that sequence and that model alone, never on their neighbours.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 from pyhmmer.plan7 import Background
 
 from famhouse.core.jit import kernel
-from famhouse.methods.families.pair_scores import packed
+from famhouse.methods import banded
+from famhouse.methods.arrays import Bytes, Codes, Indices
 from famhouse.methods.hmms import AMINO, Hmm
 from famhouse.methods.residues import GAP as RESIDUES
-from famhouse.methods.simd import BYTE_LANES as BLOCK
-from famhouse.methods.simd import SHORT_LANES as BAND
-from famhouse.methods.simd import (
-    highest,
-    larger,
-    load,
-    load_widened,
-    saturating_add,
-    shifted,
-    smaller,
-    spread,
-    store,
-)
+from famhouse.methods.residues import packed
+from famhouse.methods.simd import WIDE_LANES as BLOCK
+from famhouse.methods.simd import highest, larger, load_wide, saturating_add, spread_wide, store
 
 # Scores are in thirds of a bit.
 SCALE = 3
@@ -37,10 +26,10 @@ SCALE = 3
 SEGMENT_BITS = 12.5
 # An extension must beat log2(the product of the two lengths) by this many.
 EXTENSION_BITS = 12.0
-GAP_OPEN, GAP_EXTEND, DROP_OFF = 17, 3, 90
+GAP_OPEN, GAP_EXTEND, BAND = 17, 3, 64
+GAPS = banded.Gaps(GAP_OPEN, GAP_EXTEND)
 # Two columns of this score part the models: they bring any running sum back to its floor.
 _WALL = -128
-_NOTHING = -32768
 # So many columns of profile stay in a core's own cache.
 _CHUNK_COLUMNS = 16_384
 
@@ -49,14 +38,14 @@ SCHEMA = pa.schema(
 )
 
 
-def profile_of(hmm: Hmm) -> NDArray[np.int8]:
+def profile_of(hmm: Hmm) -> Bytes:
     """A model's match scores, a row per residue code."""
     emissions = np.maximum(np.asarray(hmm.match_emissions)[1:].T, 1e-9)
     scores = np.log2(emissions / np.asarray(Background(AMINO).residue_frequencies)[:, None])
     return np.vstack([np.rint(SCALE * scores), np.full(hmm.M, -2)]).astype(np.int8)
 
 
-def read_profile(data: bytes) -> NDArray[np.int8]:
+def read_profile(data: bytes) -> Bytes:
     return np.frombuffer(data, np.int8).reshape(RESIDUES, -1)
 
 
@@ -74,9 +63,9 @@ def screen(sequences: pa.Table, models: pa.Table) -> pa.Table:
         model = np.searchsorted(starts, column, side="right") - 1
         # Each pair's best segment goes first, since those that its extension covers are passed over.
         seeds = np.stack([sequence, row, column, starts[model], starts[model + 1] - 2], axis=1)
-        order = np.lexsort((column, row, -score, model, sequence))
+        order = np.lexsort((column, row, -score, sequence, model))
         seeds, model, extensions = seeds[order], model[order], np.zeros((len(seeds), 3), np.int64)
-        _extend_all(codes, codes[::-1].copy(), ends, profile, profile[:, ::-1].copy(), seeds, extensions)
+        _extend_all(codes, ends, profile, seeds, extensions)
         start, stop, score = extensions.T
         bits = score / SCALE - np.log2(lengths[seeds[:, 0]] * (seeds[:, 4] - seeds[:, 3]))
         columns = (digests[seeds[:, 0]], names[first + model], start, stop, bits)
@@ -84,7 +73,7 @@ def screen(sequences: pa.Table, models: pa.Table) -> pa.Table:
     return pa.concat_tables(found).combine_chunks()
 
 
-def _chunks(profiles: Sequence[NDArray[np.int8]]) -> Iterator[tuple[int, NDArray[np.int8], NDArray[np.int64]]]:
+def _chunks(profiles: Sequence[Bytes]) -> Iterator[tuple[int, Bytes, Indices]]:
     """(the first model, its and the next ones' joined profile, where each starts in that)."""
     wall, margin = (np.full((RESIDUES, width), _WALL, np.int8) for width in (2, BLOCK))
     widths = np.array([each.shape[1] + 2 for each in profiles])
@@ -95,12 +84,10 @@ def _chunks(profiles: Sequence[NDArray[np.int8]]) -> Iterator[tuple[int, NDArray
 
 
 @kernel
-def _segments(
-    codes: NDArray[np.uint8], ends: NDArray[np.int64], least: NDArray[np.int64], profile: NDArray[np.int8]
-) -> list[int]:
+def _segments(codes: Codes, ends: Indices, least: Indices, profile: Bytes) -> list[int]:
     """Sequence, middle row, middle column and score of each ungapped segment that scores `least`, flattened."""
     found = [0][:0]
-    width, floor, peaks = profile.shape[1], spread(np.int8(_WALL)), np.empty(BLOCK, np.int8)
+    width, floor, peaks = profile.shape[1], spread_wide(np.int8(_WALL)), np.empty(BLOCK, np.int8)
     for sequence in range(len(least)):
         first, length = ends[sequence], ends[sequence + 1] - ends[sequence]
         for block in range(BLOCK - length, width - BLOCK, BLOCK):
@@ -108,7 +95,7 @@ def _segments(
             # A sum that saturates at the floor is a local alignment's, which never falls below zero.
             running = peak = floor
             for row in range(top, bottom):
-                running = saturating_add(running, load(profile, codes[first + row] * width + block + row))
+                running = saturating_add(running, load_wide(profile, codes[first + row] * width + block + row))
                 peak = larger(peak, running)
             if highest(peak) - _WALL < least[sequence]:
                 continue
@@ -132,72 +119,23 @@ def _segments(
 
 
 @kernel
-def _extend_all(
-    codes: NDArray[np.uint8],
-    codes_backwards: NDArray[np.uint8],
-    ends: NDArray[np.int64],
-    profile: NDArray[np.int8],
-    profile_backwards: NDArray[np.int8],
-    seeds: NDArray[np.int64],
-    extensions: NDArray[np.int64],
-) -> None:
+def _extend_all(codes: Codes, ends: Indices, profile: Bytes, seeds: Indices, extensions: Indices) -> None:
     """Fill in the start, stop and score of each seed: sequence, row, column, and its model's first and end column."""
-    steps = np.empty(3 * BAND, np.int16)
-    for lane in range(BAND):
-        steps[lane], steps[BAND + lane], steps[2 * BAND + lane] = -_NOTHING - 1, _NOTHING, _NOTHING
-    steps[2 * BAND + BAND // 2] = 0
-    total, width, pair = len(codes), profile.shape[1], 0
+    space, partners = banded.workspace(), np.empty(np.diff(ends).max(), np.int32)
+    room = np.empty(RESIDUES * (profile.shape[1] + 2 * banded.MARGIN), np.int8)
+    model, pair = banded.Profile(room, 0, 0, 0), 0
     for seed in range(len(seeds)):
-        sequence, row, column = seeds[seed, 0], seeds[seed, 1], seeds[seed, 2]
-        if sequence != seeds[pair, 0] or seeds[seed, 3] != seeds[pair, 3]:
+        sequence, row, column, first, end = seeds[seed]
+        if seed == 0 or first != seeds[pair, 3]:
+            model, pair = banded.walled(profile, first, end, room), seed
+        if sequence != seeds[pair, 0]:
             pair = seed
         for earlier in range(pair, seed):
             if extensions[earlier, 0] - 1 <= row <= extensions[earlier, 1]:
                 break
         else:
-            at = ends[sequence] + row
-            ahead, after = _extend(codes, at, ends[sequence + 1] - at, profile, column, seeds[seed, 4], steps)
-            end = width - seeds[seed, 3]
-            behind, before = _extend(codes_backwards, total - at, row, profile_backwards, width - column, end, steps)
-            extensions[seed, 0], extensions[seed, 1], extensions[seed, 2] = (
-                row + 1 - before,
-                row + after,
-                ahead + behind,
-            )
-
-
-@kernel
-def _extend(
-    codes: NDArray[np.uint8],
-    first: int,
-    rows: int,
-    profile: NDArray[np.int8],
-    column: int,
-    end: int,
-    steps: NDArray[np.int16],
-) -> tuple[int, int]:
-    """The best score of a banded alignment from a cell onwards, and how many residues it takes in."""
-    nothing: Any = spread(np.int16(_NOTHING))
-    opening, extending = spread(np.int16(-GAP_OPEN)), spread(np.int16(-GAP_EXTEND))
-    above, inserted = load(steps, 2 * BAND), nothing
-    best = taken = 0
-    for row in range(min(rows, end - column + BAND // 2)):
-        leftmost = column + row - BAND // 2
-        matched = saturating_add(above, load_widened(profile, codes[first + row] * profile.shape[1] + leftmost))
-        matched = smaller(matched, load(steps, max(0, BAND - (end - leftmost))))
-        peak = highest(matched)
-        if peak > best:
-            best, taken = peak, row + 1
-        elif peak < best - DROP_OFF:
-            break
-        # Deletions run along the band: five doublings find the best of any length up to 32.
-        opened = saturating_add(matched, opening)
-        deleted = shifted(opened, 1, nothing)
-        deleted = larger(deleted, saturating_add(shifted(deleted, 1, nothing), extending))
-        deleted = larger(deleted, saturating_add(shifted(deleted, 2, nothing), spread(np.int16(-2 * GAP_EXTEND))))
-        deleted = larger(deleted, saturating_add(shifted(deleted, 4, nothing), spread(np.int16(-4 * GAP_EXTEND))))
-        deleted = larger(deleted, saturating_add(shifted(deleted, 8, nothing), spread(np.int16(-8 * GAP_EXTEND))))
-        deleted = larger(deleted, saturating_add(shifted(deleted, 16, nothing), spread(np.int16(-16 * GAP_EXTEND))))
-        above = larger(larger(matched, inserted), deleted)
-        inserted = shifted(larger(opened, saturating_add(inserted, extending)), -1, nothing)
-    return best, taken
+            lowest = column - first - row - BAND // 2
+            own = codes[ends[sequence] : ends[sequence + 1]]
+            found = banded.align(own, model, GAPS, lowest, BAND, 0, space, partners)
+            extensions[seed, 0], extensions[seed, 1] = found.row_start + 1, found.row_stop
+            extensions[seed, 2] = found.score

@@ -4,7 +4,6 @@ import math
 from functools import cached_property
 
 import numpy as np
-import pyopal
 from pyhmmer.plan7 import Pipeline
 
 from famhouse.methods.arrays import Flags, Floats
@@ -15,12 +14,10 @@ from famhouse.methods.families.paths import paths_through, row_of
 from famhouse.methods.families.screen import profile_of
 from famhouse.methods.families.superfamily import MASKED, Fork, Superfamily
 from famhouse.methods.hmms import AMINO, Hmm, digital, from_bytes
-from famhouse.methods.residues import AMINO_ACIDS, encode
+from famhouse.methods.search.scores import LAMBDA, K, smith_waterman
 
 # As in a scan, only the likeliest models are run: so many overall, and the likeliest of another family.
 SHORTLIST = 3
-# Karlin and Altschul's constants for BLOSUM62 with BLAST's default gaps.
-BLAST_LAMBDA, BLAST_K = 0.267, 0.041
 
 
 class WithheldScorer:
@@ -43,22 +40,14 @@ class WithheldScorer:
         return self._known[method, *key][fork.span]
 
     @cached_property
-    def _database(self) -> pyopal.Database:
-        letters = np.frombuffer(f"{AMINO_ACIDS}X".encode(), np.uint8)
-        return pyopal.Database([letters[encode(each)].tobytes().decode() for each in self.superfamily.sequences])
-
-    @cached_property
     def _pipeline(self) -> Pipeline:  # type: ignore[type-arg]
         return Pipeline(AMINO, F1=1, F2=1, F3=1, bias_filter=False, T=-100, domT=-100)
 
     def _by_pairs(self, query: int) -> Floats:
         """-ln E of Smith-Waterman alignments, with BLAST's default scores."""
-        aligner = pyopal.Aligner(gap_open=12, gap_extend=1, scoring_matrix="BLOSUM62")
-        results = aligner.align(self._database[query], self._database, algorithm="sw")
-        lengths = np.fromiter(map(len, self.superfamily.sequences), np.float64)
-        return np.asarray(
-            BLAST_LAMBDA * np.array([r.score for r in results]) - np.log(BLAST_K * lengths * lengths[query])
-        )
+        sequences = self.superfamily.sequences
+        lengths = np.fromiter(map(len, sequences), np.float64)
+        return np.asarray(LAMBDA * smith_waterman(sequences[query], sequences) - np.log(K * lengths * lengths[query]))
 
     def _by_models(self, query: int, gone: Flags) -> dict[str, Floats]:
         """The hybrid method's strengths, and the bit score of each model that was run at the place of its seed."""

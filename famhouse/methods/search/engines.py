@@ -1,19 +1,18 @@
-"""The search programs, and the settings that make a pair's result independent of the rest of its batch."""
+"""The search engines, and the settings that make a pair's result independent of the rest of its batch."""
 
 import shutil
 from dataclasses import dataclass
-from typing import Literal
-
-Name = Literal["diamond", "blast", "mmseqs", "phmmer"]
 
 # E-values are for a database of this many residues, whatever was searched: about three bacterial proteomes.
 SEARCH_SPACE = 10_000_000
+# Or, where a pair's chance is multiplied by a number of sequences, of as many proteins of typical length.
+SEARCHED_SEQUENCES = SEARCH_SPACE / 330
 MAX_EVALUE = 1e-3
 
 
 @dataclass(frozen=True)
 class Engine:
-    """`program` is None for the one that is built in. `rate` is in pairs of residues per CPU second."""
+    """`program` is None where nothing needs installing. `rate` is in pairs of residues per CPU second."""
 
     program: str | None
     package: str
@@ -25,15 +24,17 @@ class Engine:
     def is_installed(self) -> bool:
         return self.program is None or shutil.which(self.program) is not None
 
+    @property
+    def is_ours(self) -> bool:
+        """Whether it is the built-in search, which takes a pair in both directions at once."""
+        return self.package == "famhouse"
 
-ENGINES: dict[Name, Engine] = {
+
+ENGINES = {
+    "builtin": Engine(None, "famhouse", 7e12, 40_000_000),
+    "sensitive": Engine(None, "famhouse", 1e12, 15_000_000),
     "diamond": Engine("diamond", "diamond-aligner", 2.5e12, 10_000_000),
     "blast": Engine("blastp", "ncbi-blast+", 4e10, 300_000),
     "mmseqs": Engine("mmseqs", "mmseqs2", 2e11, 2_000_000),
     "phmmer": Engine(None, "pyhmmer", 1e10, 100_000),
 }
-
-
-def choose_engine(used_before: Name | None) -> Name:
-    """The engine of the last search, else the best that is installed."""
-    return used_before or next(name for name, engine in ENGINES.items() if engine.is_installed)

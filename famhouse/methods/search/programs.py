@@ -13,7 +13,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from famhouse.errors import DataError
-from famhouse.methods.search.engines import MAX_EVALUE, SEARCH_SPACE
+from famhouse.methods.search.engines import ENGINES, MAX_EVALUE, SEARCH_SPACE, SEARCHED_SEQUENCES
 
 FIELDS = "qseqid sseqid pident evalue bitscore qstart qend sstart send"
 HITS = pa.schema(
@@ -21,7 +21,6 @@ HITS = pa.schema(
     | {"bitscore": pa.float32()}
     | dict.fromkeys(["query_start", "query_stop", "subject_start", "subject_stop"], pa.int32())
 )
-TYPICAL_LENGTH = 330
 
 
 def search(engine: str, queries: Path, subjects: Path, memory: int, threads: int) -> pa.RecordBatchReader:
@@ -30,20 +29,23 @@ def search(engine: str, queries: Path, subjects: Path, memory: int, threads: int
     def batches() -> Iterator[pa.RecordBatch]:
         query, subject = pq.read_table(queries), pq.read_table(subjects)
         with tempfile.TemporaryDirectory(dir=queries.parent) as folder:
-            if engine == "phmmer":
+            if ENGINES[engine].is_ours:
+                found = _builtin(engine, query, None if queries == subjects else subject, threads)
+            elif engine == "phmmer":
                 found = _phmmer(query["sequence"].to_pylist(), subject["sequence"].to_pylist(), threads)
             else:
                 found = _outside(engine, query, subject, Path(folder), memory, threads)
             for batch in found:
                 digests = [query["digest"].take(batch["query"]), subject["digest"].take(batch["subject"])]
-                yield pa.record_batch([d.combine_chunks() for d in digests] + batch.columns[2:], schema=HITS)
+                rows = [d.combine_chunks() for d in digests] + batch.select(HITS.names[2:]).columns
+                yield pa.record_batch(rows, schema=HITS)
 
     return pa.RecordBatchReader.from_batches(HITS, batches())
 
 
 def program_version(engine: str) -> str:
-    if engine == "phmmer":
-        return f"pyhmmer {version('pyhmmer')}"
+    if ENGINES[engine].program is None:
+        return f"{ENGINES[engine].package} {version(ENGINES[engine].package)}"
     command = {"diamond": "diamond version", "blast": "blastp -version", "mmseqs": "mmseqs version"}[engine]
     return _call(command, Path.cwd()).partition("\n")[0]
 
@@ -101,6 +103,13 @@ def _call(command: str | list[str], folder: Path) -> str:
     return done.stdout
 
 
+def _builtin(engine: str, query: pa.Table, subject: pa.Table | None, threads: int) -> Iterator[pa.RecordBatch]:
+    from famhouse.methods.search import builtin
+
+    sides = query["sequence"].to_pylist(), None if subject is None else subject["sequence"].to_pylist()
+    return builtin.search(*sides, builtin.SENSITIVE if engine == "sensitive" else builtin.STANDARD, threads)
+
+
 def _phmmer(queries: list[str], subjects: list[str], threads: int) -> Iterator[pa.RecordBatch]:
     import pyhmmer
     from pyhmmer.easel import Alphabet, DigitalSequenceBlock, TextSequence
@@ -110,7 +119,7 @@ def _phmmer(queries: list[str], subjects: list[str], threads: int) -> Iterator[p
         DigitalSequenceBlock(amino, (TextSequence(name=str(i), sequence=s).digitize(amino) for i, s in enumerate(side)))
         for side in (queries, subjects)
     )
-    size = SEARCH_SPACE / TYPICAL_LENGTH
+    size = SEARCHED_SEQUENCES
     rows = []
     for hits in pyhmmer.hmmer.phmmer(query_block, subject_block, cpus=threads, Z=size, domZ=size, E=MAX_EVALUE):
         for hit in hits.reported:

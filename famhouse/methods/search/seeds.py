@@ -1,0 +1,128 @@
+"""Sorts the places of a pool into buckets that share a seed.
+
+A seed reads a reduced alphabet along a spaced shape, and stops as soon as its letters carry enough information. So
+seeds of rare letters are short, all buckets are of about one size, and a seed depends on its own letters alone. It is
+hashed to a partition and a key within that, and each is sorted by counting, in arrays that fit a core's cache.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from famhouse.core.jit import kernel
+from famhouse.methods.arrays import Codes, Counts, Indices
+
+Words = NDArray[np.uint32]
+
+PARTITION_BITS, KEY_BITS, CHUNK_BITS = 8, 14, 18
+PARTITIONS, KEYS, CHUNK = 1 << PARTITION_BITS, 1 << KEY_BITS, 1 << CHUNK_BITS
+NO_SEED = PARTITIONS * KEYS
+# So many places may be read past the last bucket.
+SPARE = 128
+_STRETCH = 2048
+
+
+class Index(NamedTuple):
+    """The seeds of a stretch of the pool, from `origin` on.
+
+    An entry is a key and a place within its chunk. In chunk c, the entries of partition p begin at `bounds[c, p]`.
+    """
+
+    origin: int
+    entries: Words
+    bounds: Indices
+
+
+def index_of(
+    letters: Codes, span: range, shape: str, information: int, partner: Index | None, in_parallel: Callable[..., Any]
+) -> Index:
+    """The seeds in a span of `Pool.seeds`. With `partner`, only those that it has too."""
+    offsets = np.array([offset for offset, mark in enumerate(shape) if mark == "1"])
+    bounds = np.empty((-(-len(span) // CHUNK), PARTITIONS + 1), np.int64)
+    index = Index(span.start, np.empty(len(span), np.uint32), bounds)
+    wanted = np.empty(0, np.uint8) if partner is None else _seeds_in(partner)
+    in_parallel(lambda chunk: _index_chunk(letters, offsets, information, index, chunk, wanted), range(len(bounds)))
+    return index
+
+
+@kernel
+def _hash_seeds(letters: Codes, offsets: Indices, information: int, hashes: Words) -> None:
+    """The partition and key of the seed at each place, or NO_SEED."""
+    lacking = np.empty(_STRETCH, np.int32)
+    for first in range(0, len(hashes), _STRETCH):
+        words = hashes[first : first + _STRETCH]
+        words[:], lacking[:] = 0, information
+        for offset in offsets:
+            ahead = letters[first + offset :]
+            for at in range(len(words)):
+                word, needed, letter = words[at], lacking[at], np.int32(ahead[at])
+                # No letters can make up for a place where no seed may be.
+                gain = np.int32(letter & 15) if letter else np.int32(-1000)
+                words[at] = np.uint32(word * np.uint32(257) + np.uint32(letter)) if needed > 0 else word
+                lacking[at] = np.int32(needed - gain) if needed > 0 else needed
+        for at in range(len(words)):
+            mixed = np.uint32(words[at] * np.uint32(0x9E3779B1)) >> np.uint32(32 - PARTITION_BITS - KEY_BITS)
+            words[at] = np.uint32(mixed) if lacking[at] <= 0 else np.uint32(NO_SEED)
+
+
+@kernel
+def _index_chunk(letters: Codes, offsets: Indices, information: int, index: Index, chunk: int, wanted: Codes) -> None:
+    """Sort one chunk's seeds by partition. Unless `wanted` is empty, keep only those whose bit in it is set."""
+    first = chunk * CHUNK
+    size = min(CHUNK, len(index.entries) - first)
+    hashes, places = np.empty(size, np.uint32), np.empty(size if len(wanted) else 0, np.uint32)
+    _hash_seeds(letters[index.origin + first :], offsets, information, hashes)
+    if len(wanted):
+        kept = np.uint64(0)
+        for at in range(size):
+            seed = hashes[at]
+            hashes[kept], places[kept] = seed, at
+            kept += np.uint64(wanted[seed >> np.uint32(3)] >> (seed & np.uint32(7)) & 1)
+        hashes = hashes[:kept]
+    ends = np.zeros(PARTITIONS + 1, np.uint32)
+    for seed in hashes:
+        ends[seed >> np.uint32(KEY_BITS)] += 1
+    total = 0
+    for partition in range(PARTITIONS + 1):
+        index.bounds[chunk, partition] = first + total
+        ends[partition], total = total, total + ends[partition]
+    entries = index.entries[first:]
+    for at in range(len(hashes)):
+        seed = hashes[at]
+        partition = seed >> np.uint32(KEY_BITS)
+        entries[ends[partition]] = seed << np.uint32(CHUNK_BITS) | (places[at] if len(wanted) else np.uint32(at))
+        ends[partition] += 1
+
+
+@kernel
+def _seeds_in(index: Index) -> Codes:
+    """A bit for each partition and key, set if the index has it."""
+    bits = np.zeros(NO_SEED // 8 + 1, np.uint8)
+    for partition in range(PARTITIONS):
+        for bounds in index.bounds:
+            for entry in index.entries[bounds[partition] : bounds[partition + 1]]:
+                seed = partition * KEYS + (entry >> CHUNK_BITS)
+                bits[seed >> 3] |= 1 << (seed & 7)
+    return bits
+
+
+@kernel
+def buckets(index: Index, partition: int) -> tuple[Counts, Words]:
+    """The places of a partition's seeds in the order of their keys, and where each key's end."""
+    ends = np.zeros(KEYS, np.uint32)
+    for bounds in index.bounds:
+        for entry in index.entries[bounds[partition] : bounds[partition + 1]]:
+            ends[entry >> np.uint32(CHUNK_BITS)] += 1
+    total = 0
+    for key in range(KEYS):
+        ends[key], total = total, total + ends[key]
+    places = np.empty(total + SPARE, np.int32)
+    places[total:] = index.origin
+    for chunk, bounds in enumerate(index.bounds):
+        for entry in index.entries[bounds[partition] : bounds[partition + 1]]:
+            key = entry >> np.uint32(CHUNK_BITS)
+            places[ends[key]] = index.origin + chunk * CHUNK + (entry & (CHUNK - 1))
+            ends[key] += 1
+    return places, ends
