@@ -59,8 +59,9 @@ def test_threads_and_history_make_no_difference(annotated, simulated, tmp_path):
     grown.load("proteome", *simulated.proteomes[:8])
     assert "go" in grown.update()
     assert predictions(grown) == predictions(annotated)
-    # No unannotated sequence was ever a subject.
-    assert set(column(grown, "select distinct subject_genome from hits")) == set(STUDIED)
+    # No two unannotated sequences were ever compared.
+    others = "select distinct subject_genome from hits where query_genome not in $studied"
+    assert set(column(grown, others, studied=list(STUDIED))) == set(STUDIED)
 
 
 def test_what_is_not_learned_from_makes_nothing_stale(annotated, tmp_path):
@@ -115,8 +116,9 @@ def test_a_reference_is_sampled_and_an_identical_sequence_inherits(warehouse, si
     original, sequence = warehouse.sql("select protein, sequence from reference_proteins order by 1").rows()[0]
     warehouse.load("proteome", simulated.proteomes[1], write(tmp_path / "copy.faa", f">twin\n{sequence}\n"))
     warehouse.run("go", name="go")
+    # Only a query is compared with itself.
     queries = (
-        "select count(distinct query) from store.searched_hits where query in (select digest from reference_proteins)"
+        "select count(*) from store.searched_hits semi join reference_proteins on digest = query and digest = subject"
     )
     assert 40 <= value(warehouse, queries) <= 42
     wanted = true_terms(warehouse, simulated)
