@@ -1,8 +1,14 @@
-"""Finds the protein or the run that a user means, and checks the names of genomes and clusters."""
+"""Finds the protein or the run that a user means, and checks the names of genomes and clusters.
+
+While a query, figure or export is answered, what it looks up here is noted in its `Question`. That is how each is
+held to what its runs covered, with no code of its own.
+"""
 
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Literal
 
+from famhouse.core.limits import MAX_LENGTH
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.store.session import Session
 
@@ -22,7 +28,59 @@ _BY_ACCESSION = """
     select genome, protein from store.proteins where $name in (accession, split_part(accession, '.', 1))
     union select genome, protein from store.aliases where alias = $name
 """
+_TOO_LONG = "from store.proteins where genome = $genome and protein = $protein and length > $longest"
+_CLUSTERED = "from clusters where run = $run and genome = $genome and protein = $protein"
 _BY_GENE = "select genome, protein from store.proteins where lower(gene) = lower($name)"
+
+
+class NotRunError(DataError):
+    """What was asked needs an analysis that has not been run."""
+
+
+class StaleRun(Exception):
+    """A report chose a run whose inputs have changed, and must begin again on an earlier snapshot."""
+
+    def __init__(self, run: str, fresh_until: int) -> None:
+        self.run, self.fresh_until = run, fresh_until
+
+
+@dataclass
+class Question:
+    """The runs that a report has chosen, and the genomes and (genome, protein) that its user has named.
+
+    `heeded` are the runs whose staleness bears on the answer.
+    """
+
+    runs: list[str] = field(default_factory=list)
+    heeded: list[str] = field(default_factory=list)
+    genomes: set[str] = field(default_factory=set)
+    proteins: set[tuple[str, str]] = field(default_factory=set)
+
+    def check(self, session: Session) -> None:
+        """Refuse what a run did not cover, since not analysed is not the same as none."""
+        for run in self.runs if self.genomes else ():
+            if not (covered := session.column("select genome from store.coverage where run = $run", run=run)):
+                continue
+            ((analysis, is_loaded),) = session.rows(
+                "select analysis, version is null from runs where run = $run", run=run
+            )
+            remedy = "load clusters that have it" if is_loaded else f"use `famhouse run {analysis}`"
+            for genome in sorted(self.genomes - set(covered)):
+                raise NotRunError(f"{run} does not cover {genome}: {remedy}")
+            for genome, protein in sorted(self.proteins):
+                names = {"run": run, "genome": genome, "protein": protein, "longest": MAX_LENGTH}
+                if session.rows(_TOO_LONG, **names):
+                    raise DataError(f"{protein} has over {MAX_LENGTH:,} residues, so {run} did not analyse it")
+                if (is_loaded or run in session.manifest.owners("clusters")) and not session.rows(_CLUSTERED, **names):
+                    remedy = remedy if is_loaded else f"use `famhouse run search`, then `famhouse run {analysis}`"
+                    raise NotRunError(f"{run} does not cover {protein} of {genome}: {remedy}")
+
+
+def _note(session: Session, genomes: Collection[str], proteins: Collection[tuple[str, str]] = ()) -> None:
+    if isinstance(question := session.question, Question):
+        question.genomes.update(genomes)
+        question.proteins.update(proteins)
+        question.check(session)
 
 
 def find_protein(session: Session, name: str, genome: str | None = None) -> tuple[str, str]:
@@ -30,6 +88,7 @@ def find_protein(session: Session, name: str, genome: str | None = None) -> tupl
     for query in (_EXACT, _BY_ACCESSION, _BY_GENE):
         found = sorted(row for row in session.rows(query, name=name) if genome in (None, row[0]))
         if len(found) == 1:
+            _note(session, [found[0][0]], found)
             return found[0][0], found[0][1]
         if found:
             some = ", ".join(f"{protein} in {where}" for where, protein in found[:4])
@@ -44,6 +103,7 @@ def require_genomes(session: Session, names: Collection[str], kind: Kind = "geno
         return
     found = session.rows("select distinct genome, is_reference from store.proteins")
     require_among(names, [name for name, is_reference in found if kind != KINDS[not is_reference]], kind)
+    _note(session, names)
 
 
 def require_among(names: Collection[str], known: Collection[str], kind: Kind = "genome") -> None:
@@ -64,10 +124,6 @@ def require_cluster(session: Session, run: str, name: str) -> None:
         raise UsageError(f"there is no cluster {name!r} in {run}: the view `cluster_summary` lists them")
 
 
-class NotRunError(DataError):
-    """What was asked needs an analysis that has not been run."""
-
-
 def current_run(session: Session, analysis: str, run: str | None = None, target: str | None = None) -> str:
     """`run` if it is a run of the analysis; without it, the latest current one, of `target` if that is given."""
     rows = session.rows(
@@ -80,4 +136,22 @@ def current_run(session: Session, analysis: str, run: str | None = None, target:
         raise NotRunError(f"this needs `famhouse {command}`" + (f" for {target}" if target else "") + " first")
     if run is not None and run not in names:
         raise unknown(f"{analysis} run", run, names)
-    return run or str(names[0])
+    return choose_run(session, run or str(names[0]))
+
+
+def choose_run(session: Session, run: str, afresh: str | None = None) -> str:
+    """Note that a report reads a run. `afresh` names an input of the run that the report reads for itself."""
+    if not isinstance(question := session.question, Question) or run in question.runs:
+        return run
+    question.runs.append(run)
+    if not afresh or session.value("select stale_because from runs where run = $run", run=run) != [
+        f"changed: {afresh}"
+    ]:
+        question.heeded.append(run)
+        for (fresh_until,) in session.rows("select fresh_until from store.stale_runs where run = $run", run=run):
+            if fresh_until is None:
+                raise NotRunError(f"{run} is stale, and the proteins that it read are gone: use `famhouse update`")
+            if fresh_until < session.manifest.snapshot:
+                raise StaleRun(run, fresh_until)
+    question.check(session)
+    return run

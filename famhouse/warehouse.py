@@ -1,18 +1,20 @@
 """The Python API. The command line and the dashboard call nothing else."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from famhouse.core.commands import HOMES, command_class
+from famhouse.core.console import log
 from famhouse.core.options import Command, File, build
 from famhouse.core.resources import Resources
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, FamhouseError, UsageError, unknown
 from famhouse.store import releases
 from famhouse.store.folder import Folder
+from famhouse.store.history import open_snapshot
 from famhouse.store.result import Result, replacing
 from famhouse.store.session import Session
 
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 AnyPath = str | os.PathLike[str]
 At = str | int | None
+T = TypeVar("T")
 C = TypeVar("C", bound=Command)
 
 
@@ -85,12 +88,15 @@ class Warehouse:
     def summary(self, run: str) -> Result:
         """A few rows that sum up a run."""
         from famhouse.analyses.runner.ledger import read_runs
+        from famhouse.lookup import choose_run
 
-        session = self.session()
-        if run not in (runs := read_runs(session)):
-            raise unknown("run", run, runs)
-        plain = Sql("select run, analysis, parameters from runs where run = $run", run=run)
-        return Result(session, runs[run].step.summary(run) or plain)
+        def summed(session: Session) -> Sql:
+            if run not in (runs := read_runs(session)):
+                raise unknown("run", run, runs)
+            plain = Sql("select run, analysis, parameters from runs where run = $run", run=run)
+            return runs[run].step.summary(choose_run(session, run)) or plain
+
+        return Result(*self._answer(summed, None))
 
     def update(self, *, dry_run: bool = False) -> dict[str, list[str]]:
         """Redo the stale runs, each after those that it reads. Returns them, with why each was stale."""
@@ -98,7 +104,9 @@ class Warehouse:
 
         with self.session() as session:
             runs = with_staleness(session, read_runs(session), set(), check_methods=True)
-        stale = {name: run.stale_because for name, run in runs.items() if run.stale_because}
+            stale = {name: run.stale_because for name, run in runs.items() if run.stale_because}
+            for run, reasons in session.rows("select run, stale_because from runs where is_stale and version is null"):
+                log.warning(f"{run} is stale ({'; '.join(reasons)}), and was loaded: load a new release of it")
         if dry_run or not stale:
             return stale
         runner, failures = self._runner(), []
@@ -113,8 +121,12 @@ class Warehouse:
 
     def sql(self, query: str, /, *, at: At = None, **parameters: Any) -> Result:
         """Run SQL over the public views. A keyword is a `$name` parameter, or with a data frame a table."""
+        from famhouse.queries.answers import warn_of_stale
+
         session = self.session(at)
-        return Result.of_statements(session, query, parameters)
+        result = Result.of_statements(session, query, parameters)
+        warn_of_stale(session, session.tables_read(), [], Sql(query, **parameters))
+        return result
 
     def confined_sql(self, query: str, /, *, at: At = None, **limits: Any) -> tuple[Result, bool]:
         """Run one SELECT that is not trusted. Returns its first rows, and whether they are all of them.
@@ -132,8 +144,7 @@ class Warehouse:
         """Run a named query: `query("core-clusters", share=0.95)`."""
         from famhouse.queries.reports import Query
 
-        query, session = _command("query", Query, name, options), self.session(at)
-        return Result(session, query.rows(session))
+        return Result(*self._answer(_command("query", Query, name, options).rows, at))
 
     def engine(self) -> "Engine":
         """A SQLAlchemy engine that reflects the views with their comments. Each connection sees the newest snapshot."""
@@ -150,9 +161,9 @@ class Warehouse:
         from famhouse.queries.images import save, styled
         from famhouse.queries.reports import Figure
 
-        figure = _command("plot", Figure, name, options)
-        with self.session(at) as session:
-            chart = styled(figure.chart(session))
+        session, chart = self._answer(_command("plot", Figure, name, options).chart, at)
+        session.close()
+        chart = styled(chart)
         if output is not None:
             save(chart, Path(output))
         return chart
@@ -162,8 +173,8 @@ class Warehouse:
         from famhouse.queries.reports import Export
 
         export = _command("export", Export, name, options)
-        with self.session(at) as session, replacing(Path(output)) as partial:
-            export.write(session, partial)
+        with replacing(Path(output)) as partial:
+            self._answer(lambda session: export.write(session, partial), at)[0].close()
 
     def status(self) -> Result:
         """Each run, whether it is current, and why it is stale if it is."""
@@ -172,7 +183,8 @@ class Warehouse:
         session = self.session()
         runs = with_staleness(session, read_runs(session), set(), check_methods=True).values()
         reasons = Sql(
-            "select run, analysis, is_current, finished_at, coalesce(reasons, '') as stale_because "
+            "select run, analysis, is_current, finished_at, "
+            "coalesce(reasons, array_to_string(stale_because, '; ')) as stale_because "
             "from runs left join (select unnest($runs::varchar[]) as run, unnest($reasons::varchar[]) as reasons) "
             "using (run) order by snapshot",
             runs=[run.run for run in runs],
@@ -251,9 +263,14 @@ class Warehouse:
     def session(self, at: At = None) -> Session:
         """A private connection onto one snapshot, which stays the same while others write."""
         if not isinstance(at, str):
-            return self.folder.open(self.resources, at)
+            return open_snapshot(self.folder, self.resources, at)
         with self.session() as newest:
-            return self.folder.open(self.resources, releases.snapshot_at(newest, at))
+            return open_snapshot(self.folder, self.resources, releases.snapshot_at(newest, at))
+
+    def _answer(self, report: Callable[[Session], T], at: At) -> tuple[Session, T]:
+        from famhouse.queries.answers import answer
+
+        return answer(self.session, self.session(at), report)
 
     def _run(self, verb: str, analysis: "str | Step", name: str | None, options: dict[str, Any]) -> str:
         from famhouse.analyses.runner.step import Step
@@ -286,8 +303,17 @@ class Warehouse:
         from famhouse.store.transaction import transaction
 
         with transaction(self.folder, session, scratch, message) as changes:
+            was_stale = _stale_runs(session)
             yield changes
             write_runs(changes, read_runs(session))
+            stale = [run for run in _stale_runs(session) if run not in was_stale]
+        if stale:
+            log.warning(f"Now stale: {', '.join(stale)}. `famhouse status` says why, and `famhouse update` redoes runs")
+
+
+def _stale_runs(session: Session) -> list[str]:
+    has_runs = session.manifest.tables.get("runs") or session.manifest.tables.get("stale_clusters")
+    return session.column("select run from runs where is_stale order by snapshot, run") if has_runs else []
 
 
 def _command(verb: str, base: type[C], given: str | C, options: dict[str, Any]) -> C:

@@ -13,9 +13,16 @@ app = typer.Typer(**SETTINGS)
 
 
 @app.command()
-def status(context: typer.Context, format: Format = "table") -> None:
+def status(
+    context: typer.Context,
+    check: Annotated[bool, typer.Option("--check", help="Exit with status 1 if any run is stale.")] = False,
+    format: Format = "table",
+) -> None:
     """List the runs, and say which are stale and why."""
-    open_warehouse(context).status().print(format)
+    runs = open_warehouse(context).status()
+    runs.print(format)
+    if check and (stale := [run for run, *_, reasons in runs.rows() if reasons]):
+        raise DataError(f"stale: {', '.join(stale)}")
 
 
 @app.command("log")

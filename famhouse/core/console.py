@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -27,6 +27,11 @@ def _console() -> Any:
     from rich.console import Console
 
     return Console(stderr=True)
+
+
+def some(names: Sequence[str], noun: str) -> str:
+    """`a, b, c and 2 other genomes`."""
+    return ", ".join(names[:3]) + (f" and {counted(len(names) - 3, f'other {noun}')}" if names[3:] else "")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -12,7 +12,7 @@ from famhouse.loaders.proteins.protein_loader import check_genomes
 from famhouse.schema.declare import declared, owner_column
 from famhouse.store.transaction import Transaction
 
-DERIVED = {"links", "member_sequences"}
+DERIVED = {"late_sequences", "stale_clusters", "links", "member_sequences"}
 # The table and column that hold each kind of name.
 NAMES = {"alignment_rows": "alignment", "hierarchies": "hierarchy", "hmms": "library"}
 

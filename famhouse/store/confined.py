@@ -27,6 +27,7 @@ from famhouse.core.commands import PACKAGE
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, FamhouseError, UsageError
 from famhouse.store.folder import Folder
+from famhouse.store.history import open_snapshot
 from famhouse.store.result import last_statement, sql_errors
 from famhouse.store.session import Session
 
@@ -135,7 +136,7 @@ def _limit_this_process(limits: Limits, threads: int) -> None:
 
 def _answer(root: str, snapshot: int, threads: int, query: str, limits: dict[str, Any]) -> pa.Table:
     allowed = Limits(**limits)
-    with sql_errors(), Folder(Path(root)).open(Resources(threads, allowed.memory), snapshot) as session:
+    with sql_errors(), open_snapshot(Folder(Path(root)), Resources(threads, allowed.memory), snapshot) as session:
         _limit_this_process(allowed, threads)
         _require_select(session.connection, query)
         session.create_views(query)

@@ -9,6 +9,7 @@ from famhouse.core.resources import Resources
 from famhouse.schema.views import public_views
 from famhouse.store.catalog import comment_on
 from famhouse.store.folder import Folder
+from famhouse.store.history import open_snapshot
 from famhouse.store.session import Session
 
 
@@ -25,14 +26,14 @@ def create_engine(folder: Folder, resources: Resources) -> sqlalchemy.Engine:
 
     It is built from the manifest, so it works wherever the folder is, and whatever root it was published for.
     """
-    lock, newest = threading.Lock(), _described(folder.open(resources))
+    lock, newest = threading.Lock(), _described(open_snapshot(folder, resources))
 
     def connect() -> _Connection:
         nonlocal newest
         with lock:
             # Binding every view takes a while, so the connections to one snapshot share a session.
             if newest.manifest.snapshot != folder.current():
-                newest = _described(folder.open(resources))
+                newest = _described(open_snapshot(folder, resources))
             return _Connection(newest)
 
     # A pool would keep connections to an old snapshot.

@@ -39,10 +39,11 @@ def release_snapshot(changes: Transaction, at: str | int) -> None:
 def sweep(folder: Folder, session: Session, grace_hours: float) -> int:
     """Delete snapshots and files that are no longer needed, and count the bytes. The caller holds the lock."""
     before = _size(folder.root)
-    last_of_a_release = set(session.column(f"select until from ({RELEASES})")) - set(session.manifest.released)
+    needed_snapshots = set(session.column(f"select until from ({RELEASES})")) - set(session.manifest.released)
+    needed_snapshots |= set(session.column("select fresh_until from store.stale_runs"))
     recently = datetime.now(UTC).replace(tzinfo=None) - timedelta(hours=grace_hours)
     for snapshot, following in pairwise(folder.snapshots()):
-        if snapshot not in last_of_a_release and datetime.fromisoformat(folder.manifest(following).time) <= recently:
+        if snapshot not in needed_snapshots and datetime.fromisoformat(folder.manifest(following).time) <= recently:
             remove_unless_leased(folder.snapshot_folder(snapshot) / MANIFEST)
     kept = folder.snapshots()
     for left_over in set(folder.root.glob("catalog/[0-9]*")) - set(map(folder.snapshot_folder, kept)):

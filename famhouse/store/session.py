@@ -36,6 +36,8 @@ class Session:
         self._release = weakref.finalize(self, lease.close if lease else lambda: None)
         self._created: set[str] = set()
         self._held: set[str] = set()
+        # What the report that is being answered has looked up, if one is: see `famhouse.lookup`.
+        self.question: object = None
         self.connection = duckdb.connect(
             config=OFFLINE
             | {
@@ -70,6 +72,17 @@ class Session:
     def refresh(self, table: str) -> None:
         """Take note that the manifest now lists other files for a table."""
         self._created.discard(f"store.{table}")
+
+    def tables_read(self) -> set[str]:
+        """The stored tables that statements have named so far, directly or through views."""
+        return {name.removeprefix("store.") for name in self._created if name.startswith("store.")} & {
+            *self.manifest.columns
+        }
+
+    def substitute(self, table: str, rows: Sql) -> None:
+        """Read these rows in the place of a stored table."""
+        self._created.add(f"store.{table}")
+        self.execute(rows.within(f"create table store.{table} as {{}}"))
 
     def register(self, name: str, data: Any) -> None:
         """Let SQL read an Arrow table, a data frame, or a dict of columns, as `name`."""

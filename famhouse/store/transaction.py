@@ -49,6 +49,10 @@ class Transaction:
         """Publish even if no table changes. A `fresh_catalog` is built from nothing, not from the last one."""
         self.must_publish, self.fresh_catalog = True, fresh_catalog
 
+    def rows_before(self, table: str) -> Sql:
+        """A table's rows as they were before this transaction."""
+        return Sql(rows_of(self.folder.root, table, self.before.tables.get(table, []), self.manifest.columns[table]))
+
     def stage(self, table: str, rows: Any, owner: str | None = None) -> Staged:
         return stage(self.session, self.scratch, table, rows, owner)
 

@@ -75,13 +75,3 @@ def test_the_figure_is_saved_in_each_format(clustered, tmp_path, suffix, start):
     chart = clustered.plot("cluster-sizes", tmp_path / f"sizes.{suffix}")
     assert (tmp_path / f"sizes.{suffix}").read_bytes().lstrip().startswith(start)
     assert (chart.data["size"] * chart.data["clusters"]).sum() == value(clustered, "select count(*) from proteins")
-
-
-def test_a_changed_protein_loses_its_loaded_hits_and_the_run_says_so(warehouse, tmp_path, caplog):
-    warehouse.load("proteome", write(tmp_path / "g.faa", ">a\nMKWLE\n>b\nMKWLD\n"))
-    warehouse.load("hits", hit_file(tmp_path / "hits.tsv", [("a", "b")]))
-    warehouse.run("clusters")
-    warehouse.load("proteome", write(tmp_path / "g.faa", ">a\nMKWLE\n>b\nMHHPQ\n"), release="2")
-    warehouse.update()
-    assert value(warehouse, "select count(distinct cluster) from clusters") == 2
-    assert "1 protein changed after the hit set 'hits' was made" in caplog.text

@@ -43,7 +43,7 @@ def test_a_changed_description_or_name_recomputes_nothing(clustered, simulated, 
 def test_readers_see_old_results_marked_stale_until_the_update(clustered):
     clustered.remove(genome="sim12")
     assert "clusters" in column(clustered, STALE)
-    assert value(clustered, "select count(distinct genome) from clusters") == 11
+    assert value(clustered, "select count(distinct genome) from clusters") == 12
     reasons = dict(clustered.status().df()[["run", "stale_because"]].to_numpy())
     assert reasons["clusters"] == "changed: genomes' sequences; run search is stale"
     snapshot, plan = clustered.folder.current(), clustered.update(dry_run=True)

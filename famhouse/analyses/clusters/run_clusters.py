@@ -25,7 +25,7 @@ class Clusters(ReadsHits):
     ] = False
 
     analysis = "clusters"
-    outputs = ("clusters", "run_genomes", "group_history")
+    outputs = ("clusters", "group_history")
 
     def search(self) -> "analyses.Search":
         return analyses.Search(genomes=self.genomes, representatives=self.representatives)
@@ -59,7 +59,6 @@ class Clusters(ReadsHits):
         before = Sql("select digest as member, cluster as name from store.clusters where run = $run", run=work.run)
         named = name_groups(work, found, before, "C", digits=6)
         work.write("clusters", named.within("select member as digest, name as cluster from {}"))
-        work.write_genomes()
 
     def _groups(self) -> Sql:
         """Each sequence with the one that stands for it in the graph: (digest, representative)."""

@@ -1,16 +1,17 @@
 """The base of the steps that read a hit set."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from famhouse import analyses
 from famhouse.analyses.runner.step import Step
-from famhouse.core.console import counted, log
-from famhouse.core.options import build
+from famhouse.core.console import counted
+from famhouse.core.limits import MAX_LENGTH
+from famhouse.core.options import build, options_of
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import require_any_genome
-from famhouse.methods.search.engines import ENGINES
+from famhouse.methods.search.engines import ENGINES, MAX_EVALUE
 from famhouse.store.session import Session
 
 OURS = "search:"
@@ -20,6 +21,22 @@ class ReadsHits(Step):
     """A step that reads one hit set. It extends one of ours, and refuses an imported one that falls short."""
 
     hits: Annotated[str | None, "The hit set. Default: our own search, or else the one set that was loaded."] = None
+
+    # Whether a query must have its hits in every genome, so that a set with a lower cap on them will not do.
+    needs_every_genome: ClassVar[bool] = True
+
+    def scope(self) -> Sql:
+        return self.searched(self.chosen())
+
+    def searched(self, proteins: Sql) -> Sql:
+        """Those of some proteins that were searched. The others have no hits, but not for lack of relatives."""
+        if self.reads_imported_hits:
+            return Sql.beside(__file__, "searched", hit_set=self.hits).using(scope=proteins)
+        return proteins.within(f"from {{}} where length <= {MAX_LENGTH}")
+
+    def capped_queries(self) -> Sql:
+        """(digest, cap) of the queries of an imported set that have as many hits as its search allowed."""
+        return Sql.beside(__file__, "capped_queries", hit_set=self.hits)
 
     def search(self) -> "analyses.Search":
         """The search that covers what the step reads."""
@@ -42,16 +59,35 @@ class ReadsHits(Step):
         step = self if self.hits else replace(self, hits=self._default_set(session, imported))
         if step.reads_imported_hits:
             step.check_coverage(session)
-            step._warn_of_changed_sequences(session)
+            step._check_sequences(session)
+        else:
+            step._check_evalue()
         return step
 
-    def _warn_of_changed_sequences(self, session: Session) -> None:
-        changed = "select count(*) from store.links where source = $source and problem ^@ 'sequence changed'"
-        if count := session.value(changed, source=f"hits:{self.hits}"):
-            log.warning(
-                f"{counted(count, 'protein')} changed after the hit set {self.hits!r} was made, and lost their hits: "
-                "load a new release of it, or use `famhouse run search`"
+    def _check_evalue(self) -> None:
+        """A default stays as its paper has it, and means every hit that was kept."""
+        option, evalue = options_of(type(self)).get("evalue"), getattr(self, "evalue", None)
+        if option and evalue != option.default and (evalue or 0) > MAX_EVALUE:
+            raise UsageError(
+                f"--evalue cannot be {evalue:g}: searches keep only hits of {MAX_EVALUE:g} or less. "
+                "Load a looser search with `famhouse load hits`"
             )
+
+    def _check_sequences(self, session: Session) -> None:
+        """Refuse an imported set that has missed a release, or whose cap on hits hides whole genomes."""
+        scope, remedy = self.chosen(), "Use `famhouse run search`, or load a new release of the hits"
+        for genome, count in session.rows(Sql.beside(__file__, "outgrown", hit_set=self.hits).using(scope=scope)):
+            raise DataError(
+                f"{genome} has {counted(count, 'sequence')} that came after the hit set {self.hits!r} was made, "
+                f"and would seem to have no relatives. {remedy}."
+            )
+        if self.needs_every_genome and (cap := session.value(self.capped_queries().within("select max(cap) from {}"))):
+            genomes = session.value(scope.within("select count(distinct genome) from {}"))
+            if cap < genomes - 1:
+                raise DataError(
+                    f"the hit set {self.hits!r} has at most {cap} hits a query, too few for {genomes} genomes. "
+                    f"{remedy}, made with no cap (DIAMOND: --max-target-seqs 0)."
+                )
 
     def _default_set(self, session: Session, imported: list[str]) -> str:
         if not imported or session.value("select count(*) from runs where analysis = 'search'"):
@@ -65,7 +101,7 @@ class ReadsHits(Step):
 
     def needed_pairs(self) -> Sql:
         """The pairs (query_genome, subject_genome) that an imported set must cover."""
-        return self.scope().within(
+        return self.chosen().within(
             "with names as (select distinct genome from {}) "
             "select a.genome as query_genome, b.genome as subject_genome from names as a, names as b "
             "where a.genome <> b.genome"
@@ -104,4 +140,4 @@ class ReadsHits(Step):
     def inputs(self) -> dict[str, Sql]:
         if not self.reads_imported_hits:
             return self.scope_inputs()
-        return self.scope_inputs() | {"hits": Sql.beside(__file__, "imported_state", hit_set=self.hits)}
+        return self.scope_inputs() | {"the loaded hits": Sql.beside(__file__, "imported_state", hit_set=self.hits)}

@@ -60,7 +60,8 @@ class Discover(Step):
         )
 
     def inputs(self) -> dict[str, Sql]:
-        return {"genomes' groups": self.pieces()}
+        phyla = self.scope().within("select genome, phylum from genomes semi join {} using (genome)")
+        return {"genomes' groups": self.pieces(), "phyla": phyla}
 
     def compute(self, work: Work) -> None:
         from famhouse.analyses.discover.groups import split_groups, write_results

@@ -32,7 +32,7 @@ class Families(UsesLibrary):
 
     analysis = "families"
     version = 2
-    outputs = ("family_domains", "family_sequences", "run_genomes")
+    outputs = ("family_domains", "family_sequences")
 
     def bind(self, session: Session) -> Self:
         require_any_genome(session)
@@ -66,7 +66,6 @@ class Families(UsesLibrary):
         kept = "select * from store.family_domains semi join (from batches where batch is null) using (digest)"
         work.write("family_domains", Sql(f"{kept} where run = $run", run=work.run))
         work.write("family_sequences", Sql("select digest, $basis as basis from batches", basis=basis))
-        work.write_genomes()
 
         scan = Scan(work, work.upstream[0], self.hmms or str(self.hierarchy))
         for batch in session.column("select distinct batch from batches where batch is not null order by batch"):

@@ -25,6 +25,12 @@ class ReadsGo(ReadsHits):
     ] = ()
     learn_from: Annotated[Sequence[str], "Learn only from these genomes and references. Default: all."] = ()
 
+    needs_every_genome = False
+
+    def scope(self) -> Sql:
+        """A protein that was not searched still has its features and its composition."""
+        return self.chosen()
+
     @property
     def codes(self) -> list[str]:
         given = [code.upper() for code in self.evidence]

@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from famhouse.analyses.common.reads_hits import ReadsHits
-from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.methods.arrays import Flags, Indices
@@ -27,10 +26,9 @@ class HitReader:
         self._places = {"genome": genomes, "place": np.arange(len(genomes), dtype=np.int32)}
 
     def focus(self, name: str) -> Focus:
+        own = Sql("select genome, digest, length from store.proteins where genome = $name", name=name)
         sequences = self._session.arrays(
-            "select distinct digest, length from store.proteins where genome = $name and length <= $longest order by 1",
-            name=name,
-            longest=2**31 if self._step.reads_imported_hits else MAX_LENGTH,
+            self._step.searched(own).within("select distinct digest, length from {} order by 1")
         )
         digests = sequences["digest"]
         check_size("proteins", len(digests), len(self._genomes), self._session.resources.memory)
@@ -43,6 +41,15 @@ class HitReader:
         genomes = [self._genomes[place] for place in np.flatnonzero(is_searched)]
         best = BestHits.among(hits, is_searched, len(digests), self._session.resources.threads)
         return Focus(name, digests, self_scores, genomes, best)
+
+    def is_cut_short(self, focus: Focus) -> Flags:
+        """Which of a focus's sequences lack a hit in some genome, perhaps only because their search had a cap."""
+        is_everywhere = np.bincount(focus.best.cells.items, minlength=len(focus.digests)) == len(focus.genomes)
+        return np.isin(focus.digests, self._capped) & ~is_everywhere
+
+    @cached_property
+    def _capped(self) -> list[int]:
+        return self._session.column(self._step.capped_queries()) if self._step.reads_imported_hits else []
 
     def is_reciprocal(self, focus: Focus) -> Flags:
         """Whether each best hit's own best hit in the focus is the query.

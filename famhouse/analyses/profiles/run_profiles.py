@@ -40,6 +40,8 @@ class Profiles(ReadsHits):
     analysis = "profiles"
     outputs = ("profile_references", "profile_items", "profile_entries", "profile_partners", "trait_scores")
     target_fields = ("focus", "clusters")
+    # What a cap hides is stored as unknown.
+    needs_every_genome = False
 
     def bind(self, session: Session) -> Self:
         if self.clusters is not None:
@@ -69,9 +71,13 @@ class Profiles(ReadsHits):
     def search(self) -> "analyses.Search":
         return analyses.Search(genomes=self.genomes, focus=self.focus)
 
-    def scope(self) -> Sql:
+    def chosen(self) -> Sql:
         """A focus is in scope whether or not --genomes names it."""
-        return Step(genomes=self.genomes and (*self.genomes, *self.focus)).scope()
+        return Step(genomes=self.genomes and (*self.genomes, *self.focus)).chosen()
+
+    def scope(self) -> Sql:
+        """Only a focus needs to have been searched, which `HitReader` sees to."""
+        return self.chosen()
 
     def upstream(self, session: Session) -> list[Step | str]:
         return run_of_clusters(session, self.clusters) if self.clusters else super().upstream(session)
@@ -96,7 +102,9 @@ class Profiles(ReadsHits):
         summed = "select genome, count(*), sum(digest) from {} group by genome"
         inputs = {"genomes' sequences": self.scope().within(summed), "yes/no traits": self.traits()}
         if self.reads_imported_hits:
-            inputs["hits"] = self.scope().within(Sql.beside(__file__, "imported_state").text, hit_set=self.hits)
+            inputs["the loaded hits"] = self.scope().within(
+                Sql.beside(__file__, "imported_state").text, hit_set=self.hits
+            )
         return inputs
 
     def compute(self, work: Work) -> None:

@@ -19,6 +19,7 @@ from famhouse.core.commands import command_class
 from famhouse.core.options import build
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
+from famhouse.store.history import oldest_basis, past_rows
 from famhouse.store.relations import relations_in
 from famhouse.store.session import Session
 from famhouse.store.transaction import Transaction
@@ -70,6 +71,25 @@ class Run:
         command: type[Step] = command_class(verb, name) if verb == "evaluate" else command_class("run", self.analysis)
         return build(command, self.parameters)
 
+    @property
+    def focus(self) -> set[str] | None:
+        """The genomes of a run whose target is its --focus; empty for all of them."""
+        focus = self.parameters.get("focus")
+        return set(focus) if isinstance(focus, list) and ",".join(focus) == self.target else None
+
+    def overlaps(self, other: "Run") -> bool:
+        """Whether the two runs answer some of the same questions."""
+        if self.focus is None or other.focus is None:
+            return (self.analysis, self.target) == (other.analysis, other.target)
+        return self.analysis == other.analysis and (not self.focus or not other.focus or bool(self.focus & other.focus))
+
+    def includes(self, other: "Run") -> bool:
+        """Whether the other run is this one with a narrower focus."""
+        if self.focus is None or not other.focus or self.analysis != other.analysis:
+            return False
+        is_wider = not self.focus or self.focus > other.focus
+        return is_wider and self.parameters | {"focus": None} == other.parameters | {"focus": None}
+
     def described_by(self, step: Step) -> "Run":
         """The run with the queries of its inputs as this famhouse writes them."""
         queries = {label: (query.text, query.parameters) for label, query in step.inputs().items()}
@@ -87,13 +107,19 @@ def read_runs(session: Session) -> dict[str, Run]:
     return {row["run"]: Run(**row | {name: json.loads(row[name]) for name in JSON_FIELDS}) for row in rows}
 
 
-def write_runs(changes: Transaction, runs: dict[str, Run]) -> None:
-    """Make `runs` the record, with their staleness as of this transaction."""
-    import pyarrow as pa
-
-    runs, before = with_staleness(changes.session, runs, changes.changed_tables()), read_runs(changes.session)
+def write_runs(changes: Transaction, runs: dict[str, Run], current: str | None = None) -> None:
+    """Make `runs` the record, with their staleness as of this transaction, and perhaps one of them `current`."""
+    session, before = changes.session, read_runs(changes.session)
+    runs = with_staleness(session, runs, changes.changed_tables())
+    if _keep_history(changes, before, runs):
+        # A run that is fresh again shows the present proteins to those that read it.
+        runs = with_staleness(session, runs, {"past_genomes"})
+        _keep_history(changes, before, runs)
+    runs = _with_current(runs, current)
     if runs == before:
         return
+    import pyarrow as pa
+
     rows = [
         vars(run) | {name: json.dumps(getattr(run, name)) for name in JSON_FIELDS} | {"fingerprint": run.fingerprint}
         for run in runs.values()
@@ -102,6 +128,53 @@ def write_runs(changes: Transaction, runs: dict[str, Run]) -> None:
         changes.drop(table, changes.manifest.owners(table))
         if rows:
             changes.append(changes.stage(table, pa.Table.from_pylist(rows)))
+
+
+def _keep_history(changes: Transaction, before: dict[str, Run], runs: dict[str, Run]) -> bool:
+    """Keep what each stale run read. Returns whether some run no longer needs that."""
+    folder, session = changes.folder, changes.session
+    recorded, was_overtaken = dict(session.rows("from store.stale_runs")), _overtaken(before)
+    fresh_until: dict[str, int | None] = {}
+    for name in _overtaken(runs):
+        if runs[name].snapshot > changes.before.snapshot or name not in was_overtaken:
+            fresh_until[name] = max(runs[name].snapshot, changes.before.snapshot)
+        else:
+            fresh_until[name] = (
+                recorded[name] if name in recorded else oldest_basis(folder, session, runs[name].snapshot)
+            )
+    if fresh_until != recorded or (
+        recorded and changes.changed_tables() & {"proteins", "past_genomes", "past_proteins"}
+    ):
+        for table, rows in past_rows(folder, session, fresh_until).items():
+            changes.revise(table, changes.manifest.owners(table), [changes.stage(table, rows)])
+    return any(
+        name in runs and runs[name].snapshot <= changes.before.snapshot for name in recorded.keys() - fresh_until
+    )
+
+
+def _overtaken(runs: dict[str, Run]) -> list[str]:
+    """The runs that are stale because of what they read, and not only because a method has a new version."""
+
+    def is_overtaken(run: Run) -> bool:
+        passed_on = {NEW_METHOD, *(f"run {above} is stale" for above in run.upstream)}
+        return bool(run.stale_because) and (
+            not passed_on.issuperset(run.stale_because)
+            or any(above in runs and is_overtaken(runs[above]) for above in run.upstream)
+        )
+
+    return [name for name, run in runs.items() if is_overtaken(run)]
+
+
+def _with_current(runs: dict[str, Run], chosen: str | None) -> dict[str, Run]:
+    """The runs with one current among any that answer the same question: `chosen`, else the one that was, else the
+    newest. A run does not displace a fresh one that has its result and more."""
+    ranked = sorted(runs.values(), key=lambda run: (run.run == chosen, run.is_current, run.snapshot), reverse=True)
+    wider = [run for run in ranked if run.is_current and not run.stale_because and run.includes(ranked[0])]
+    current: dict[str, Run] = {}
+    for run in wider + ranked:
+        if not any(map(run.overlaps, current.values())):
+            current[run.run] = run
+    return {name: replace(run, is_current=name in current) for name, run in runs.items()}
 
 
 class Digests:
@@ -143,11 +216,13 @@ def with_staleness(
         if check_methods or run.written_by != installed("famhouse"):
             run, is_outdated = _with_present_method(run)
         reasons = [NEW_METHOD] * is_outdated
-        for label, (text, parameters) in ({} if is_outdated else run.queries).items():
+        for label, (text, parameters) in run.queries.items():
             reason = f"changed: {label}"
-            if changed.isdisjoint(relations_in(session.manifest, text)):
+            if label not in run.inputs:
+                reasons += [reason] * (not is_outdated)
+            elif changed.isdisjoint(relations_in(session.manifest, text)):
                 reasons += [reason] * (reason in run.stale_because)
-            elif _digest_or_none(digests, session, Sql(text, **parameters)) != run.inputs.get(label):
+            elif _digest_or_none(digests, session, Sql(text, **parameters)) != run.inputs[label]:
                 reasons.append(reason)
         for above, fingerprint in run.upstream.items():
             if above not in judged:

@@ -12,9 +12,10 @@ from famhouse.core.console import log
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import require_genomes
-from famhouse.schema.declare import declared, owner_column
+from famhouse.schema.declare import column_types, declared, owner_column
 from famhouse.store.folder import Folder
 from famhouse.store.session import Session
+from famhouse.store.staging import stage
 from famhouse.store.transaction import Transaction, transaction
 
 ATTEMPTS = 3
@@ -108,6 +109,11 @@ class Runner:
         started = time.monotonic()
         with threadpool_limits(work.threads):
             step.compute(work)
+        if any(
+            owner_column(table) == "run" and {"digest", "genome"} & {*column_types(table)} for table in step.outputs
+        ):
+            covered = step.scope().within("select distinct genome from {}")
+            work.results.append(stage(work.session, work.scratch, "run_genomes", covered, run.run))
         programs = {package: installed(package) for package in ("famhouse", "duckdb")} | work.programs
         run = replace(run, programs=programs, seconds=time.monotonic() - started)
         basis = work.session.manifest
@@ -121,13 +127,13 @@ class Runner:
                     or self._digests.of_inputs(work.session, step) != run.inputs
                 ):
                     raise Overtaken
-            for table in step.outputs:
+            for table in (*step.outputs, "run_genomes"):
                 changes.drop(table, [owner_in(table, run.run)])
             for staged in work.results + work.additions:
                 changes.append(staged)
             was_current = run.run in runs and runs[run.run].is_current
             runs[run.run] = replace(run, snapshot=changes.manifest.snapshot, finished_at=changes.time)
-            write_runs(changes, with_current(runs, run.run if make_current or was_current else None))
+            write_runs(changes, runs, run.run if make_current or was_current else None)
         for path in work.shard_files:
             path.unlink(missing_ok=True)
         log.info(f"{run.run}: done in {time.monotonic() - started:.1f} s")
@@ -139,14 +145,7 @@ class Runner:
             if runs.get(run.run) != run or self._digests.of_inputs(session, step) != run.inputs:
                 raise Overtaken
             runs[run.run] = replace(run.described_by(step), stale_because=[])
-            write_runs(changes, with_current(runs, run.run if make_current else None))
-
-
-def with_current(runs: dict[str, Run], chosen: str | None) -> dict[str, Run]:
-    """The runs with one current per analysis and target: `chosen`, else the one that was, else the newest."""
-    ranked = sorted(runs.values(), key=lambda run: (run.run == chosen, run.is_current, run.snapshot))
-    current = {(run.analysis, run.target): run.run for run in ranked}
-    return {name: replace(run, is_current=name in current.values()) for name, run in runs.items()}
+            write_runs(changes, runs, run.run if make_current else None)
 
 
 def remove_run(changes: Transaction, name: str) -> None:
@@ -158,6 +157,6 @@ def remove_run(changes: Transaction, name: str) -> None:
         raise UsageError(f"{', '.join(readers)} must be removed first, having been computed from {name}")
     del runs[name]
     for table in declared():
-        if owner_column(table) in ("run", "source") and table != "runs":
+        if owner_column(table) in ("run", "source") and table not in ("runs", "stale_runs"):
             changes.drop(table, [owner_in(table, name)])
-    write_runs(changes, with_current(runs, None))
+    write_runs(changes, runs)

@@ -26,7 +26,8 @@ class Step(Command):
     analysis: ClassVar[str]
     # Raise this when the method gives other results: it makes the analysis' runs stale.
     version: ClassVar[int] = 1
-    # The tables in which a new result replaces the run's old rows.
+    # The tables in which a new result replaces the run's old rows. If one has a column `digest` or `genome`, the
+    # run is recorded as covering the genomes of `scope`.
     outputs: ClassVar[tuple[str, ...]] = ()
     # The fields that say what is analysed. One run per analysis and target is current.
     target_fields: ClassVar[tuple[str, ...]] = ()
@@ -76,13 +77,17 @@ class Step(Command):
         name = "-".join(filter(None, [self.analysis, self.target, *changed]))
         return name if len(name) <= MAX_NAME_LENGTH else f"{name[: MAX_NAME_LENGTH - 9]}-{digest_of(name)[:8]}"
 
-    def scope(self) -> Sql:
-        """The proteins of the genomes to analyse."""
+    def chosen(self) -> Sql:
+        """Every protein of the genomes to analyse."""
         return Sql.beside(__file__, "scope", genomes=self.genomes)
+
+    def scope(self) -> Sql:
+        """Those of the chosen proteins that can be analysed."""
+        return self.chosen()
 
     def scope_inputs(self) -> dict[str, Sql]:
         """The usual input of an analysis across genomes: which has which sequence."""
-        return {"genomes' sequences": self.scope().within("select distinct genome, digest from {}")}
+        return {"genomes' sequences": self.chosen().within("select distinct genome, digest from {}")}
 
 
 def _spelt(value: Any) -> str:

@@ -60,10 +60,6 @@ class Work:
         assert table in self.step.outputs, f"{table} is not among the outputs of {self.step.analysis}"
         self.results.append(stage(self.session, self.scratch, table, rows, owner_in(table, self.run)))
 
-    def write_genomes(self) -> None:
-        """Record the genomes in scope, through which results by sequence reach proteins."""
-        self.write("run_genomes", self.step.scope().within("select distinct genome from {}"))
-
     def claim_name(self, table: str, column: str) -> None:
         """Refuse to write an alignment or a hierarchy under the run's name if something else has that name."""
         rivals = f"select count(*) from store.{table} where {column} = $run and source <> $owner"

@@ -16,7 +16,7 @@ class Dereplicate(Step):
     """
 
     analysis = "dereplicate"
-    outputs = ("representatives", "run_genomes")
+    outputs = ("representatives",)
 
     def bind(self, session: Session) -> Self:
         require_any_genome(session)
@@ -47,7 +47,6 @@ class Dereplicate(Step):
                 view[starts[rank] : starts[rank + 1]] = sequence
         chosen = representatives(residues, starts)
         work.write("representatives", {"digest": order["digest"], "representative": order["digest"][chosen]})
-        work.write_genomes()
 
     def summary(self, run: str) -> Sql:
         return Sql(

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from famhouse.core.sql import Sql
-from famhouse.store.manifest import rows_of
 from famhouse.store.session import Session
 from famhouse.store.transaction import Transaction
 
@@ -26,12 +25,7 @@ def refresh_members(changes: Transaction, sources: list[str]) -> None:
         session.keep("hosts", f"select {_IDENTITY} from store.proteins")
         _place(changes, loaded & fresh)
     if "proteins" in changed and (others := loaded - fresh):
-        before = rows_of(
-            changes.folder.root,
-            "proteins",
-            changes.before.tables.get("proteins", []),
-            changes.manifest.columns["proteins"],
-        )
+        before = changes.rows_before("proteins").text
         now, then = f"select {_IDENTITY} from store.proteins", f"select {_IDENTITY} from ({before})"
         session.keep("hosts", f"{now} except {then}")
         session.keep("hosts_gone", f"{then} except {now}")

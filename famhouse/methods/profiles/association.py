@@ -25,8 +25,8 @@ class TraitScorer:
         """Whether some profiled genome has the trait, and some other lacks it."""
         return {labels.get(genome) for genome in self._profiles.genomes} >= {True, False}
 
-    def scores(self, labels: Mapping[str, bool]) -> pa.Table:
-        """A row of `store.trait_scores` for each item. Genomes with no label are left out."""
+    def scores(self, labels: Mapping[str, bool], is_partial: Flags | None = None) -> pa.Table:
+        """A row of `store.trait_scores` for each item whose profile is whole. Unlabelled genomes are left out."""
         places = np.flatnonzero([genome in labels for genome in self._profiles.genomes])
         has_trait = np.array([labels[self._profiles.genomes[place]] for place in places])
         contrasts = Contrasts.fit(self._distances[np.ix_(places, places)], has_trait)
@@ -41,9 +41,10 @@ class TraitScorer:
         # The better of two encodings was taken, so each that could have won counts as a test (Bonferroni).
         p_values = np.minimum(columns["p_value"] * np.maximum(varies.sum(axis=0), 1), 1)
         # A profile that is the same in every labelled genome could show nothing, and is no test.
-        q_values, is_tested = np.ones(len(items)), varies.any(axis=0)
+        q_values, is_whole = np.ones(len(items)), np.ones(len(items), np.bool_) if is_partial is None else ~is_partial
+        is_tested = varies.any(axis=0) & is_whole
         q_values[is_tested] = stats.false_discovery_control(p_values[is_tested])
-        return pa.table({"item": items, **columns, "p_value": p_values, "q_value": q_values})
+        return pa.table({"item": items, **columns, "p_value": p_values, "q_value": q_values}).filter(is_whole)
 
     @cached_property
     def _distances(self) -> Floats:

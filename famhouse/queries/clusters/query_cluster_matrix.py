@@ -18,7 +18,9 @@ class ClusterMatrix(Query):
         import pyarrow as pa
 
         run = current_run(session, "clusters", self.run)
-        members = session.arrow("select cluster, genome from clusters where run = $run", run=run)
+        members = session.arrow(
+            "select cluster, genome from store.cluster_members where run = $run and genome is not null", run=run
+        )
         (rows, clusters), (columns, genomes) = (
             members[name].to_pandas().factorize(sort=True) for name in ("cluster", "genome")
         )

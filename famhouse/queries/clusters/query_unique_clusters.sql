@@ -4,9 +4,9 @@
 -- $genome genome = null: Only this genome's.
 -- $run run(clusters): The clusters run. Default: the current one.
 select min(genome) as genome, cluster, count(*) as proteins, min(description) as description
-from clusters
-join store.proteins using (genome, protein)
+from store.cluster_members
+left join store.proteins using (genome, protein)
 where run = $run
 group by cluster
-having min(genome) = max(genome) and min(genome) = coalesce($genome, min(genome))
+having count(genome) = count(*) and min(genome) = max(genome) and min(genome) = coalesce($genome, min(genome))
 order by genome, proteins desc, cluster

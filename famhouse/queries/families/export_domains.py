@@ -4,8 +4,8 @@ from typing import Annotated, Any
 from urllib.parse import quote
 
 from famhouse.core.sql import Sql
-from famhouse.errors import UsageError, unknown
-from famhouse.lookup import current_run
+from famhouse.errors import UsageError
+from famhouse.lookup import current_run, require_genomes
 from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
@@ -23,8 +23,7 @@ class ExportDomains(Export):
     def write(self, session: Session, path: Path) -> None:
         run = current_run(session, "families", self.run)
         covered = session.column("select genome from store.run_genomes where run = $run", run=run)
-        for genome in sorted(set(self.genomes) - set(covered)):
-            raise unknown(f"genome in {run} called", genome, covered)
+        require_genomes(session, self.genomes)
         chosen = "select * from {} where genome in (select unnest($genomes::varchar[]))"
         segments = Sql.beside(__file__, "segments", run=run).within(chosen, genomes=self.genomes or covered)
         shared = "select protein from {} group by protein having count(distinct digest) > 1 order by protein limit 1"

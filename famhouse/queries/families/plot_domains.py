@@ -1,7 +1,6 @@
 from typing import Annotated, Any
 
 from famhouse.core.sql import Sql
-from famhouse.errors import DataError
 from famhouse.lookup import current_run, find_protein
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
@@ -20,8 +19,6 @@ class PlotDomains(Figure):
 
         genome, protein = find_protein(session, self.protein, self.genome)
         names = {"run": current_run(session, "families", self.run), "genome": genome, "protein": protein}
-        if not session.value("select count(*) from store.run_genomes where run = $run and genome = $genome", **names):
-            raise DataError(f"{names['run']} does not cover {genome}: run `famhouse run families` for it")
         length = session.value(
             "select length from store.proteins where genome = $genome and protein = $protein", **names
         )

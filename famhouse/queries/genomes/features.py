@@ -11,7 +11,7 @@ from famhouse.store.session import Session
 
 # What each analysis finds: the analysis, its view, and the column that names the feature.
 COMPUTED = {
-    "cluster": ("clusters", "clusters", "cluster"),
+    "cluster": ("clusters", "store.cluster_members", "cluster"),
     "family": ("families", "store.trusted_domains", "family"),
     "superfamily": ("families", "family_assignments", "superfamily"),
     "predicted-go": ("go", "go_predictions", "term"),

@@ -25,7 +25,9 @@ class OfGroup(Command):
         if self.cluster is not None:
             run = current_run(session, "clusters", self.run)
             require_cluster(session, run, self.cluster)
-            return Sql("from clusters where run = $run and cluster = $cluster", run=run, cluster=self.cluster)
+            return Sql(
+                "from store.cluster_members where run = $run and cluster = $cluster", run=run, cluster=self.cluster
+            )
         if self.family is None:
             return None
         run = current_run(session, "families", self.run)

@@ -35,7 +35,7 @@ class EnrichedInProteins(Enrichment):
         )
         units = Sql(
             "select genome || chr(9) || protein as unit, (genome, protein) in (from chosen) as is_chosen, "
-            f"feature from features where {compared}"
+            f"feature from features where protein is not null and {compared}"
         ).using(features=self.features(session), chosen=chosen, background=background)
         return self.test(session, units, "proteins")
 

@@ -5,19 +5,19 @@
 -- $share float = 0.9: The least share of the other genomes.
 -- $run run(clusters): The clusters run. Default: the current one.
 with own as (
-    select distinct cluster from clusters where run = $run and genome = $genome
+    -- A member of no known genome may be its own.
+    select distinct cluster from store.cluster_members where run = $run and coalesce(genome, $genome) = $genome
 ),
 
 others as (
-    select count(distinct genome) as total from clusters where run = $run and genome <> $genome
+    select count(distinct genome) as total from store.cluster_members where run = $run and genome <> $genome
 ),
 
 missing as (
     select cluster, count(distinct genome) as genomes, genomes / (select total from others) as share_of_others
-    from clusters
+    from store.cluster_members
     anti join own using (cluster)
-    -- A genome that the run left out lacks nothing.
-    where run = $run and exists (from own)
+    where run = $run
     group by cluster
     having share_of_others >= $share
 )
@@ -25,9 +25,9 @@ missing as (
 select cluster, genomes, share_of_others,
     mode(gene order by gene) as gene,
     mode(description order by description) filter (not is_uncharacterised) as description
-from clusters
+from store.cluster_members
 join missing using (cluster)
-join store.genome_proteins using (genome, protein)
+left join store.genome_proteins using (genome, protein)
 where run = $run
 group by cluster, genomes, share_of_others
 order by genomes desc, cluster

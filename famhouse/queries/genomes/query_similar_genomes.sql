@@ -5,12 +5,12 @@
 -- $genome genome: The genome.
 -- $run run(clusters): The clusters run. Default: the current one.
 with own as (
-    select distinct cluster from clusters where run = $run and genome = $genome
+    select distinct cluster from store.cluster_members where run = $run and genome = $genome
 ),
 
 counted as (
     select genome, count(*) as clusters, count(own.cluster) as shared
-    from (select distinct genome, cluster from clusters where run = $run and genome <> $genome)
+    from (select distinct genome, cluster from store.cluster_members where run = $run and genome <> $genome)
     left join own using (cluster)
     group by genome
 )

@@ -3,15 +3,14 @@ from typing import Annotated
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import unknown
-from famhouse.lookup import NotRunError, require_genomes
+from famhouse.lookup import NotRunError, choose_run, require_genomes
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
 _SCORED = """
-    select trait, arg_max(run, snapshot)
+    select trait, arg_max(run, (is_current, snapshot))
     from (select distinct run, trait from store.trait_scores where genome = $genome)
     join runs using (run)
-    where is_current
     group by trait
 """
 
@@ -36,4 +35,4 @@ class TraitCandidates(Query):
             )
         if self.trait not in runs:
             raise unknown("yes/no trait", self.trait, runs)
-        return Sql.beside(__file__, "trait_candidates", run=runs[self.trait], **vars(self))
+        return Sql.beside(__file__, "trait_candidates", run=choose_run(session, runs[self.trait]), **vars(self))

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.lookup import current_run, require_among
+from famhouse.lookup import current_run, require_genomes
 from famhouse.queries.lines import write_lines
 from famhouse.queries.reports import Export
 from famhouse.store.session import Session
@@ -18,8 +18,7 @@ class ExportCafa(Export):
 
     def write(self, session: Session, path: Path) -> None:
         run = current_run(session, "go", self.run)
-        genomes = session.column("select genome from go_genomes where run = $run", run=run)
-        require_among([self.genome] if self.genome else [], genomes)
+        require_genomes(session, [self.genome] if self.genome else [])
         chosen = Sql(
             "from go_predictions where run = $run and genome = coalesce($genome, genome)", run=run, genome=self.genome
         )

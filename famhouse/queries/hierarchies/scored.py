@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from famhouse.core.options import Command
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
-from famhouse.lookup import NotRunError
+from famhouse.lookup import NotRunError, choose_run
 from famhouse.store.session import Session
 
 
@@ -82,4 +82,5 @@ class Scored(Command):
             raise NotRunError(f"this needs `famhouse run llr --hierarchy {self.hierarchy or 'NAME'}` first")
         if (number := sum(row[0] == scored[0][0] for row in scored)) > 1:
             raise UsageError(f"{scored[0][0]} scored {number:,} hierarchies, such as {scored[0][1]}: add --hierarchy")
+        choose_run(session, scored[0][0])
         return Scores(session, *scored[0])

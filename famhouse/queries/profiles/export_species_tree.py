@@ -23,8 +23,8 @@ class ExportSpeciesTree(OfRun, Export):
             profiles = find_source(session, self.run, None, self.clusters).profiles(session)
             genomes, distances = profiles.genomes, profile_distances(profiles)
         else:
-            chosen = current_run(session, "profiles", self.run)
-            found = normalised_distances(session, chosen) if self.run else next(current_distances(session), None)
+            whole = self.run or next((run for run, *_ in current_distances(session)), None)
+            found = normalised_distances(session, current_run(session, "profiles", whole))
             if found is None:
                 raise DataError(
                     "a species tree needs the distance between every two genomes: run `famhouse run profiles "

@@ -1,10 +1,10 @@
 """Works out which genomes have a trait, from the options of a query or a figure, and scores profiles by it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from famhouse.core.console import log
+from famhouse.core.console import counted, log, some
 from famhouse.core.options import Command
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import NO, YES, require_genomes
@@ -90,8 +90,10 @@ class Labelled(Command):
         return reaches
 
 
-def trait_scores(profiles: "ProfileMatrix", labels: dict[str, bool]) -> "pa.Table":
-    """How well each item follows a trait."""
+def trait_scores(profiles: "ProfileMatrix", labels: dict[str, bool], partial: Collection[int] = ()) -> "pa.Table":
+    """How well each item follows a trait. The `partial` ones, whose profiles a cap on hits cut short, are left out."""
+    import numpy as np
+
     from famhouse.methods.profiles.association import TraitScorer
 
     scorer = TraitScorer(profiles)
@@ -101,6 +103,10 @@ def trait_scores(profiles: "ProfileMatrix", labels: dict[str, bool]) -> "pa.Tabl
             f"of the profiled genomes{f' besides {profiles.focus}' if profiles.focus else ''}, {sum(sides)} have the "
             f"trait and {len(sides) - sum(sides)} lack it: at least one of each is needed"
         )
+    if unprofiled := sorted(labels.keys() - {profiles.focus, *profiles.genomes}):
+        log.warning(f"Labelled, but not profiled, and so left out: {some(unprofiled, 'genome')}")
     if labels.get(profiles.focus) is False:
         log.warning(f"{profiles.focus} lacks the trait, and so perhaps its genes: a --focus that has it will show more")
-    return scorer.scores(labels)
+    if partial:
+        log.warning(f"A cap on hits cut short the profiles of {counted(len(partial), 'protein')}, which are left out")
+    return scorer.scores(labels, np.isin(np.arange(profiles.cells.shape[0]), list(partial)))

@@ -53,7 +53,9 @@ class PlotProfiles(Labelled, OfRun, Figure):
         if len(named) > 1:
             return list(dict.fromkeys(named))
         if labels and not named:
-            ranked = trait_scores(profiles, labels).sort_by([("score", "descending"), ("item", "ascending")])
+            ranked = trait_scores(profiles, labels, source.partial_items(session)).sort_by(
+                [("score", "descending"), ("item", "ascending")]
+            )
             return list(ranked["item"][: self.top].to_pylist())
         partners = dict(
             session.rows(
@@ -65,4 +67,5 @@ class PlotProfiles(Labelled, OfRun, Figure):
         if named:
             return [*named, *partners.get(named[0], ())][: self.top]
         paired = [each for item, its in partners.items() for each in (item, its[0])]
-        return list(dict.fromkeys([*paired, *range(profiles.cells.shape[0])]))[: self.top]
+        whole = sorted(set(range(profiles.cells.shape[0])) - set(source.partial_items(session)))
+        return list(dict.fromkeys([*paired, *whole]))[: self.top]

@@ -25,13 +25,13 @@ class Trait(Labelled, OfRun, Query):
     def rows(self, session: Session) -> Sql:
         if not (labels := self.labels(session)) and self.trait is None:
             raise UsageError("name a --trait, or the genomes on either side with --present and --absent")
-        profiles, names = self._profiles(session)
+        profiles, names, partial = self._profiles(session)
         named = "name as protein" if profiles.focus else "name as cluster, least_copies"
         ranked = Sql.beside(__file__, "ranked").text.replace("{named}", named)
-        return Sql(ranked, strict=self.strict).using(names=names, scored_items=trait_scores(profiles, labels))
+        return Sql(ranked, strict=self.strict).using(names=names, scored_items=trait_scores(profiles, labels, partial))
 
-    def _profiles(self, session: Session) -> tuple["ProfileMatrix", Sql]:
-        """The profiles, with (item, name, gene, description). Those of clusters are quickly made, and need no run."""
+    def _profiles(self, session: Session) -> tuple["ProfileMatrix", Sql, list[int]]:
+        """The profiles, their (item, name, gene, description), and the partial ones. Those of clusters need no run."""
         try:
             source = find_source(session, self.run, self.focus, self.clusters)
         except NotRunError:
@@ -43,5 +43,5 @@ class Trait(Labelled, OfRun, Query):
             copies = session.arrow("from store.cluster_copies where run = $run", run=run)
             profiles, items = cluster_profiles(copies, session.resources.memory)
             names = "select item, cluster as name, gene, description from items join cluster_summary using (cluster)"
-            return profiles, Sql(f"{names} where run = $run", run=run).using(items=items)
-        return source.profiles(session), source.named_items()
+            return profiles, Sql(f"{names} where run = $run", run=run).using(items=items), []
+        return source.profiles(session), source.named_items(), source.partial_items(session)

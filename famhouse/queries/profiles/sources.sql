@@ -3,7 +3,7 @@ with foci as (
     select distinct run, genome from store.profile_references
 )
 
-select run, list(genome order by genome), any_value(stale_because)
+select run, list(genome order by genome)
 from foci
 join runs using (run)
 where run = coalesce($run, run)

@@ -30,15 +30,15 @@ def normalised_distances(session: Session, run: str) -> tuple[list[str], Floats]
     return genomes.tolist(), (sums + sums.T) / (counts + counts.T)
 
 
-def current_distances(session: Session) -> Iterator[tuple[list[str], Floats]]:
-    """The genomes and distances of each current run that has them all, newest first."""
-    runs = session.column("select run from runs where analysis = 'profiles' and is_current order by snapshot desc")
-    return filter(None, (normalised_distances(session, run) for run in runs))
+def current_distances(session: Session) -> Iterator[tuple[str, list[str], Floats]]:
+    """Each run that has all its distances, with its genomes and those: the current and the newest first."""
+    runs = "select run from runs where analysis = 'profiles' order by is_current desc, snapshot desc"
+    return ((run, *found) for run in session.column(runs) if (found := normalised_distances(session, run)))
 
 
 def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
     """The tree of the profiles' genomes: the species tree if there is one that has them, else one from the profiles."""
-    covering = (found for found in current_distances(session) if set(profiles.genomes) <= set(found[0]))
+    covering = (found[1:] for found in current_distances(session) if set(profiles.genomes) <= set(found[1]))
     genomes, distances = next(covering, None) or (profiles.genomes, profile_distances(profiles))
     row_of = {genome: row for row, genome in enumerate(profiles.genomes)}
     tree = minimum_evolution(distances).rooted_at_midpoint()

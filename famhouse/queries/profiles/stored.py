@@ -4,11 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from famhouse.core.console import log
 from famhouse.core.options import Command
 from famhouse.core.sql import Sql
-from famhouse.errors import DataError, UsageError
-from famhouse.lookup import NotRunError, current_run, find_protein, require_genomes
+from famhouse.errors import DataError, UsageError, unknown
+from famhouse.lookup import NotRunError, choose_run, find_protein, require_genomes
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -27,6 +26,11 @@ class Source:
         if self.focus:
             return Sql.beside(__file__, "named_proteins", run=self.run, focus=self.focus)
         return Sql.beside(__file__, "named_clusters", run=self.run)
+
+    def partial_items(self, session: Session) -> list[int]:
+        """The items that are unknown wherever they have no hit."""
+        query = "select item from store.profile_items where run = $run and genome = $focus and present_in is null"
+        return session.column(query, **vars(self))
 
     def profiles(self, session: Session) -> "ProfileMatrix":
         import numpy as np
@@ -55,19 +59,16 @@ def find_source(session: Session, run: str | None, focus: str | None, clusters: 
         raise UsageError("give either --focus or --clusters")
     if focus is not None:
         require_genomes(session, (focus,), "genome")
-    if run is not None:
-        current_run(session, "profiles", run)
+    if run is not None and run not in (runs := session.column("select run from runs where analysis = 'profiles'")):
+        raise unknown("profiles run", run, runs, "Use `famhouse run profiles`.")
     found = session.rows(Sql.beside(__file__, "sources"), run=run, focus=focus, clusters=clusters)
     if not found:
         wanted = f" --focus {focus}" if focus else f" --clusters {clusters}" if clusters else ""
         raise NotRunError(f"this needs `famhouse run profiles{wanted}` first" + (f": {run} is not that" if run else ""))
-    name, foci, stale_because = found[0]
+    name, foci = found[0]
     if len(foci) > 1:
         raise UsageError(f"{name} has {len(foci)} focus genomes: choose one with --focus, such as {foci[0]}")
-    # Queries read the traits afresh.
-    if set(stale_because) - {"changed: yes/no traits"}:
-        log.warning(f"{name} is stale ({'; '.join(stale_because)}): `famhouse update` redoes it")
-    return Source(name, foci[0])
+    return Source(choose_run(session, name, afresh="yes/no traits"), foci[0])
 
 
 class OfRun(Command):
@@ -102,6 +103,8 @@ class OfRun(Command):
         )
         if item is None:
             raise DataError(f"{name} has no profile in {source.run}")
+        if item in source.partial_items(session):
+            raise DataError(f"a cap on hits cut short the profile of {name}: use `famhouse run search`")
         return source, item, name
 
 

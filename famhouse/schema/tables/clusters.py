@@ -16,7 +16,7 @@ table(
     "run_genomes",
     "The genomes that a run covered. Its results by sequence reach proteins only in these.",
     key("run", Text, "The run."),
-    key("genome", Text, "A genome or a reference."),
+    key("genome", Text, "The genome."),
 )
 
 table(

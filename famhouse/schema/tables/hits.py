@@ -56,6 +56,14 @@ table(
 )
 
 table(
+    "late_sequences",
+    "The sequences that releases added to genomes after a loaded hit set was made.",
+    key("source", Text, "The hit set's source."),
+    key("genome", Text, "The genome."),
+    key("digest", BigInteger, "The sequence."),
+)
+
+table(
     "representatives",
     "The near-identical sequence that stands for each sequence.",
     key("run", Text, "The run."),

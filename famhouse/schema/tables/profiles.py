@@ -36,7 +36,7 @@ table(
     column("digest", BigInteger, "The sequence; null for a cluster."),
     column("cluster", Text, "The cluster; null for a sequence."),
     column("profile_group", Text, "Names the set of genomes that have it, and so all that have the same profile."),
-    column("present_in", Integer, "How many reference genomes have it."),
+    column("present_in", Integer, "How many reference genomes have it; null if a cap on hits leaves that open."),
     column("is_conserved", Boolean, "Whether it is in the conserved set W*, from which the factors come."),
 )
 

@@ -124,7 +124,7 @@ table(
     column("source", Text, "The source that uses the name."),
     column("name", Text, "The name."),
     column("scope", Text, "The genome that was looked in; empty for all."),
-    column("genome", Text, "The protein's genome."),
+    column("genome", Text, "The protein's genome; for a broken link, the one that it was in."),
     column("protein", Text, "The protein's identifier."),
     column("digest", BigInteger, "The protein's sequence; for hits, as it was when first resolved."),
     column("problem", Text, "Why the name has no protein; null if it has one."),

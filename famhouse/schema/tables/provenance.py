@@ -58,6 +58,42 @@ table(
 )
 
 table(
+    "stale_runs",
+    "The runs whose inputs have changed since they were computed.",
+    key("run", Text, "The run."),
+    column("fresh_until", Integer, "The last snapshot that has its inputs as it read them; null if none is left."),
+)
+
+table(
+    "past_genomes",
+    "The genomes that have changed under each stale run.",
+    key("run", Text, "The run."),
+    key("genome", Text, "The genome."),
+    column("version", Text, "The version of it in `past_proteins` that the run read."),
+)
+
+table(
+    "past_proteins",
+    "The proteins of changed and removed genomes, for as long as a stale run needs them.",
+    key("version", Text, "The snapshot that they were copied from."),
+    key("protein", Text, "The protein's identifier."),
+    key("genome", Text, "The genome."),
+    column("accession", Text, "Its accession."),
+    column("gene", Text, "Its gene symbol."),
+    column("description", Text, "Its name or description."),
+    column("length", Integer, "Its number of residues."),
+    column("digest", BigInteger, "The digest of its sequence."),
+    column("is_uncharacterised", Boolean, "Whether its description names no function."),
+)
+
+table(
+    "stale_clusters",
+    "The loaded clusters that the proteomes have outgrown.",
+    key("source", Text, "The source."),
+    column("stale_because", ARRAY(Text), "What has changed since they were loaded."),
+)
+
+table(
     "group_history",
     "How the clusters or subgroups of a run arose, split, merged and ended across updates.",
     column("run", Text, "The run."),

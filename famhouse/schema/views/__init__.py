@@ -1,5 +1,5 @@
 """The views, a `.sql` file each: public ones here, and those that famhouse itself reads in `store/`.
-Those name a public view as `main.NAME`, since a bare name is looked for in their own schema first.
+Those name a public view as `main.NAME` if a table has its name, since their own schema is looked in first.
 
 A file opens with a comment that says what one row is. A line `-- column: text` describes a column; one that
 has no such line takes the comment of the stored column of its name.

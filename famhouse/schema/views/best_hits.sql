@@ -6,12 +6,20 @@
 -- evalue: Its E-value.
 -- certainty: How sure the method is that it is an orthologue, from 0 to 1.
 with subjects as (
-    select genome as reference_genome, digest as subject, min(protein) as name from store.proteins group by all
+    select genome as reference_genome, version, digest as subject, min(protein) as name
+    from store.protein_versions
+    group by all
+),
+
+compared as (
+    select own.*, coalesce(version, '') as version
+    from store.profile_references as own
+    left join store.past_genomes as past on past.run = own.run and past.genome = reference_genome
 )
 
 select run, genome, protein, reference_genome, name as subject, amount as bitscore, evalue, certainty / 100 as certainty
 from store.profile_cells
 join store.profiled using (run, genome, item)
-join store.profile_references using (run, genome, place)
-left join subjects using (reference_genome, subject)
+join compared using (run, genome, place)
+left join subjects using (reference_genome, version, subject)
 where genome <> ''

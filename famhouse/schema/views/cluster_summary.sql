@@ -2,30 +2,43 @@
 -- proteins: How many proteins it has.
 -- genomes: How many genomes have it.
 -- genome_share: That as a share of the run's genomes.
--- kind: `core` if every genome has it, `unique` if only one has, else `accessory`.
+-- kind: `core` if every genome has it, `unique` if only one has, else `accessory`. Null if loaded members of no known genome leave that open.
 -- gene: The commonest gene symbol among its proteins.
 -- description: The commonest description that says something.
 with members as (
     select run, cluster, genome, gene,
         case when not regexp_matches(description, '(?i)hypothetical|uncharacteri[sz]ed') then description end
             as description
-    from clusters
-    join store.proteins using (genome, protein)
+    from store.cluster_members
+    left join store.protein_versions using (genome, protein, version)
 ),
 
+-- Members of no known genome may be those of a genome that seems to have none.
 totals as (
-    select run, count(distinct genome) as total from members group by run
+    select run, count(distinct genome) as total,
+        count(genome) < count(*) and not list_has_all(
+            list(distinct genome), (select list(distinct genome) from store.genome_proteins)
+        ) as may_be_more
+    from store.cluster_members
+    group by run
 ),
 
 counted as (
     select run, cluster, count(*) as proteins, count(distinct genome) as genomes,
+        count(genome) = count(*) as is_placed,
         mode(gene order by gene) as gene, mode(description order by description) as description
     from members
     group by run, cluster
 )
 
-select run, cluster, proteins, genomes, genomes / total as genome_share,
-    case when genomes = total then 'core' when genomes = 1 then 'unique' else 'accessory' end as kind,
+select run, cluster, proteins, genomes, case when not may_be_more then genomes / total end as genome_share,
+    case
+        when genomes = total then case when not may_be_more then 'core' end
+        when not is_placed then null
+        when genomes = 1 then 'unique'
+        else 'accessory'
+    end as kind,
     gene, description
 from counted
 join totals using (run)
+where genomes > 0

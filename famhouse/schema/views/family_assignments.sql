@@ -4,5 +4,5 @@ select
     run, genome, protein, start, stop, superfamily, family, superfamily_evalue, family_evalue, confidence,
     closest_domain, is_novel, novelty, last_fork, segments, model, bitscore, digest
 from store.family_domains
-join store.proteins using (digest)
-semi join store.run_genomes using (run, genome)
+join store.protein_versions using (digest)
+semi join store.run_versions using (run, genome, version)

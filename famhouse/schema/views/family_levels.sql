@@ -6,5 +6,5 @@ select
     run, genome, protein, start, stop, superfamily,
     unnest(range(1, len(lineage) + 1)) as level, unnest(lineage) as node, unnest(confidences) as confidence
 from store.family_domains
-join store.proteins using (digest)
-semi join store.run_genomes using (run, genome)
+join store.protein_versions using (digest)
+semi join store.run_versions using (run, genome, version)

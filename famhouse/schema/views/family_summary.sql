@@ -20,7 +20,7 @@ counted as (
         median(confidence) as confidence, mode(gene order by gene) as gene,
         mode(description order by description) filter (not is_uncharacterised) as protein_name
     from store.trusted_domains
-    join store.genome_proteins using (genome, protein)
+    join store.run_proteins using (run, genome, protein)
     where family is not null
     group by run, family
 ),

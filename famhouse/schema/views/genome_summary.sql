@@ -16,25 +16,21 @@ with described as (
 ),
 
 copies as (
-    select genome, cluster, count(*) as proteins
-    from clusters
+    select run, cluster, genome, count(protein) as proteins
+    from store.cluster_members
     where run in (select run from runs where is_current)
-    group by genome, cluster
-),
-
-spread as (
-    select cluster, count(*) as genomes, count(*) = (select count(distinct genome) from copies) as is_core
-    from copies
-    group by cluster
+    group by run, cluster, genome
 ),
 
 clustered as (
     select genome, count(*) as clusters,
-        coalesce(sum(proteins) filter (is_core), 0)::bigint as core_proteins,
-        coalesce(sum(proteins) filter (genomes = 1 and not is_core), 0)::bigint as unique_proteins
+        case when bool_and(genome_share is not null) then coalesce(sum(copies.proteins) filter (kind = 'core'), 0)::bigint end
+            as core_proteins,
+        coalesce(sum(copies.proteins) filter (kind = 'unique'), 0)::bigint as unique_proteins
     from copies
-    join spread using (cluster)
+    join cluster_summary using (run, cluster)
     group by genome
+    having sum(copies.proteins) > 0
 ),
 
 classified as (

@@ -3,7 +3,9 @@
 with members as (
     select run, genome, protein, digest, false as is_annotated
     from store.go_genomes
-    join store.proteins using (genome)
+    left join store.past_genomes as past using (run, genome)
+    join store.protein_versions as proteins using (genome)
+    where proteins.version = coalesce(past.version, '')
     union all
     select run, genome, protein, digest, true from store.go_training
 )

@@ -2,5 +2,5 @@
 -- is_representative: Whether its own sequence stands for the group.
 select run, genome, protein, representative, digest = representative as is_representative
 from store.representatives
-join store.proteins using (digest)
-semi join store.run_genomes using (run, genome)
+join store.protein_versions using (digest)
+semi join store.run_versions using (run, genome, version)

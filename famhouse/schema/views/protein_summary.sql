@@ -1,5 +1,5 @@
 -- One row per protein of a genome, with what is known of it and what the current runs found. A column is null
--- where there is nothing to list, or the analysis has not been run.
+-- where there is nothing to list, or the analysis has not covered its present sequence.
 -- cluster: Its cluster.
 -- domains: How many domains were found in it, by all the libraries together.
 -- superfamilies: The superfamilies of those domains, library by library and from the N terminus.
@@ -17,21 +17,21 @@
 with clustered as (
     -- Every part is grouped by genome and protein, so a filter on either reaches the scans, and a part that a
     -- query does not read is left out of its plan.
-    select genome, protein, min(cluster) as cluster
+    select genome, protein, digest, min(cluster) as cluster
     from clusters
     where run in (select run from runs where is_current)
-    group by genome, protein
+    group by genome, protein, digest
 ),
 
 classified as (
-    select genome, protein, count(*) as domains,
+    select genome, protein, digest, count(*) as domains,
         list(superfamily order by run, start) filter (superfamily is not null) as superfamilies,
         list(family order by run, start) as families,
         list(description order by run, start) filter (description is not null) as family_names
     from (select * replace (coalesce(family, superfamily) as family) from store.trusted_domains)
     left join store.family_names using (run, family)
     where run in (select run from runs where is_current)
-    group by genome, protein
+    group by genome, protein, digest
 ),
 
 matched as (
@@ -40,20 +40,28 @@ matched as (
     group by genome, protein
 ),
 
+changed as (
+    select run, genome, protein
+    from store.past_genomes
+    join store.past_proteins using (genome, version)
+    anti join store.proteins using (genome, protein, digest)
+),
+
 subgrouped as (
     select genome, protein, max({'is_own': analysis = 'subgroups', 'run': run, 'subgroup': subgroup}) as chosen
     from subgroup_proteins
     join runs using (run)
+    anti join changed using (run, genome, protein)
     where is_current
     group by genome, protein
 ),
 
 profiled as (
-    select genome, protein, max({'run': run, 'profile_group': profile_group}) as chosen
+    select genome, protein, digest, max({'run': run, 'profile_group': profile_group}) as chosen
     from store.profiled
     join runs using (run)
     where is_current
-    group by genome, protein
+    group by genome, protein, digest
 ),
 
 known as (
@@ -64,8 +72,8 @@ known as (
 ),
 
 likely as not materialized (
-    select genome, protein, term, score
-    from go_predictions
+    select genome, protein, digest, term, score
+    from store.go_protein_scores
     where run in (select run from runs where is_current) and score >= 0.3::float
 ),
 
@@ -77,11 +85,12 @@ implied as (
 ),
 
 predicted as (
-    select genome, protein, list_sort(list({'rank': -score, 'term': term, 'name': coalesce(name, term)})) as found
+    select genome, protein, digest,
+        list_sort(list({'rank': -score, 'term': term, 'name': coalesce(name, term)})) as found
     from likely
     anti join implied using (genome, protein, term)
     left join terms using (term)
-    group by genome, protein
+    group by genome, protein, digest
 )
 
 select
@@ -96,10 +105,10 @@ select
     [go.name for go in predicted.found] as predicted_functions,
     [round(-go.rank::double, 3) for go in predicted.found] as predicted_scores
 from store.genome_proteins
-left join clustered using (genome, protein)
-left join classified using (genome, protein)
+left join clustered using (genome, protein, digest)
+left join classified using (genome, protein, digest)
 left join matched using (genome, protein)
 left join subgrouped using (genome, protein)
-left join profiled using (genome, protein)
+left join profiled using (genome, protein, digest)
 left join known using (genome, protein)
-left join predicted using (genome, protein)
+left join predicted using (genome, protein, digest)

@@ -11,8 +11,10 @@ imported as (
     select
         name as run, 'clusters' as analysis, '' as target, '{}' as parameters,
         load = max(load) over () and not exists (from computed where analysis = 'clusters') as is_current,
-        false as is_stale, []::varchar[] as stale_because, load as snapshot, loaded_at as finished_at
+        late.source is not null as is_stale, coalesce(late.stale_because, []) as stale_because,
+        load as snapshot, loaded_at as finished_at
     from store.sources
+    left join store.stale_clusters as late using (source)
     where kind = 'clusters'
 )
 

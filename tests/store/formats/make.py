@@ -1,6 +1,8 @@
 """Saves a small warehouse of the present format, with what its views hold. Run it once for each new format:
 
 python -m tests.store.formats.make
+
+`1-stale.tar.xz` was written by famhouse 0.1.0: three genomes, clustered, then a release of one and `gc`.
 """
 
 import contextlib
