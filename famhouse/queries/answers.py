@@ -33,7 +33,8 @@ _BOOKKEEPING = {"runs", "run_queries", "run_genomes", "stale_runs", "past_genome
 
 def answer(open_at: Callable[[int], Session], present: Session, report: Callable[[Session], T]) -> tuple[Session, T]:
     """What a report gives, and the session in which it did: `present`, or an earlier one."""
-    session, stale = present, []
+    session = present
+    stale: list[str] = []
     while True:
         session.question = question = Question()
         try:

@@ -83,7 +83,8 @@ def confined_rows(session: Session, query: str, limits: Limits) -> tuple[pa.Tabl
     return rows.slice(0, limits.rows), len(rows) <= limits.rows
 
 
-def _require_select(connection: duckdb.DuckDBPyConnection, query: str) -> None:
+def require_select(connection: duckdb.DuckDBPyConnection, query: str) -> None:
+    """Refuse anything but one statement that only selects."""
     statements = connection.extract_statements(query)
     if len(statements) != 1:
         raise UsageError("give one statement" if statements else "the query is empty")
@@ -138,7 +139,7 @@ def _answer(root: str, snapshot: int, threads: int, query: str, limits: dict[str
     allowed = Limits(**limits)
     with sql_errors(), open_snapshot(Folder(Path(root)), Resources(threads, allowed.memory), snapshot) as session:
         _limit_this_process(allowed, threads)
-        _require_select(session.connection, query)
+        require_select(session.connection, query)
         session.create_views(query)
         _confine(session)
         return _first_rows(session, query, allowed)

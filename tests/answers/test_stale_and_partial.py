@@ -49,7 +49,7 @@ def test_a_genome_that_came_later_gets_a_message(clustered, simulated, name):
 
 
 def test_a_genome_that_was_left_out_gets_a_message(clustered, caplog):
-    run = clustered.run("clusters", genomes=["sim01", "sim02"], hits="search:phmmer")
+    run = clustered.run("clusters", genomes=["sim01", "sim02"])
     protein = value(clustered, "select min(protein) from proteins where genome = 'sim03'")
     for name, options in [("similar-genomes", {}), ("relatives", {"protein": protein})]:
         with pytest.raises(DataError, match="does not cover sim03: use `famhouse run clusters`"):
@@ -84,13 +84,12 @@ def test_a_warehouse_that_went_stale_in_format_1(tmp_path):
 
 def test_one_run_of_profiles_is_current_for_a_genome(clustered):
     current = "select run from runs where analysis = 'profiles' and is_current order by run"
-    options = {"hits": "search:phmmer"}
-    clustered.run("profiles", name="all", **options)
-    clustered.run("profiles", focus="sim03", name="same", **options)
+    clustered.run("profiles", name="all")
+    clustered.run("profiles", focus="sim03", name="same")
     assert column(clustered, current) == ["all"]
-    clustered.run("profiles", focus="sim03", method="rbh", name="other", **options)
+    clustered.run("profiles", focus="sim03", method="rbh", name="other")
     assert column(clustered, current) == ["other"]
-    clustered.run("profiles", focus="sim04", name="apart", **options)
+    clustered.run("profiles", focus="sim04", name="apart")
     assert column(clustered, current) == ["apart", "other"]
 
 

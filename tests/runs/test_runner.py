@@ -96,13 +96,16 @@ def test_a_run_of_an_analysis_that_is_gone_can_be_read_and_removed(clustered, mo
     assert value(clustered, "select count(*) from store.clusters") == 0
 
 
-def test_a_stored_query_that_no_longer_binds_stops_nothing(clustered, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "text", ["select gone from store.proteins", "from store.proteins); copy (select 1) to 'PLACE'; from (select 1"]
+)
+def test_a_stored_query_that_is_no_longer_a_select_stops_nothing(clustered, tmp_path, monkeypatch, text):
     with monkeypatch.context() as patch:
-        stored = {"genomes' sequences": Sql("select gone from store.proteins")}
+        stored = {"genomes' sequences": Sql(text.replace("PLACE", str(tmp_path / "written")))}
         patch.setattr(Run, "described_by", lambda run, _, real=Run.described_by: real(run, Mock(inputs=lambda: stored)))
         run = clustered.run("clusters", inflation=3)
     clustered.load("proteome", write(tmp_path / "r.faa", ">p\nMKWLEDHRTYPQ\n"), reference="other")
-    assert column(clustered, STALE) == [run]
+    assert column(clustered, STALE) == [run] and not (tmp_path / "written").exists()
     clustered.update()
     assert column(clustered, STALE) == []
 

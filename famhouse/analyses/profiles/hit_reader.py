@@ -45,7 +45,7 @@ class HitReader:
     def is_cut_short(self, focus: Focus) -> Flags:
         """Which of a focus's sequences lack a hit in some genome, perhaps only because their search had a cap."""
         is_everywhere = np.bincount(focus.best.cells.items, minlength=len(focus.digests)) == len(focus.genomes)
-        return np.isin(focus.digests, self._capped) & ~is_everywhere
+        return np.asarray(np.isin(focus.digests, self._capped) & ~is_everywhere)
 
     @cached_property
     def _capped(self) -> list[int]:

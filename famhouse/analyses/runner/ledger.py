@@ -245,8 +245,15 @@ def _with_present_method(run: Run) -> tuple[Run, bool]:
 
 
 def _digest_or_none(digests: Digests, session: Session, query: Sql) -> str | None:
-    """A stored query may name a view that has changed since. That makes its run stale, and must not stop a load."""
+    """A stored query may name a view that has changed since. That makes its run stale, and must not stop a load.
+
+    So does one that is not a plain SELECT, which is never run: the warehouse may be someone else's.
+    """
+    from famhouse.store.confined import require_select
+
     try:
+        require_select(session.connection, query.within("from {} as whole_row").text)
+        require_select(session.connection, query.text)
         return digests.of(session, query)
-    except (duckdb.BinderException, duckdb.CatalogException):
+    except (UsageError, duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException):
         return None

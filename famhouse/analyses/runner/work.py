@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from famhouse.analyses.runner.shards import Executor, Shard, digest_of
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.schema.declare import owner_column
 from famhouse.store.manifest import scan
 from famhouse.store.session import Session
-from famhouse.store.staging import Staged, stage
+
+if TYPE_CHECKING:
+    from famhouse.store.staging import Staged
 
 
 def owner_in(table: str, run: str) -> str:
     """The owner of a run's rows in a table: in one that loads also write, it is `run:NAME`."""
+    from famhouse.schema.declare import owner_column
+
     return run if owner_column(table) == "run" else f"run:{run}"
 
 
@@ -58,7 +61,7 @@ class Work:
     def write(self, table: str, rows: Any) -> None:
         """Add rows to the run's result: see `stage`. The owner column is filled in."""
         assert table in self.step.outputs, f"{table} is not among the outputs of {self.step.analysis}"
-        self.results.append(stage(self.session, self.scratch, table, rows, owner_in(table, self.run)))
+        self.results.append(self._stage(table, rows, owner_in(table, self.run)))
 
     def claim_name(self, table: str, column: str) -> None:
         """Refuse to write an alignment or a hierarchy under the run's name if something else has that name."""
@@ -68,7 +71,13 @@ class Work:
 
     def extend(self, table: str, rows: Any, owner: str) -> None:
         """Add rows to a table that outlives the run and that other runs share, such as hits."""
-        self.additions.append(stage(self.session, self.scratch, table, rows, owner))
+        self.additions.append(self._stage(table, rows, owner))
+
+    def _stage(self, table: str, rows: Any, owner: str) -> "Staged":
+        # Help imports every step, and the tables' declarations are slow to import.
+        from famhouse.store.staging import stage
+
+        return stage(self.session, self.scratch, table, rows, owner)
 
     def shards(self, description: str, shards: Sequence[Shard], *, threaded: bool = False) -> list[Path]:
         """Run shards, or find them finished by a run that was killed, and return their files in order.
