@@ -1,6 +1,6 @@
 """Clusters and orthogroups, as programs write them.
 
-OrthoFinder    Orthogroups.tsv or N0.tsv: a row per group, and a column per genome that lists its proteins
+OrthoFinder    Orthogroups.tsv, N0.tsv or Orthogroups.csv: a row per group, and a column of proteins per genome
 Roary          gene_presence_absence.csv, which Panaroo also writes: the same, after columns of annotation
 Groups         `OG0000001: a b c`, from OrthoFinder or OrthoMCL
 CD-HIT         `>Cluster 0`, then `0  341aa, >a... *`
@@ -11,11 +11,12 @@ mcl            a line of names per cluster; the clusters are numbered from 1
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from famhouse.formats.files import InputFile, data_lines, matching_lines
-from famhouse.formats.tables import MAX_TITLE_LINES, column_name, find_header, read_table
+from famhouse.formats.tables import MAX_TITLE_LINES, Header, column_name, find_header, read_table
 
 SYNONYMS = {
     **dict.fromkeys(["orthogroup", "group", "cluster_id", "family", "centroid", "representative"], "cluster"),
@@ -24,6 +25,11 @@ SYNONYMS = {
 }
 # The first heading of a table with a column per genome, and the last of those that are no genomes.
 _WIDE = {"orthogroup": ["orthogroup"], "hog": ["gene_tree_parent_clade"], "gene": ["avg_group_size_nuc", "annotation"]}
+_COUNTS = (
+    "this table counts proteins: load it with `load presence`, or load one that names them, such as Orthogroups.tsv"
+)
+# What Roary and Panaroo add to an identifier, and what NCBI puts before one in a GFF3.
+_ADDED = re.compile(r"^cds[-:]|(?:___\d+|_pseudo|_stop|_len)+$", re.I)
 _NAME = re.compile(r"[^\s,;]+")
 _GROUP = re.compile(r"(\S+):(?:\s+(.*))?")
 _CD_HIT = re.compile(r">Cluster (\d+)|\d+\s+\d+aa, >(.+?)\.\.\. .*")
@@ -39,7 +45,7 @@ class Membership(NamedTuple):
 
 
 def read_clusters(file: InputFile) -> Iterator[Membership]:
-    head = file.head()
+    file.head()
     _, first = next(data_lines(file), (0, ""))
     if _CD_HIT.fullmatch(first):
         return _cd_hit(file)
@@ -47,19 +53,44 @@ def read_clusters(file: InputFile) -> Iterator[Membership]:
         raise file.error(1, "this is mcl's matrix, which has numbers for names: run mcl with -use-tab or --abc")
     if find_header(file, ["cluster", "protein"], SYNONYMS):
         return _table(file)
-    for number, line in enumerate(head.split("\n")[:MAX_TITLE_LINES], 1):
-        delimiter = max("\t,;", key=line.count)
-        headings = [column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])] or [""]
-        key = "orthogroup" if "orthogroup" in headings else headings[0]
-        if len(headings) > 1 and (last := [name for name in _WIDE.get(key, []) if name in headings]):
-            if "total" in headings:
-                raise file.error(number, "this table counts proteins: load Orthogroups.tsv, which names them")
-            facts = [headings.index(key)] if key == "orthogroup" else range(headings.index(last[0]) + 1)
-            return _wide(file, number, delimiter, facts)
+    if wide := find_wide(file):
+        return _members(file, *wide)
     if _GROUP.fullmatch(first):
         rows = matching_lines(file, _GROUP, "orthogroups, like `OG1: a b c`")
         return (Membership(line, row[1], name, "") for line, row in rows for name in (row[2] or "").split())
+    header = file.head().split("\n")[:3]
+    if (
+        len(header) > 2
+        and not re.search(r"[\t,;]\d+\s*$", header[0])
+        and re.fullmatch(r"[^\t,;]+([\t,;][01]){2,}\s*", header[1])
+    ):
+        raise file.error(1, _COUNTS)
     return _bare(file)
+
+
+def as_in_proteome(name: str) -> str:
+    """A member's name less what a pangenome's program added to it."""
+    return _ADDED.sub("", name)
+
+
+def find_wide(file: InputFile) -> tuple[Header, int, dict[int, str]] | None:
+    """The header of OrthoFinder's or Roary's table, the column that names the clusters, and the genomes by column."""
+    lines = file.head().split("\n")
+    for number, line in enumerate(lines[:MAX_TITLE_LINES], 1):
+        delimiter = max("\t,;", key=line.count)
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter), [])] or [""]
+        headings = list(map(column_name, cells))
+        key = "orthogroup" if "orthogroup" in headings else headings[0]
+        last = [name for name in _WIDE.get(key, []) if name in headings]
+        # OrthoFinder 1 leaves the first heading blank.
+        is_old = not key and any(cells) and re.match(r'"?OG\d+\b', "".join(lines[number : number + 1]))
+        if len(cells) > 1 and (last or is_old):
+            facts = [headings.index(key)] if key in ("orthogroup", "") else range(headings.index(last[0]) + 1)
+            # Roary's verbose table ends with a column of evidence, and OrthoFinder's counts with their sum.
+            width = len(cells) - (headings[-1] in ("inference", "total"))
+            genomes = {at: name for at, name in enumerate(cells[:width]) if name and at not in facts}
+            return Header(number, delimiter, cells), facts[0], genomes
+    return None
 
 
 def _table(file: InputFile) -> Iterator[Membership]:
@@ -69,23 +100,38 @@ def _table(file: InputFile) -> Iterator[Membership]:
         yield Membership(line, row["cluster"], row["protein"], row.get("genome", ""))
 
 
-def _wide(file: InputFile, header_line: int, delimiter: str, facts: Sequence[int]) -> Iterator[Membership]:
-    """`facts` are the columns that are no genomes. The first of them names the cluster."""
+def wide_rows(file: InputFile, header: Header, key: int) -> Iterator[tuple[int, list[str]]]:
+    """The numbered rows of a table with a column per genome. Column `key` names them."""
+    width = len(header.names)
     with file.text() as text:
-        lines = text.readlines()
-    reader = csv.reader(lines, delimiter=delimiter)
-    header = next(cells for cells in reader if reader.line_num >= header_line)
-    genomes = {at: name.strip() for at, name in enumerate(header) if name.strip() and at not in facts}
-    for cells in reader:
-        if not "".join(cells).strip():
-            continue
-        if len(cells) < len(header) and not lines[reader.line_num - 1].endswith("\n"):
-            raise file.error(reader.line_num, "this row ends early: the file may be cut short")
-        cells += [""] * (len(header) - len(cells))
-        if any(map(str.strip, cells[len(header) :])) or not (cluster := cells[facts[0]].strip()):
-            raise file.error(reader.line_num, "this row does not fit the header")
+        for number, line in enumerate(islice(text, header.line, None), header.line + 1):
+            cells = (
+                next(csv.reader([line], delimiter=header.delimiter), [])
+                if '"' in line
+                else line.rstrip("\n").split(header.delimiter)
+            )
+            if not any(map(str.strip, cells)):
+                continue
+            if len(cells) < width and not line.endswith("\n"):
+                raise file.error(number, "this row ends early: the file may be cut short")
+            cells += [""] * (width - len(cells))
+            if any(map(str.strip, cells[width:])) or not cells[key].strip():
+                raise file.error(number, "this row does not fit the header")
+            yield number, cells
+
+
+def names_in(cell: str) -> list[str]:
+    """The proteins that a cell lists."""
+    return _NAME.findall(cell)
+
+
+def _members(file: InputFile, header: Header, key: int, genomes: dict[int, str]) -> Iterator[Membership]:
+    top = {cells[at].strip() for _, cells in islice(wide_rows(file, header, key), 1000) for at in genomes}
+    if all(map(str.isdecimal, top)) and ("0" in top or top == {"1"} or column_name(header.names[-1]) == "total"):
+        raise file.error(header.line, _COUNTS)
+    for line, cells in wide_rows(file, header, key):
         for at, genome in genomes.items():
-            yield from (Membership(reader.line_num, cluster, name, genome) for name in _NAME.findall(cells[at]))
+            yield from (Membership(line, cells[key].strip(), name, genome) for name in names_in(cells[at]))
 
 
 def _cd_hit(file: InputFile) -> Iterator[Membership]:

@@ -85,6 +85,15 @@ class InputFile:
         with self._reading(), xopen(self.path, "rb", threads=0) as file:
             yield cast(IO[bytes], file)
 
+    def uncompressed(self, scratch: Path) -> Path:
+        """The file's path, or that of a copy in `scratch` if it is compressed."""
+        with self.binary() as content, self.path.open("rb") as raw:
+            if content.read(64) == raw.read(64):
+                return self.path
+        with self.binary() as content, tempfile.NamedTemporaryFile(dir=scratch, delete=False) as plain:
+            shutil.copyfileobj(content, plain, 1 << 20)
+        return Path(plain.name)
+
     def head(self, size: int = 1 << 16) -> str:
         """The start of the file, by which its format is told. An empty file or a web page is refused."""
         with self.binary() as content:

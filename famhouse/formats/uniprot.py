@@ -104,6 +104,17 @@ def ec_numbers(names: str) -> list[str]:
     return re.findall(rf"\bEC[ =]({EC_NUMBER})", names)
 
 
+def once_each(mapped: Iterable[tuple[str | None, Entry]]) -> Iterator[Entry]:
+    """The entries, given with the name that UniProt's ID mapping found each by, if any. Several may find one."""
+    found: dict[str, Entry] = {}
+    for name, entry in mapped:
+        if name:
+            found.setdefault(entry.accession, entry).other_names.append(name)
+        else:
+            yield entry
+    yield from found.values()
+
+
 def as_tables(file: InputFile, entries: Iterable[Entry]) -> Iterator[pa.Table]:
     entries = iter(entries)
     while batch := [vars(entry) for entry in islice(entries, 1000)]:

@@ -14,14 +14,15 @@ _WRAPPING = re.compile(r'(?:[\s,\[\]}\ufeff]|\{\s*"results"\s*:|"(?:failedIds|su
 MAX_ENTRY_BYTES = 1 << 26
 
 
-def read_json(file: InputFile) -> Iterator[Entry]:
+def read_json(file: InputFile) -> Iterator[tuple[str | None, Entry]]:
+    """Each entry, with the name that it was mapped from."""
     for line, value in _values(file):
         # The service for mapping identifiers wraps each entry, and lists what it could not map.
-        value = value.get("to", value) if isinstance(value, dict) else value
+        name, value = (value.get("from"), value.get("to", value)) if isinstance(value, dict) else (None, value)
         if isinstance(value, str):
             continue
         try:
-            yield _entry(line, value)
+            yield name, _entry(line, value)
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise file.error(line, f"this is not an entry of UniProtKB (at {error})") from None
 

@@ -12,13 +12,15 @@ from famhouse.formats.uniprot import EC_NUMBER, NAMING_DATABASES, Entry, ec_numb
 
 _SYNONYMS = {
     "accession": "entry",
+    "to": "entry",
     "status": "reviewed",
     "organism_id": "organism_(id)",
     "taxonomic_lineage_(all)": "taxonomic_lineage",
 } | {f"cross-reference_({name.lower()})": name.lower() for name in ["InterPro", *NAMING_DATABASES]}
 
 
-def read_tsv(file: InputFile) -> Iterator[Entry]:
+def read_tsv(file: InputFile) -> Iterator[tuple[str | None, Entry]]:
+    """Each entry, with the name that it was mapped from."""
     for line, row in read_table(file, ["entry"], _SYNONYMS):
         names, taxid = row.get("protein_names", ""), row.get("organism_(id)", "")
         if taxid and not re.fullmatch(r"\d{1,9}(\.0*)?", taxid):
@@ -29,7 +31,7 @@ def read_tsv(file: InputFile) -> Iterator[Entry]:
         loci = _words(row, "gene_names_(ordered_locus)") + _words(row, "gene_names_(orf)")
         go = " ".join(cell for heading, cell in row.items() if heading.startswith("gene_ontology"))
         go_terms = re.findall(r"GO:\d{7}", go)
-        yield Entry(
+        entry = Entry(
             line=line,
             accession=row["entry"],
             entry_name=row.get("entry_name") or None,
@@ -47,6 +49,7 @@ def read_tsv(file: InputFile) -> Iterator[Entry]:
             keyword=[word for word in map(str.strip, row.get("keywords", "").split(";")) if word],
             ec=re.findall(EC_NUMBER, row.get("ec_number", "")) + ec_numbers(names),
         )
+        yield row.get("from"), entry
 
 
 def _words(row: dict[str, str], heading: str) -> list[str]:

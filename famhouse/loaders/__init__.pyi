@@ -7,6 +7,7 @@ from famhouse.loaders.annotations.load_annotations import LoadAnnotations as Loa
 from famhouse.loaders.annotations.load_ontology import LoadOntology as LoadOntology
 from famhouse.loaders.hits.load_clusters import LoadClusters as LoadClusters
 from famhouse.loaders.hits.load_hits import LoadHits as LoadHits
+from famhouse.loaders.hits.load_presence import LoadPresence as LoadPresence
 from famhouse.loaders.proteins.load_genomes import LoadGenomes as LoadGenomes
 from famhouse.loaders.proteins.load_proteome import LoadProteome as LoadProteome
 from famhouse.loaders.proteins.load_taxonomy import LoadTaxonomy as LoadTaxonomy

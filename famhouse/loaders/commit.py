@@ -16,7 +16,7 @@ from famhouse.store.staging import checksum
 from famhouse.store.transaction import Transaction
 
 # These hold file names and line numbers, which differ between two savings of the same content.
-INCIDENTAL = {"problems", "mentions", "term_mentions"}
+INCIDENTAL = {"problems", "mentions", "term_mentions", "genome_rows"}
 PROBLEM_COLUMNS = {
     "source": "string",
     "file": "string",
@@ -75,7 +75,7 @@ def apply(load: Load, checksums: dict[Path, str], changes: Transaction) -> Loade
         if id in differing or id not in known or loader.release not in (None, known[id])
     ]
     if not loader.merges():
-        _check_releases(load, [source for source in fresh if source.id in known])
+        _check_releases(load, [s for s in fresh if s.id in known and not _is_read_again(load, s, checksums)])
     ids = [source.id for source in fresh]
     unchanged = sorted(load.sources.keys() - ids)
     if not fresh:
@@ -94,6 +94,17 @@ def apply(load: Load, checksums: dict[Path, str], changes: Transaction) -> Loade
             rows[staged.table] += sum(staged.owners.get(id, 0) for id in ids)
     problems = "select problem, count(*) from load_problems where source in (select unnest($ids)) group by 1"
     return Loaded(ids, unchanged, dict(+rows), dict(sorted(session.rows(problems, ids=ids))))
+
+
+def _is_read_again(load: Load, source: Source, checksums: dict[Path, str]) -> bool:
+    """Whether the files and options are those of the source's last load. A newer famhouse may read more from them."""
+    last = "select checksums, options from store.loads where source = $source order by load desc limit 1"
+    given = ([checksums[file.path] for file in source.files], _options(load))
+    return not load.loader.release and load.session.rows(last, source=source.id) == [given]
+
+
+def _options(load: Load) -> str:
+    return json.dumps({name: v for name, v in vars(load.loader).items() if name != "files" and v}, default=str)
 
 
 def _check_releases(load: Load, replaced: list[Source]) -> None:
@@ -122,7 +133,6 @@ def _check_rivals(load: Load, newcomers: list[Source], known: dict[str, str | No
 
 
 def _record(load: Load, sources: list[Source], checksums: dict[Path, str], changes: Transaction) -> None:
-    options = {name: value for name, value in vars(load.loader).items() if name != "files" and value}
     rows = [
         {
             "source": source.id,
@@ -133,7 +143,7 @@ def _record(load: Load, sources: list[Source], checksums: dict[Path, str], chang
             "is_removal": False,
             "files": [file.name for file in source.files],
             "checksums": [checksums[file.path] for file in source.files],
-            "options": json.dumps(options, default=str),
+            "options": _options(load),
             "row_count": sum(s.owners.get(source.id, 0) for s in load.staged if s.table not in INCIDENTAL),
             "loaded_at": changes.time,
         }

@@ -6,13 +6,14 @@ They are brought up to date inside each load and removal, so the order of loadin
 from famhouse.errors import UsageError
 from famhouse.loaders.alignments.members import refresh_members
 from famhouse.loaders.annotations.load_ontology import warn_of_stale_terms
+from famhouse.loaders.identifiers.genomes import refresh_genome_aliases
 from famhouse.loaders.identifiers.resolve import refresh_links
 from famhouse.loaders.proteins.entries import refresh_entries
 from famhouse.loaders.proteins.protein_loader import check_genomes
 from famhouse.schema.declare import declared, owner_column
 from famhouse.store.transaction import Transaction
 
-DERIVED = {"late_sequences", "stale_clusters", "links", "member_sequences"}
+DERIVED = {"genome_aliases", "late_sequences", "stale_clusters", "links", "member_sequences"}
 # The table and column that hold each kind of name.
 NAMES = {"alignment_rows": "alignment", "hierarchies": "hierarchy", "hmms": "library"}
 
@@ -27,6 +28,7 @@ def refresh_derived(changes: Transaction, sources: list[str]) -> None:
     check_names(changes)
     refresh_entries(changes, sources)
     check_genomes(changes)
+    refresh_genome_aliases(changes, sources)
     refresh_links(changes, sources)
     refresh_members(changes, sources)
     warn_of_stale_terms(changes)

@@ -2,7 +2,9 @@
 with given as (
     select distinct source, genome from store.proteins
     union
-    select source, genome from store.genome_facts
+    select source, coalesce(aliases.genome, facts.genome)
+    from store.genome_facts as facts
+    left join store.genome_aliases as aliases using (source)
     union
     -- Records that only describe a genome's proteins would become a genome themselves once those were gone.
     select source, min(genome)

@@ -1,5 +1,6 @@
 """What a loader is, and what it is given to work with."""
 
+import json
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from famhouse.core.options import POSITIONAL, Command, File
 from famhouse.core.sql import Sql, is_table
 from famhouse.errors import UsageError
 from famhouse.formats.files import InputFile
-from famhouse.store.manifest import scan
+from famhouse.store.manifest import pattern, scan
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
     from famhouse.store.staging import Staged
 
-BATCH_ROWS, ROW_GROUP_BYTES = 4000, 8 << 20
+BATCH_ROWS, FEW_ROWS, ROW_GROUP_BYTES = 4000, 40_000, 8 << 20
 
 
 class Loader(Command):
@@ -124,6 +125,11 @@ class Load:
 
         self.staged.append(stage(self.session, self.scratch, table, rows, source))
 
+    def write_term_mentions(self, uses: Sql) -> None:
+        """Note where each GO term is first used, given rows of (source, term, file, line)."""
+        first = "select source, term, unnest(min({'file': file, 'line': line})) from {} group by source, term"
+        self.write("term_mentions", uses.within(first))
+
     def problem(self, source: str, file: InputFile, line: int | None, problem: str, detail: str) -> None:
         """Record something that could not be taken as it stood."""
         self.problems.append((source, file.name, line, problem, detail))
@@ -135,16 +141,30 @@ class Load:
 
         `columns` maps each name to an Arrow type: `string`, `int64`, `double`, `bool`, `binary` or `string[]`.
         """
+        rows = iter(rows)
+        first = list(islice(rows, FEW_ROWS)) if "binary" not in columns.values() else None
+        if first is not None and len(first) < FEW_ROWS:
+            return self._spool_few(view, columns, first)
         import pyarrow as pa
 
         schema = pa.schema(
             (name, pa.list_(pa.type_for_alias(kind[:-2])) if kind.endswith("[]") else pa.type_for_alias(kind))
             for name, kind in columns.items()
         )
-        rows = iter(rows)
+        rows = chain(first or (), rows)
         batches = iter(lambda: list(islice(rows, batch_rows)), [])
         tables = (pa.table(list(zip(*batch, strict=True)), schema=schema) for batch in batches)
         return self.spool_tables(view, chain([schema.empty_table()], tables))
+
+    def _spool_few(self, view: str, columns: dict[str, str], rows: list[Sequence[Any]]) -> int:
+        """Through JSON, since importing Arrow, and with it pandas, takes longer than all the rest of a small load."""
+        name = f"rows_{uuid.uuid4().hex}"
+        path, types = self.scratch / name, {key: kind.replace("string", "varchar") for key, kind in columns.items()}
+        path.write_text(json.dumps([dict(zip(columns, row, strict=True)) for row in rows], default=list))
+        options = f"columns = {types}, format = 'array', maximum_object_size = {path.stat().st_size + 1}"
+        self.session.keep(name, f"from read_json({pattern(path)}, {options}, hive_partitioning = false)")
+        self.session.execute(f"create or replace temp view {view} as from {name}")
+        return len(rows)
 
     def spool_tables(self, view: str, tables: Iterable["pa.Table"]) -> int:
         """Like `spool`, for one or more Arrow tables of the same columns."""

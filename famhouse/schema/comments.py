@@ -15,6 +15,6 @@ def column_comment(name: str, column: str) -> str | None:
     """What a view says of its column, or else what the nearest thing that it reads says."""
     if name not in view_files():
         table = declared().get(name.removeprefix("store.")) if name.startswith("store.") else None
-        return table.columns[column].comment if table is not None and column in table.columns else None
+        return table.comments.get(column) if table else None
     inherited = (column_comment(read, column) for read in view(name).reads if read != name)
     return view(name).column_comments.get(column) or COMMON.get(column) or next(filter(None, inherited), None)

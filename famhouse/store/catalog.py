@@ -4,12 +4,16 @@ import hashlib
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 
+from famhouse.core.cache import cached
 from famhouse.core.sql import identifier, literal
 from famhouse.schema.comments import column_comment
+from famhouse.schema.declare import declared
 from famhouse.schema.views import public_views, view, view_files
 from famhouse.store.folder import CATALOG, MANIFEST, Folder
 from famhouse.store.manifest import DataFile, Manifest, pattern, rows_of
@@ -65,20 +69,33 @@ def _write_catalog(path: Path, folder: Folder, manifest: Manifest, before: Manif
     previous = folder.snapshot_folder(before.snapshot) / CATALOG
     definitions = [manifest.columns, [view(name).sql for name in view_files()]]
     manifest.catalog_stamp = hashlib.sha256(repr(definitions).encode()).hexdigest()
-    # Binding every view takes far longer than copying the last catalog and redefining what changed.
+    # Binding every view takes far longer than copying a catalog and redefining what changed.
     is_fresh = manifest.catalog_stamp != before.catalog_stamp or not previous.exists()
-    if not is_fresh:
+    if is_fresh:
+        basis = repr([manifest.catalog_stamp, declared(), duckdb.__version__]).encode() + Path(__file__).read_bytes()
+        path.write_bytes(cached("catalog", basis, lambda: _empty_catalog(path, manifest)))
+    else:
         shutil.copyfile(previous, path)
-    with duckdb.connect(config=OFFLINE | {"threads": 1}) as connection:
-        connection.execute(f"attach {literal(path)} as catalog ({PORTABLE}); use catalog; begin")
-        if is_fresh:
-            _create_views(connection, manifest)
+    with _editing(path) as connection:
         for table in manifest.tables if is_fresh else changed:
             connection.execute(_files_macro(table, manifest.tables[table], manifest))
         root = Path(manifest.root) if manifest.root else folder.root
         connection.execute(f"create or replace macro store.root() as {pattern(root)}")
+
+
+@contextmanager
+def _editing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    with duckdb.connect(config=OFFLINE | {"threads": 1}) as connection:
+        connection.execute(f"attach {literal(path)} as catalog ({PORTABLE}); use catalog; begin")
+        yield connection
         # Closing alone can leave a write-ahead log behind on a full disk, and not say so.
         connection.execute("commit; checkpoint catalog; use memory; detach catalog")
+
+
+def _empty_catalog(path: Path, manifest: Manifest) -> bytes:
+    with _editing(path) as connection:
+        _create_views(connection, manifest)
+    return path.read_bytes()
 
 
 def _files_macro(table: str, files: list[DataFile], manifest: Manifest) -> str:

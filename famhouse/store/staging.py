@@ -71,7 +71,7 @@ def stage(session: Session, scratch: Path, table: str, rows: Any, owner: str | N
         **rows.parameters,
     )
     path = scratch / f"{uuid.uuid4().hex}.parquet"
-    count = copy_to(session, query, path, declared()[table].info["row_group"])
+    count = copy_to(session, query, path, declared()[table].row_group)
     if owner is None:
         owners = dict(session.rows(f"select {identifier(owned_by)}, count(*) from {scan([path])} group by 1"))
     else:

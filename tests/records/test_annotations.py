@@ -12,8 +12,9 @@ from xopen import xopen
 
 from famhouse import Warehouse
 from famhouse.errors import InputError
-from famhouse.formats.annotation_tables import read_plain
+from famhouse.formats.annotations.plain import plain_header
 from famhouse.formats.files import InputFile
+from famhouse.formats.tables import read_rows
 from tests.records.samples import counted_files, gaf_row, problems, rows
 from tests.support import CASES, DATA, column, expected, value, write
 
@@ -200,7 +201,7 @@ def test_plain_table_round_trip(tmp_path_factory, table, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([("Protein", "Term", "Kind"), *((*row, "note") for row in table)])
     file = InputFile.of(write(tmp_path_factory.getbasetemp() / "round.csv", text.getvalue()))
-    assert [(row[1], row[4]) for row in read_plain(file)] == table
+    assert [tuple(cells[:2]) for _, cells in read_rows(file, plain_header(file))] == table
 
 
 @pytest.mark.parametrize(

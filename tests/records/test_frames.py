@@ -18,7 +18,8 @@ def loaded(warehouse, tmp_path):
 
 
 @pytest.mark.parametrize("table", [GENOMES, GENOMES.set_index("genome"), GENOMES.iloc[[1, 0]], pa.table(GENOMES)])
-def test_genomes_keep_their_names_and_whole_numbers(loaded, table):
+def test_genomes_keep_their_names_and_whole_numbers(loaded, table, tmp_path):
+    loaded.load("proteome", write(tmp_path / "b.faa", ">q\nMKE\n"), genome="b, K-12")
     loaded.load(LoadGenomes(files=[table]))
     assert loaded.sql("select genome, taxid from genomes order by 1").rows() == [("a", 562), ("b, K-12", None)]
     traits = loaded.sql("select trait, value from traits where genome = 'a' order by 1").rows()

@@ -13,8 +13,8 @@ from xopen import xopen
 from famhouse.errors import DataError, InputError, UsageError
 from famhouse.formats import fasta
 from famhouse.formats.files import InputFile
-from famhouse.formats.headers import parse_header
-from famhouse.formats.proteomes import read_proteome
+from famhouse.formats.proteomes.forms import Forms, form_of, read_proteome
+from famhouse.formats.proteomes.headers import parse_header
 from tests.records.samples import RESIDUES, counted_files, problems, rows
 from tests.support import CASES, DATA, column, expected, value, write
 
@@ -53,7 +53,9 @@ ORIGIN
 
 
 def records(path):
-    return [row for table in read_proteome(InputFile.of(path)) for row in table.to_pylist()]
+    file = InputFile.of(path)
+    forms = Forms(genbank=file) if form_of(file) == "genbank" else Forms(proteins=file)
+    return [protein._asdict() for protein in read_proteome(forms, None, print)]
 
 
 def test_the_odd_proteomes_give_their_expected_proteins(warehouse):
@@ -124,7 +126,8 @@ def test_the_odd_proteomes_give_their_expected_proteins(warehouse):
 )
 def test_headers(header, parsed):
     name, _, rest = header.partition(" ")
-    assert parse_header(name, rest) == parsed
+    protein = parse_header(1, name, rest, "M")
+    assert (*protein[3:8], protein.locus_tag or protein.aliases) == parsed
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -211,7 +214,7 @@ def test_a_folder_gives_one_genome_for_each_assembly(warehouse, tmp_path):
         (">a\n>b\n", "line 1: the file holds no sequences"),
         ((CASES / "duplicate_within.faa").read_text(), "line 5: locus7 is the name of two .* at line 1"),
         (GENBANK + GENBANK[:500], "line 31: this record has no closing `//`"),
-        (GENBANK.replace("/translation", "/note"), "no CDS has a /translation"),
+        (GENBANK.replace("/translation", "/note").replace("1 atgaaatggc", ""), "no CDS has a /translation"),
     ],
 )
 def test_a_bad_file_is_refused_and_changes_nothing(warehouse, tmp_path, text, message):

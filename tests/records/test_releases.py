@@ -1,6 +1,7 @@
 """A new release replaces the old, deletions included, and stores little more than what changed."""
 
 import gzip
+import re
 from collections import Counter
 
 import pytest
@@ -105,7 +106,8 @@ def assert_replaces(warehouse, load, paths, read):
 @pytest.mark.shared
 def test_the_two_releases_of_sgd(warehouse):
     warehouse.load("proteome", DATA / "genomes/eukaryotes/saccharomyces.faa.gz")
-    genes = dict(rows(warehouse, "select accession, gene from proteins"))
+    with gzip.open(DATA / "genomes/eukaryotes/saccharomyces.faa.gz", "rt") as file:
+        genes = dict(re.findall(r">\w+\|(\w+)\|(?:.* GN=(.*?) PE=)?", file.read()))
     uses = Counter(genes.values())
     by_symbol = {gene: accession for accession, gene in genes.items() if uses[gene] == 1}
 

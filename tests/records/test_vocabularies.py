@@ -130,6 +130,7 @@ def write_dump(folder, nodes=NODES):
 def test_taxonomy_fills_what_the_genome_table_leaves_out(warehouse, tmp_path):
     warehouse.load("taxonomy", write_dump(tmp_path / "dump"))
     warehouse.load("proteome", write(tmp_path / "a.faa", ">sp|P00001|X x OS=Escherichia coli (K12) OX=83333\nMKW\n"))
+    warehouse.load("proteome", *(write(tmp_path / f"{name}.faa", f">{name}\nMKW\n") for name in "bcd"))
     warehouse.load("genomes", write(tmp_path / "g.csv", "Genome,Tax ID,Phylum\nb,12,\nc,562,Proteobacteria\nd,99,\n"))
     assert rows(warehouse, "select genome, taxid, species, phylum, domain from genomes") == [
         ("a", 83333, "Escherichia coli", "Pseudomonadota", "Bacteria"),

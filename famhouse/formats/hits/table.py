@@ -7,7 +7,6 @@ through `hits_query`, is far faster, and takes a table only as a program wrote i
 import csv
 import glob
 import re
-import shutil
 import uuid
 from collections.abc import Iterator
 from itertools import islice
@@ -130,19 +129,13 @@ def hits_query(file: InputFile, start: Start, scratch: Path) -> Sql | None:
     """A query for a table's rows, or None if it is not as a program wrote it. The query may yet fail."""
     if start.delimiter != "\t" or not start.layout.is_direct():
         return None
-    path, skipped = file.path, start.line - 1
-    with file.binary() as content, file.path.open("rb") as raw:
-        is_compressed = content.read(64) != raw.read(64)
-    if is_compressed or start.is_commented:
-        path = scratch / f"{uuid.uuid4().hex}.tsv"
+    skipped = start.line - 1
+    path = scratch / f"{uuid.uuid4().hex}.tsv" if start.is_commented else file.uncompressed(scratch)
     if start.is_commented:
         with file.text() as text, path.open("w", encoding="utf-8") as rows:
             if not _copy_rows(text, rows, skipped):
                 return None
         skipped = 0
-    elif is_compressed:
-        with file.binary() as content, path.open("wb") as plain:
-            shutil.copyfileobj(content, plain, 1 << 20)
 
     fields = {at: field for field, at in start.layout.places.items() if field in COLUMNS}
     types = {

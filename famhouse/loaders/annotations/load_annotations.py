@@ -1,18 +1,27 @@
 from typing import Annotated
 
-from famhouse import formats
 from famhouse.core.sql import Sql
-from famhouse.formats.annotation_tables import layout_of, read_eggnog, read_plain, tabbed_lines
+from famhouse.formats import annotations
+from famhouse.formats.annotations.eggnog import read_eggnog
+from famhouse.formats.annotations.hmmer import read_domtblout, read_kofamscan
+from famhouse.formats.annotations.layout import layout_of, tabbed_lines
+from famhouse.formats.annotations.plain import read_headerless
 from famhouse.formats.files import InputFile
+from famhouse.loaders.annotations.plain_table import plain_rows
 from famhouse.loaders.loader import Load, Loader
 
-_TABLE_COLUMNS = {"line": "int64"} | dict.fromkeys(["name", "genome", "kind", "term", "evidence"], "string")
+_READERS = {"eggnog": read_eggnog, "kofamscan": read_kofamscan, "headerless": read_headerless}
+_ANNOTATION = {"line": "int64"} | dict.fromkeys(["name", "kind", "term", "evidence"], "string")
+_DOMAIN = {"line": "int64", **dict.fromkeys(["name", "library", "signature"], "string")}
+_DOMAIN |= {"start": "int64", "stop": "int64", "evalue": "double"}
+_NO_MORE = "null::varchar as genome, false as is_negated, null::varchar as fault"
 
 
 class LoadAnnotations(Loader):
-    """Load annotations: GAF, InterProScan's TSV, eggNOG-mapper's, or a table of protein, kind, term, evidence.
+    """Load annotations: GAF, the output of InterProScan, eggNOG-mapper, KofamScan or HMMER, or a plain table.
 
-    They may come before their proteins. Each file is a source, named after the file.
+    A table has the columns protein and term, or protein and a column for each kind, such as go, ec and ko.
+    Annotations may come before their proteins. Each file is a source, named after the file.
     """
 
     genome: Annotated[str | None, "The genome or reference of the proteins, if their names alone do not tell."] = None
@@ -36,34 +45,37 @@ class LoadAnnotations(Loader):
         load.write("annotations", Sql.beside(__file__, "distinct_annotations"))
         load.write("domain_matches", Sql("select distinct * from new_matches order by all"))
         load.write("mentions", Sql.beside(__file__, "annotation_mentions"))
-        write_term_mentions(load, Sql("select source, term, file, line from new_annotations where kind = 'go'"))
+        load.write_term_mentions(Sql("select source, term, file, line from new_annotations where kind = 'go'"))
 
     def _rows(self, load: Load, source: str, file: InputFile) -> Sql:
         """A file's annotations, each with its `fault` if it has one."""
-        from famhouse.formats.blocks import numbered_lines
-
         format, first_line, delimiter = layout_of(file)
-        if format in ("plain", "eggnog"):
-            rows = read_plain(file) if format == "plain" else read_eggnog(file)
-            load.spool("table_rows", _TABLE_COLUMNS | {"is_negated": "bool"}, rows)
-            return Sql("select *, null::varchar as fault from table_rows")
+        keep_matches = (
+            "insert into new_matches by name select $source as source, name, $scope as scope, library, signature, "
+            "start, stop, evalue, digest from {}"
+        )
+        if format == "plain":
+            return plain_rows(load, source, file).within("select *, null::varchar as fault from {}")
+        if format in _READERS:
+            load.spool("table_rows", _ANNOTATION, _READERS[format](file))
+            return Sql(f"select *, {_NO_MORE} from table_rows")
+        if format == "domtblout":
+            load.spool("domains", _DOMAIN, read_domtblout(file))
+            domains = Sql("select *, null as digest from domains", source=source, scope=self.genome or "")
+            load.session.execute(domains.within(keep_matches))
+            return Sql(f"select line, name, null::varchar as kind, null::varchar as term, {_NO_MORE} from domains")
         if delimiter:
             load.spool("lines", {"line": "int64", "text": "string"}, tabbed_lines(file, delimiter))
         else:
+            from famhouse.formats.blocks import numbered_lines
+
             load.spool_tables("lines", numbered_lines(file))
-        parsed = Sql.beside(formats.__file__, format, first_line=first_line)
+        parsed = Sql.beside(annotations.__file__, format, first_line=first_line)
         if format == "gaf":
             return parsed
         load.session.keep("matches", parsed)
-        matches = "select $source, name, $scope, library, signature, start, stop, evalue, digest from matches"
-        load.session.execute(f"insert into new_matches {matches}", source=source, scope=self.genome or "")
+        load.session.execute(Sql("from matches").within(keep_matches), source=source, scope=self.genome or "")
         return Sql.beside(__file__, "interproscan_annotations")
 
     def likeness(self) -> Sql:
         return Sql("select source, hash(name, scope, term) as key from store.annotations")
-
-
-def write_term_mentions(load: Load, uses: Sql) -> None:
-    """Note where each GO term is first used, given rows of (source, term, file, line)."""
-    first = "select source, term, unnest(min({'file': file, 'line': line})) from {} group by source, term"
-    load.write("term_mentions", uses.within(first))

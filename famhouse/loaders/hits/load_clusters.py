@@ -3,10 +3,11 @@ from typing import Annotated
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.formats.clusters import read_clusters
+from famhouse.formats.clusters import as_in_proteome, read_clusters
+from famhouse.loaders.identifiers.genomes import match_genomes
 from famhouse.loaders.loader import Load, NamedLoader
 
-COLUMNS = {"file": "string", "line": "int64", "cluster": "string", "name": "string", "scope": "string"}
+COLUMNS = {"file": "string", "line": "int64"} | dict.fromkeys(["cluster", "name", "scope", "plain"], "string")
 
 
 class LoadClusters(NamedLoader):
@@ -28,7 +29,7 @@ class LoadClusters(NamedLoader):
         if session.value("select count(*) from store.runs where run = $name", name=name):
             raise UsageError(f"{name!r} is the name of a run: choose another --name")
         rows = (
-            (file.name, line, cluster, protein, "" if self.any_genome else genome)
+            (file.name, line, cluster, protein, "" if self.any_genome else genome, as_in_proteome(protein))
             for file in files
             for line, cluster, protein, genome in read_clusters(file)
         )
@@ -39,7 +40,10 @@ class LoadClusters(NamedLoader):
         ):
             raise UsageError(f"several of the files have a cluster {shared}: load them one at a time")
         load.write("imported_clusters", Sql("select distinct cluster, name, scope from new_members"), source)
-        firsts = "select name, scope, arg_min(file, line) as file, min(line) as line from new_members group by all"
+        firsts = (
+            "select name, scope, if(plain <> name, [plain], null) as other_names, arg_min(file, line) as file, "
+            "min(line) as line from new_members group by name, scope, plain"
+        )
         load.write("mentions", Sql(firsts), source)
         in_several = (
             "select arg_max(file, line) as file, max(line) as line, 'protein in several clusters' as problem, "
@@ -49,6 +53,7 @@ class LoadClusters(NamedLoader):
 
         genomes = set(session.column("select distinct genome from store.proteins"))
         strangers = set(session.column("select distinct scope from new_members where scope <> ''")) - genomes
+        strangers -= match_genomes(strangers, genomes).keys()
         if genomes and strangers:
             log.warning(
                 f"No genome is called {', '.join(sorted(strangers)[:3])}. "

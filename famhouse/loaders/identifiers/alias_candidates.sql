@@ -18,7 +18,7 @@ known as (
 
 symbols as (
     select genome, any_value(protein) as protein, gene
-    from store.proteins
+    from (select genome, protein, gene from store.proteins union select genome, protein, alias from store.protein_aliases)
     where gene in (select symbol from wanted)
     group by genome, gene
     having count(*) = 1
@@ -41,9 +41,10 @@ matched as (
 select matched.source, name, scope, genome, protein, digest, is_reference, rank,
     matched.taxid = proteins.taxid as is_same_taxon
 from matched
+left join (select source, name as scope, genome as home from store.genome_aliases) using (source, scope)
 join store.proteins as proteins using (genome, protein)
 -- Many species use one symbol, so a genome of unknown taxon is tried only if none has the taxon that is given.
-where scope = genome or scope = '' and (
+where coalesce(home, scope) = genome or scope = '' and (
     rank < 1000000
     or coalesce(is_same_taxon, matched.taxid is null or matched.taxid not in (from genome_taxa))
 )

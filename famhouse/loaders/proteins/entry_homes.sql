@@ -19,7 +19,8 @@ shared as (
     select accessions.source, accessions.genome, proteomes.genome as home, proteomes.is_reference,
         count(distinct entry) as entries
     from accessions
-    join proteomes using (accession)
+    join (select genome, is_reference, coalesce(accession, protein) as accession from proteomes) as proteomes
+        using (accession)
     where not starts_with(accession, 'WP_')
     group by all
 ),

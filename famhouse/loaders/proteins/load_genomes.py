@@ -1,16 +1,41 @@
+import re
+
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.formats.tables import MISSING, read_table, read_taxid
+from famhouse.formats.files import InputFile
+from famhouse.formats.tables import (
+    MISSING,
+    Header,
+    checked_header,
+    column_name,
+    find_header,
+    find_wide_header,
+    read_rows,
+    read_taxid,
+)
 from famhouse.loaders.loader import Load, Loader
 
-SYNONYMS = {"tax_id": "taxid", "taxon_id": "taxid", "organism": "species", "superkingdom": "domain"}
+SYNONYMS = {
+    "tax_id": "taxid",
+    "taxon_id": "taxid",
+    "organism": "species",
+    "superkingdom": "domain",
+    "organism_name": "species",
+}
+# What Scoary, pyseer, PPanGGOLiN and people call the column of genomes.
+GENOME_HEADINGS = [
+    *["genome", "genomes", "genome_id", "genome_name", "sample", "samples", "sample_id", "sample_name", "isolate"],
+    *["isolates", "isolate_id", "strain", "strains", "assembly", "assembly_accession", "accession", "id", "name"],
+]
+_VALUE = re.compile(r"[-+.\d]*|yes|no|true|false|na")
 
 
 class LoadGenomes(Loader):
     """Describe genomes, from a table: genome, taxid, species, domain, phylum. Other columns are traits.
 
-    A later table is merged in: it changes only the genomes and columns that it has, and an empty cell clears
-    a value.
+    If no column is called genome, the first is. A row fits its genome whatever the case, with a file's endings, or
+    by the assembly's accession. A later table is merged in: it changes only the genomes and columns that it has, and
+    an empty cell clears a value.
     """
 
     kind = "genomes"
@@ -19,9 +44,12 @@ class LoadGenomes(Loader):
         if self.source:
             raise UsageError("`load genomes` merges by genome, and takes no --source")
         cells: dict[tuple[str, str], tuple[str, str, str, str | None]] = {}
+        places: dict[str, tuple[str, str, int]] = {}
         for file in load.files():
             lines: dict[str, int] = {}
-            for line, row in read_table(file, ["genome"], SYNONYMS):
+            header = _header(file)
+            for line, given in read_rows(file, header):
+                row = {name: cell for name, cell in zip(header.names, given, strict=False) if name}
                 if not (genome := row["genome"]):
                     raise file.error(line, "this row names no genome")
                 if lines.setdefault(genome, line) != line:
@@ -29,6 +57,7 @@ class LoadGenomes(Loader):
                 source = f"genomes:{genome}"
                 if source not in load.sources:
                     load.source(genome, [file])
+                places[source] = (source, file.name, line)
                 for name, text in row.items():
                     value = None if text.lower() in MISSING else text
                     if name == "taxid" and value:
@@ -37,6 +66,8 @@ class LoadGenomes(Loader):
             if not lines:
                 raise file.error(1, "the table has a header but no genomes")
         load.spool("cells", dict.fromkeys(["source", "genome", "trait", "value"], "string"), cells.values())
+        load.spool("places", {"source": "string", "file": "string", "line": "int64"}, places.values())
+        load.write("genome_rows", Sql("from places"))
         load.session.keep("merged", Sql.beside(__file__, "merged_genomes"))
         load.write("genome_facts", Sql.beside(__file__, "genome_facts"))
         facts = ["genome", "taxid", "species", "domain", "phylum"]
@@ -44,3 +75,27 @@ class LoadGenomes(Loader):
 
     def merges(self) -> bool:
         return True
+
+
+def _header(file: InputFile) -> Header:
+    if header := find_header(file, ["genome"], SYNONYMS):
+        return header
+    line, delimiter, headings = find_wide_header(file, GENOME_HEADINGS)
+    first, *others = map(column_name, headings)
+    if first not in ("", *GENOME_HEADINGS) and all(map(_VALUE.fullmatch, others)):
+        raise file.error(
+            line, "found no header: put a line above the rows that names the columns, such as genome and a trait"
+        )
+    # A data frame's row numbers may come first.
+    key = (
+        next((name for name in GENOME_HEADINGS if name in others), None)
+        if _is_numbered(file, line, delimiter)
+        else None
+    )
+    names = ["" if key else "genome", *("genome" if name == key else name for name in others)]
+    return checked_header(file, Header(line, delimiter, names), SYNONYMS)
+
+
+def _is_numbered(file: InputFile, line: int, delimiter: str) -> bool:
+    firsts = [row.partition(delimiter)[0].strip('"') for row in file.head().split("\n")[line : line + 2]]
+    return firsts in (["0", "1"], ["1", "2"])

@@ -1,29 +1,73 @@
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Annotated
 
+from famhouse.core.console import log, progress
+from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.formats.files import InputFile
-from famhouse.formats.proteomes import proteome_files, read_proteome
+from famhouse.formats.proteomes.folders import genomes_in, group, named_apart
+from famhouse.formats.proteomes.forms import Forms, read_proteome
+from famhouse.formats.proteomes.genes import Protein
 from famhouse.loaders.loader import Load
 from famhouse.loaders.proteins.protein_loader import ProteinLoader
 
-if TYPE_CHECKING:
-    import pyarrow as pa
+_NUMBERS = ("line", "taxid", "start", "stop", "circumference", "place", "serial")
+_COLUMNS = {name: "int64" if name in _NUMBERS else "string" for name in (*Protein._fields, "place", "serial")}
 
 
 class LoadProteome(ProteinLoader):
-    """Load proteins from FASTA or GenBank files, or folders of them. Each file is a genome, named after the file."""
+    """Load proteins from FASTA, GFF3 or GenBank files, or folders of them. A genome is named after its file.
+
+    Files that differ only in their endings, such as a sample's .faa, .gff and .gbk, are one genome. A GFF3 needs
+    its FASTA section, or a FASTA of DNA or of proteins beside it.
+    """
+
+    genetic_code: Annotated[
+        int | None, "NCBI's number of the code to translate by. Default: the file's, or the likeliest.", Between(1, 33)
+    ] = None
 
     kind = "proteome"
     naming_option = "--genome"
 
     def read(self, load: Load) -> None:
-        proteins = self.read_proteins(load, load.files(proteome_files)).within("from {} where length > 0")
-        load.write("proteins", proteins)
-        load.write("protein_aliases", proteins.within("from {} where alias <> protein"))
+        skipped: list[tuple[InputFile, str]] = []
+        folders = [path for path in self.files if isinstance(path, Path) and path.is_dir()]
+        files = [load.open(file) for file in self.files if not any(file is folder for folder in folders)]
+        genomes = group(files, are_all_meant=True)
+        for folder in folders:
+            genomes += genomes_in(folder, lambda file, cause: skipped.append((file, cause)))
+        genomes = named_apart(genomes)
+        for file, cause in skipped:
+            log.warning(f"Leaving out {file.name}: {cause}")
+        read = partial(self._spool, load, genomes)
+        proteins = self.read_proteins(load, [genome.used for genome in genomes], read).within(
+            "from {} where length > 0"
+        )
+        for file, cause in skipped:
+            load.problem(min(load.sources), file, None, "file left out", cause)
 
-    def tables(self, load: Load, file: InputFile) -> Iterator["pa.Table"]:
-        return read_proteome(file)
+        load.session.keep("loci", proteins.within("select * exclude (sequence, mended) from {}"))
+        # A RefSeq protein stands at every locus that codes for it.
+        load.write("proteins", Sql("from loci qualify serial = min(serial) over (partition by genome, protein)"))
+        load.write("genes", Sql.beside(__file__, "genes"))
+        load.write("protein_aliases", Sql.beside(__file__, "aliases"))
+        if load.session.rows("from loci where \"references\" <> '' limit 1"):
+            load.session.keep("terms_given", Sql.beside(__file__, "cross_references"))
+            load.write("annotations", Sql("select distinct * exclude (file, line) from terms_given order by all"))
+            load.write_term_mentions(Sql("from terms_given where kind = 'go'"))
+        load.write("problems", Sql.beside(__file__, "doubled"))
+
+    def _spool(self, load: Load, genomes: list[Forms], sources: list[str]) -> Sql:
+        serials = count()
+        rows = (
+            (*protein, place, next(serials))
+            for place, genome in enumerate(progress(genomes, "Reading proteins", len(genomes)))
+            for protein in read_proteome(genome, self.genetic_code, partial(load.problem, sources[place]))
+        )
+        load.spool("proteins_read", _COLUMNS, rows)
+        return Sql("from proteins_read")
 
     def earlier_places(self) -> str:
         return "select distinct genome, is_reference, true from store.proteins where source = $source"

@@ -2,7 +2,7 @@
 select * replace (
     list_sort(secondary_accessions) as secondary_accessions,
     list_sort(isoforms) as isoforms,
-    list_sort(list_distinct(other_names)) as other_names,
+    list_sort(list_distinct(other_names || [locus_tag])) as other_names,
     nullif(length, 0) as length,
     if(length > 0, digest, null) as digest
 )

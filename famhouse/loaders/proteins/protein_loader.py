@@ -1,21 +1,26 @@
 """What the loaders of proteins share: where a file's proteins go, how they are cleaned, and their sequences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from famhouse.core.console import progress
 from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, InputError, UsageError
 from famhouse.formats.files import InputFile
+from famhouse.formats.proteomes.forms import NO_GENES
 from famhouse.loaders.loader import Load, Loader
 from famhouse.store.manifest import scan
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from famhouse.store.staging import Staged
     from famhouse.store.transaction import Transaction
+
+
+_PLACE = dict.fromkeys(["source", "file", "genome"], "string") | {
+    "is_reference": "bool",
+    "is_named": "bool",
+    "place": "int64",
+}
 
 
 class Place(NamedTuple):
@@ -40,51 +45,39 @@ class ProteinLoader(Loader):
         if sum(map(bool, [self.genome, self.reference, self.split])) > 1:
             raise UsageError("give only one of --genome, --reference and --split")
 
-    def tables(self, load: Load, file: InputFile) -> Iterable["pa.Table"]:
-        """A file's proteins, with at least the columns line, protein, accession, taxid, organism and sequence."""
-        raise NotImplementedError
-
     def earlier_places(self) -> str:
         """A query for the (genome, is_reference, is_named) that `$source` has now."""
         raise NotImplementedError
 
-    def read_proteins(self, load: Load, files: list[InputFile]) -> Sql:
-        """The cleaned proteins, each with its source and genome. Their sequences and problems are staged."""
-        import pyarrow as pa
+    def read_proteins(self, load: Load, parts: Sequence[Sequence[InputFile]], read: Callable[[list[str]], Sql]) -> Sql:
+        """The cleaned proteins, each with its source and genome. Their sequences and problems are staged.
 
-        places, session = list(self._places(load, files)), load.session
-        session.register("places", pa.Table.from_pylist([p._asdict() | {"place": i} for i, p in enumerate(places)]))
-        load.spool_tables("raw_proteins", self._numbered(load, files))
+        A part is the files of a genome, or of a piece of one. `read`, given each part's source, gives the proteins with
+        `place`, their part's number, `serial`, their own, and at least line, protein, accession, gene, taxid,
+        organism, locus_tag, contig and sequence.
+        """
+        places, session = list(self._places(load, parts)), load.session
+        load.spool("places", _PLACE, ((*place, number) for number, place in enumerate(places)))
+        raw = read([place.source for place in places])
+        session.execute(raw.within("create temp view raw_proteins as {}"))
+        for file in session.column("select file from places anti join raw_proteins using (place) order by place"):
+            raise InputError(file, 1, "the file holds no proteins")
         session.keep("examined", Sql.beside(__file__, "examine_proteins"))
-        cleaned = (
-            "select * replace (coalesce(mended, sequence) as sequence) from raw_proteins join examined using (serial)"
-        )
-        session.execute(f"create temp view cleaned as {cleaned}")
+        session.execute(Sql.beside(__file__, "clean_proteins").within("create temp view cleaned as {}"))
         placed = Sql.beside(__file__, "split_proteins") if self.split else Sql("from cleaned join places using (place)")
         session.execute(placed.within("create temp view new_proteins as {}"))
-        for file, line, cause in session.rows(Sql.beside(__file__, "refusals", is_split=self.split)):
+        for file, line, cause in session.rows(Sql.beside(__file__, "refusals", is_split=self.split, no_genes=NO_GENES)):
             raise InputError(file, line, cause)
         load.write("problems", Sql.beside(__file__, "protein_problems", max_length=MAX_LENGTH))
         load.write("organisms", Sql.beside(__file__, "organisms"))
         load.write("sequences", Sql.beside(__file__, "distinct_sequences"), "")
         return Sql("from new_proteins")
 
-    def _numbered(self, load: Load, files: list[InputFile]) -> Iterator["pa.Table"]:
-        """The files' proteins, each with the number of its file as `place` and its own as `serial`."""
-        import numpy as np
-
-        count = 0
-        for place, file in enumerate(progress(files, "Reading proteins", len(files))):
-            before = count
-            for table in self.tables(load, file):
-                serials = np.arange(count, count := count + len(table))
-                yield table.append_column("serial", [serials]).append_column("place", [np.full(len(table), place)])
-            if count == before:
-                raise file.error(1, "the file holds no proteins")
-
-    def _places(self, load: Load, files: list[InputFile]) -> Iterator[Place]:
+    def _places(self, load: Load, parts: Sequence[Sequence[InputFile]]) -> Iterator[Place]:
         name = self.genome or self.reference
-        for source, file in load.each_source(name, files):
+        together = (name or self.source) and load.source(name, [file for files in parts for file in files])
+        for files in parts:
+            source, file = together or load.source(None, files), files[0]
             if name:
                 yield Place(source, file.name, name, bool(self.reference), True)
             elif self.source and len(earlier := load.session.rows(self.earlier_places(), source=source)) == 1:
@@ -92,7 +85,7 @@ class ProteinLoader(Loader):
                 yield Place(source, file.name, *earlier[0])
             else:
                 yield Place(
-                    source, file.name, self.source if self.source and len(files) == 1 else file.stem, False, False
+                    source, file.name, self.source if self.source and len(parts) == 1 else file.stem, False, False
                 )
 
 

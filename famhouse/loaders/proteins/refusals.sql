@@ -15,12 +15,14 @@ twice as (
         from new_proteins
         semi join (select genome, protein from new_proteins group by all having count(*) > 1) using (genome, protein)
         group by genome, protein
+        -- RefSeq gives identical proteins one identifier, at each of their loci.
+        having count(contig) < count(*) or min(digest) <> max(digest)
     )
 ),
 
 -- Judged over the whole file, since a short peptide can be spelt with ACGT alone.
 nucleotides as (
-    select file, min(line), 'these are nucleotide sequences: load their translations'
+    select file, min(line), $no_genes
     from new_proteins
     group by file
     having sum(length) filter (looks_like_dna) > greatest(0.9 * sum(length), 19)

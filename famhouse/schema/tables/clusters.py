@@ -1,6 +1,6 @@
 """Clusters of sequences, computed or imported."""
 
-from sqlalchemy import BigInteger, Text
+from sqlalchemy import BigInteger, Integer, Text
 
 from famhouse.schema.declare import column, key, table
 
@@ -26,4 +26,20 @@ table(
     key("cluster", Text, "The cluster's identifier."),
     key("name", Text, "The member's name in the file."),
     key("scope", Text, "The member's genome, where the file gives it; else empty."),
+)
+
+table(
+    "presence",
+    "The cells of gene-by-genome matrices that are not zero.",
+    column("source", Text, "The source, whose name is the matrix's."),
+    column("gene", Text, "The gene, as its row names it."),
+    column("name", Text, "The genome, as its column names it."),
+    column("copies", Integer, "How many copies the genome has."),
+)
+
+table(
+    "presence_genomes",
+    "The columns of gene-by-genome matrices.",
+    key("source", Text, "The source."),
+    key("name", Text, "The genome, as its column names it."),
 )

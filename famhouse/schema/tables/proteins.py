@@ -39,6 +39,21 @@ table(
 )
 
 table(
+    "genes",
+    "The loci of proteins, where a file names their genes or gives their positions.",
+    column("source", Text, "The source that gave the protein."),
+    column("genome", Text, "The genome."),
+    column("protein", Text, "The protein's identifier."),
+    column("gene_id", Text, "What tells the gene from the genome's others. Its isoforms share it."),
+    column("locus_tag", Text, "The gene's locus tag."),
+    column("contig", Text, "The contig or chromosome."),
+    column("start", BigInteger, "The lowest base of the coding sequence, from 1, whatever the strand."),
+    column("stop", BigInteger, "Its highest base. Past the origin of a circular contig, the numbering runs on."),
+    column("strand", Text, "`+` or `-`."),
+    column("circumference", BigInteger, "The contig's length, if it is circular."),
+)
+
+table(
     "uniprot_entries",
     "UniProt's entries. `links` joins them to proteins, and those that are no proteome's are added to `proteins`.",
     key("source", Text, "The source."),
@@ -51,7 +66,7 @@ table(
     column("secondary_accessions", ARRAY(Text), "Accessions that were merged into it."),
     column("isoforms", ARRAY(Text), "The identifiers of its isoforms."),
     column("other_names", ARRAY(Text), "Its locus tags, and its identifiers in RefSeq, SGD and PomBase."),
-    column("gene", Text, "Its gene symbol, or else its locus tag."),
+    column("gene", Text, "Its gene symbol."),
     column("description", Text, "Its recommended or submitted name."),
     column("taxid", Integer, "The NCBI taxon."),
     column("organism", Text, "The organism's scientific name."),
@@ -103,6 +118,22 @@ table(
     key("genome", Text, "The genome's name."),
     key("trait", Text, "The trait: a column of the genome table."),
     column("value", Text, "Its value, as written."),
+)
+
+table(
+    "genome_aliases",
+    "The genomes that sources mean by names that are not quite theirs. They are matched again when genomes change.",
+    key("source", Text, "The source that uses the name."),
+    key("name", Text, "The name, such as `SIM01` or `sim01.faa`."),
+    column("genome", Text, "The genome that it fits, and no other."),
+)
+
+table(
+    "genome_rows",
+    "Where a genome table describes each genome.",
+    key("source", Text, "One source per genome."),
+    column("file", Text, "The file that last described it."),
+    column("line", BigInteger, "The line."),
 )
 
 table(

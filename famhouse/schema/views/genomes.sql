@@ -1,4 +1,4 @@
--- One row per genome that has proteins or was described by `load genomes`. What that table does not say of it
+-- One row per genome that has proteins or is in a matrix of `load presence`. What `load genomes` does not say of it
 -- comes from its proteins' commonest taxon and `load taxonomy`, or else from its own files.
 -- proteins: How many proteins it has.
 -- release: The label of its proteome's release.
@@ -16,10 +16,18 @@ counted as (
     group by genome, is_reference
 ),
 
+facts as (
+    -- Of two tables that spell a genome differently, the later counts.
+    select genome, arg_max(taxid, load) as taxid, arg_max(species, load) as species, arg_max(domain, load) as domain,
+        arg_max(phylum, load) as phylum
+    from (select * from store.described_genomes union all by name select genome from store.known_genomes)
+    group by genome
+),
+
 described as (
     select genome, coalesce(facts.taxid, counted.taxid) as taxid, species, domain, phylum, proteins, counted.source
-    from counted
-    full join store.genome_facts as facts using (genome)
+    from facts
+    left join counted using (genome)
     where is_reference is not true
 )
 

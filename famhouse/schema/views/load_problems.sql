@@ -28,6 +28,13 @@ rescanned as (
     where matches.digest <> links.digest
 ),
 
+unfitted as (
+    select source, file, line, 'row fits no genome', genome
+    from store.genome_facts
+    anti join store.described_genomes using (source)
+    left join store.genome_rows using (source)
+),
+
 everything as (
     select source, file, line, problem, detail from store.problems
     union all
@@ -38,6 +45,8 @@ everything as (
     select * from bare
     union all
     select * from rescanned
+    union all
+    select * from unfitted
 )
 
 select sources.load, source, file, line, problem, detail

@@ -16,7 +16,7 @@ fields as (
         try_cast(cells[7] as integer) as start,
         try_cast(cells[8] as integer) as stop,
         -- These libraries report a score in the E-value's column.
-        if(lower(cells[4]) in ('hamap', 'prositeprofiles'), null, try_cast(cells[9] as double)) as evalue,
+        if(regexp_matches(cells[4], '(?i)hamap|prosite|profilescan'), null, try_cast(cells[9] as double)) as evalue,
         regexp_extract_all(coalesce(cells[12], ''), 'IPR\d+') as entries,
         regexp_extract_all(coalesce(cells[14], ''), 'GO:\d+') as go_terms
     from split

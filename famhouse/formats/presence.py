@@ -1,0 +1,68 @@
+"""Gene-by-genome matrices: `.Rtab`, OrthoFinder's GeneCount, or Roary's and Panaroo's CSV.
+
+A cell is a count, true or false, or the names of the genome's copies, which are counted. A blank is none. The
+genomes are the rows instead if the first heading says so, as `genome` or `sample` does.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from famhouse.formats.clusters import find_wide, names_in, wide_rows
+from famhouse.formats.files import InputFile
+from famhouse.formats.tables import MISSING, column_name, find_wide_header
+
+_GENOMES = ("genome", "genomes", "sample", "samples", "isolate", "isolates", "strain", "strains")
+_WORDS = dict.fromkeys(["", "-", "*", "false", "no", "absent"], 0) | dict.fromkeys(["+", "true", "yes", "present"], 1)
+
+
+class Matrix(NamedTuple):
+    """`cells` has a column for each cell that is not zero: its gene's number, its genome's, and the copies."""
+
+    genes: list[str]
+    genomes: list[str]
+    cells: NDArray[np.int32]
+
+
+def read_matrix(file: InputFile) -> Matrix:
+    if wide := find_wide(file):
+        header, key, columns = wide
+    else:
+        header, key = find_wide_header(file, ["gene", "genes", "cluster", "family", *_GENOMES]), 0
+        columns = {at: name for at, name in enumerate(header.names) if at and name}
+    first, stop = min(columns, default=0), max(columns, default=0) + 1
+    is_run = len(columns) == stop - first
+    lines: dict[str, int] = {}
+    found = [np.zeros((3, 0), np.int32)]
+    for line, cells in wide_rows(file, header, key):
+        if (name := cells[key].strip()) in lines:
+            raise file.error(line, f"{name} is listed twice: it is also at line {lines[name]}")
+        texts = cells[first:stop] if is_run else [cells[at] for at in columns]
+        # Nearly every row is single digits, which need not be read one at a time.
+        if len(digits := "".join(texts)) == len(texts) and digits.isascii() and digits.isdecimal() and all(texts):
+            counts = np.frombuffer(digits.encode(), np.uint8) - np.int32(ord("0"))
+        else:
+            counts = np.array([_copies(file, line, text.strip(), has_names=bool(wide)) for text in texts])
+        (places,) = counts.nonzero()
+        found.append(np.array([np.full(len(places), len(lines)), places, counts[places]], np.int32))
+        lines[name] = line
+    if not lines or not columns:
+        raise file.error(header.line, "the matrix needs a row for each gene and a column for each genome")
+    if twice := [name for name, count in Counter(columns.values()).items() if count > 1]:
+        raise file.error(header.line, f"the header has two columns called {twice[0]!r}")
+    rows, names, nonzero = list(lines), list(columns.values()), np.concatenate(found, axis=1)
+    if column_name(header.names[key]) in _GENOMES:
+        return Matrix(names, rows, nonzero[[1, 0, 2]])
+    return Matrix(rows, names, nonzero)
+
+
+def _copies(file: InputFile, line: int, text: str, *, has_names: bool) -> int:
+    if (word := text.lower()) in _WORDS:
+        return _WORDS[word]
+    if (number := word.removesuffix(".0").removesuffix(",0")).isdecimal() and len(number) < 7:
+        return int(number)
+    if word in MISSING or not has_names:
+        raise file.error(line, f"{text[:40]!r} does not say whether a genome has the gene: write 1 or 0, or a count")
+    return len(names_in(text))
