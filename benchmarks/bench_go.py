@@ -23,7 +23,7 @@ def searched_yeast(folder, annotations=YEAST_TERMS):
     def make(path):
         famhouse(path, "load", "proteome", YEAST)
         famhouse(path, "load", "ontology", *ONTOLOGY)
-        famhouse(path, "run", "search", "--engine", "diamond")
+        famhouse(path, "run", "search")
 
     warehouse = Warehouse(copy_of(cached("yeast_go", make), folder))
     warehouse.load("annotations", annotations)

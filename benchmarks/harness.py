@@ -98,7 +98,7 @@ def copy_of(warehouse, folder):
 
 
 def prokaryotes(folder):
-    """A private warehouse of the 32 prokaryotes, searched with DIAMOND and clustered."""
+    """A private warehouse of the 32 prokaryotes, searched and clustered."""
 
     def make(path):
         famhouse(path, "load", "proteome", *sorted(DATA.glob("genomes/prokaryotes/*")))

@@ -155,9 +155,9 @@ def _fill(
             cell = larger(diagonal, vertical)
             peak = larger(peak, diagonal)
             store(cells, at, larger(floored_minus(vertical, extension), floored_minus(cell, opening)))
-            horizontal = larger(running_max(saturating_add(cell, ramp)), carried)
-            carried = floored_minus(spread_last(horizontal), across)
-            cell = larger(cell, floored_minus(horizontal, unramp))
+            horizontal = running_max(saturating_add(cell, ramp))
+            cell = larger(cell, floored_minus(larger(horizontal, carried), unramp))
+            carried = floored_minus(larger(spread_last(horizontal), carried), across)
             store(cells, above + at, cell)
             store(cells, row_at + at, cell)
             at += LANES

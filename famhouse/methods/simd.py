@@ -133,11 +133,26 @@ def _lanewise(name: str) -> Callable[..., Any]:
 # For integers. Sums stop at the ends of the type's range, and differences of non-negative numbers at zero.
 saturating_add, floored_minus = _lanewise("sadd.sat"), _lanewise("usub.sat")
 larger, smaller = _lanewise("smax"), _lanewise("smin")
-low_nibbles = _on_vectors(lambda builder, vector: builder.and_(vector, vector.type([15] * BYTE_LANES)))
-high_nibbles = _on_vectors(lambda builder, vector: builder.lshr(vector, vector.type([4] * BYTE_LANES)))
-# For floats.
-plus = _on_vectors(lambda builder, first, second: builder.fadd(first, second))
-times = _on_vectors(lambda builder, first, second: builder.fmul(first, second))
+low_nibbles = _on_vectors(lambda builder, vector: builder.and_(vector, vector.type([15] * vector.type.count)))
+high_nibbles = _on_vectors(lambda builder, vector: builder.lshr(vector, vector.type([4] * vector.type.count)))
+
+
+def _arithmetic(name: str) -> Callable[..., Any]:
+    def operation(builder: Any, first: Any, second: Any) -> Any:
+        return getattr(builder, name if isinstance(first.type.element, ir.IntType) else f"f{name}")(first, second)
+
+    return _on_vectors(operation)
+
+
+# For floats, and for integers, which wrap around.
+plus, minus, times = _arithmetic("add"), _arithmetic("sub"), _arithmetic("mul")
+
+
+@_on_vectors
+def where_positive(builder: Any, condition: Any, vector: Any) -> Any:
+    """`vector` in the lanes where `condition` is above zero, and zero in the rest."""
+    zero = vector.type(None)
+    return builder.select(builder.icmp_signed(">", condition, zero), vector, zero)
 
 
 @_on_vectors

@@ -32,8 +32,8 @@ SHAPES = (
     *("101010100101111", "110100011101101", "110001100011111", "11101000100101101"),
     *("1100010110001111", "10100110111101", "1101001001001111", "10111000000111101"),
 )
-# A task that aligns has the pairs whose shorter sequence is among about so many residues.
-TASK_RESIDUES = 100_000
+# Pairs are aligned in one task for so many residues of the smaller side.
+TASK_RESIDUES, MAX_TASKS = 20_000, 512
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,8 @@ def _seeded(
     small, large = sorted([range(edges[0], edges[queries]), range(edges[queries], edges[-1])], key=len)
     is_same = queries == len(by_rank)
     residues = np.cumsum(pool.lengths[by_rank])
-    cuts = candidates.first_of(np.unique(residues // max(TASK_RESIDUES, residues[-1] // 512), return_index=True)[1][1:])
+    tasks = residues * min(MAX_TASKS, 1 + len(small or large) // TASK_RESIDUES) // (residues[-1] + 1)
+    cuts = candidates.first_of(np.flatnonzero(np.diff(tasks)) + 1)
 
     def split(ordered: Candidates) -> list[Candidates]:
         return np.split(ordered, np.searchsorted(ordered, cuts))

@@ -15,13 +15,16 @@ from famhouse.methods.simd import BYTE_LANES
 
 # Added to the code of a residue in a repeat.
 MASKED = 32
+# A small protein is not masked if that would leave too little to find its orthologues by, as it would of the ribosomal
+# protein bS22. The correction for composition then stands alone.
+SMALL_PROTEIN, MIN_UNMASKED = 120, 40
 # Between sequences, so that nothing that is read around one of them reaches another.
 PADDING = 48
 # Of ten groupings that were tried on bacterial proteins, this found most homologues for its chance matches.
 SEED_LETTERS = ("KRQE", "DN", "C", "G", "H", "ILVM", "FYW", "P", "ST", "A")
 # The ungapped filter's alphabet, which a byte shuffle can look up. Its 16th letter is for all that is no amino acid.
 FILTER_LETTERS = ("A", "C", "D", "QE", "FY", "G", "H", "IV", "KR", "LM", "N", "P", "S", "T", "W")
-NO_LETTER = 15
+NO_LETTER, NO_SEED = 15, -128
 # The filter's scores and the seeds' information are in thirds of a bit.
 SCALE = 3
 
@@ -29,14 +32,14 @@ SCALE = 3
 class Pool(NamedTuple):
     """Sequence i is at `starts[i]`, for `lengths[i]` places.
 
-    `seeds` has each residue's seed letter in its high nibble and that letter's information in the low one; 0 where no
-    seed may be. `windows[p]` has the filter's letters at p and at p + 32, so that 32 bytes hold 64 residues.
+    `seeds` has each residue's seed letter, whose low nibble is its information, or NO_SEED. `windows[p]` has the
+    filter's letters at p and at p + 32, so that 32 bytes hold 64 residues.
     """
 
     starts: Indices
     lengths: Indices
     codes: Codes
-    seeds: Codes
+    seeds: Bytes
     windows: Bytes
     checksums: NDArray[np.uint64]
 
@@ -46,8 +49,8 @@ def _membership(groups: Sequence[str]) -> Floats:
     return np.asarray(np.array([[letter in group for letter in AMINO_ACIDS] for group in groups]) * BACKGROUND)
 
 
-def _by_code(groups: Sequence[str], values: Iterable[int], otherwise: int) -> Codes:
-    table = np.full(GAP + 1, otherwise, np.uint8)
+def _by_code(groups: Sequence[str], values: Iterable[int], otherwise: int) -> Bytes:
+    table = np.full(GAP + 1, otherwise, np.int8)
     for group, value in zip(groups, values, strict=True):
         table[[AMINO_ACIDS.index(letter) for letter in group]] = value
     return table
@@ -72,12 +75,14 @@ def pool_of(sequences: Sequence[str], in_parallel: Callable[..., Any]) -> Pool:
         starts=ends[:-1] + PADDING * np.arange(1, count + 1),
         lengths=np.diff(ends),
         codes=np.full(size, GAP, np.uint8),
-        seeds=np.zeros(size, np.uint8),
+        seeds=np.full(size, NO_SEED, np.int8),
         windows=np.full(size, NO_LETTER << 4 | NO_LETTER, np.uint8).view(np.int8),
         checksums=np.empty(count, np.uint64),
     )
     information = np.minimum(np.rint(-SCALE * np.log2(_membership(SEED_LETTERS).sum(axis=1))), 15)
-    seed_of = _by_code(SEED_LETTERS, 16 * np.arange(len(SEED_LETTERS)) + information, 0)
+    # The high nibble tells apart the letters that have the same information.
+    twins = np.tril(information == information[:, None], -1).sum(axis=1)
+    seed_of = _by_code(SEED_LETTERS, 16 * twins + information, NO_SEED)
     tables = seed_of, _by_code(FILTER_LETTERS, range(NO_LETTER), NO_LETTER), filter_scores()
     cuts = np.unique([0, *np.searchsorted(ends, range(0, len(codes), 1 << 20)), count])
     in_parallel(lambda first, stop: _lay_out(codes, ends, first, stop, pool, *tables), cuts[:-1], cuts[1:])
@@ -86,7 +91,7 @@ def pool_of(sequences: Sequence[str], in_parallel: Callable[..., Any]) -> Pool:
 
 @kernel
 def _lay_out(
-    codes: Codes, ends: Indices, first: int, stop: int, pool: Pool, seed_of: Codes, letter_of: Codes, scores: Bytes
+    codes: Codes, ends: Indices, first: int, stop: int, pool: Pool, seed_of: Bytes, letter_of: Bytes, scores: Bytes
 ) -> None:
     longest = pool.lengths[first:stop].max()
     letters = np.full(longest + 2 * MAX_PERIOD, NO_LETTER, np.int8)
@@ -101,10 +106,11 @@ def _lay_out(
             laid[at], own[at], seeds[at] = min(code, UNKNOWN), letter_of[code], seed_of[code]
             checksum = checksum * np.uint64(0x9E3779B97F4A7C15) + np.uint64(code)
         pool.checksums[sequence] = checksum
-        if find_repeats(letters, length, scores, sums, is_repeat):
+        has_repeats = find_repeats(letters, length, scores, sums, is_repeat)
+        if has_repeats and (length > SMALL_PROTEIN or length - is_repeat[:length].sum() >= MIN_UNMASKED):
             for at in range(length):
                 if is_repeat[at]:
-                    laid[at], own[at], seeds[at] = laid[at] + MASKED, NO_LETTER, 0
+                    laid[at], own[at], seeds[at] = laid[at] + MASKED, NO_LETTER, NO_SEED
         own[length : length + MAX_PERIOD] = NO_LETTER
         windows = pool.windows[start - BYTE_LANES : start + length]
         for at in range(len(windows)):

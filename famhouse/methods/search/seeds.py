@@ -12,16 +12,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.core.jit import kernel
-from famhouse.methods.arrays import Codes, Counts, Indices
+from famhouse.methods.arrays import Bytes, Codes, Counts, Indices
+from famhouse.methods.simd import (
+    INTEGER_LANES,
+    load_widened,
+    low_nibbles,
+    minus,
+    plus,
+    smaller,
+    spread,
+    store,
+    times,
+    where_positive,
+)
 
 Words = NDArray[np.uint32]
 
 PARTITION_BITS, KEY_BITS, CHUNK_BITS = 8, 14, 18
 PARTITIONS, KEYS, CHUNK = 1 << PARTITION_BITS, 1 << KEY_BITS, 1 << CHUNK_BITS
-NO_SEED = PARTITIONS * KEYS
 # So many places may be read past the last bucket.
 SPARE = 128
 _STRETCH = 2048
+# 2^32 over the golden ratio, as in Knuth's multiplicative hashing.
+_MULTIPLIER = np.uint32(0x9E3779B1).view(np.int32)
 
 
 class Index(NamedTuple):
@@ -36,70 +49,64 @@ class Index(NamedTuple):
 
 
 def index_of(
-    letters: Codes, span: range, shape: str, information: int, partner: Index | None, in_parallel: Callable[..., Any]
+    letters: Bytes, span: range, shape: str, information: int, partner: Index | None, in_parallel: Callable[..., Any]
 ) -> Index:
     """The seeds in a span of `Pool.seeds`. With `partner`, only those that it has too."""
     offsets = np.array([offset for offset, mark in enumerate(shape) if mark == "1"])
     bounds = np.empty((-(-len(span) // CHUNK), PARTITIONS + 1), np.int64)
     index = Index(span.start, np.empty(len(span), np.uint32), bounds)
-    wanted = np.empty(0, np.uint8) if partner is None else _seeds_in(partner)
+    wanted = np.full(PARTITIONS * KEYS // 8, 255, np.uint8) if partner is None else _seeds_in(partner)
+    # The places with no seed.
+    wanted[0] &= 254
     in_parallel(lambda chunk: _index_chunk(letters, offsets, information, index, chunk, wanted), range(len(bounds)))
     return index
 
 
 @kernel
-def _hash_seeds(letters: Codes, offsets: Indices, information: int, hashes: Words) -> None:
-    """The partition and key of the seed at each place, or NO_SEED."""
-    lacking = np.empty(_STRETCH, np.int32)
-    for first in range(0, len(hashes), _STRETCH):
-        words = hashes[first : first + _STRETCH]
-        words[:], lacking[:] = 0, information
+def _hash_seeds(letters: Bytes, first: int, offsets: Indices, information: int, hashes: Counts) -> None:
+    """A hash of the seed at each place from `first` on, or 0 where none begins."""
+    zero, one = spread(np.int32(0)), spread(np.int32(1))
+    for at in range(0, len(hashes), INTEGER_LANES):
+        word, least, lacking = zero, zero, spread(np.int32(information))
         for offset in offsets:
-            ahead = letters[first + offset :]
-            for at in range(len(words)):
-                word, needed, letter = words[at], lacking[at], np.int32(ahead[at])
-                # No letters can make up for a place where no seed may be.
-                gain = np.int32(letter & 15) if letter else np.int32(-1000)
-                words[at] = np.uint32(word * np.uint32(257) + np.uint32(letter)) if needed > 0 else word
-                lacking[at] = np.int32(needed - gain) if needed > 0 else needed
-        for at in range(len(words)):
-            mixed = np.uint32(words[at] * np.uint32(0x9E3779B1)) >> np.uint32(32 - PARTITION_BITS - KEY_BITS)
-            words[at] = np.uint32(mixed) if lacking[at] <= 0 else np.uint32(NO_SEED)
+            letter = where_positive(lacking, load_widened(letters, first + at + offset, zero))
+            word = times(plus(word, letter), spread(_MULTIPLIER))
+            least, lacking = smaller(least, letter), minus(lacking, low_nibbles(letter))
+        store(hashes, at, where_positive(plus(smaller(least, minus(zero, lacking)), one), word))
 
 
 @kernel
-def _index_chunk(letters: Codes, offsets: Indices, information: int, index: Index, chunk: int, wanted: Codes) -> None:
-    """Sort one chunk's seeds by partition. Unless `wanted` is empty, keep only those whose bit in it is set."""
+def _index_chunk(letters: Bytes, offsets: Indices, information: int, index: Index, chunk: int, wanted: Codes) -> None:
+    """Sort one chunk's seeds by partition, keeping those whose bit in `wanted` is set."""
     first = chunk * CHUNK
     size = min(CHUNK, len(index.entries) - first)
-    hashes, places = np.empty(size, np.uint32), np.empty(size if len(wanted) else 0, np.uint32)
-    _hash_seeds(letters[index.origin + first :], offsets, information, hashes)
-    if len(wanted):
-        kept = np.uint64(0)
-        for at in range(size):
-            seed = hashes[at]
-            hashes[kept], places[kept] = seed, at
+    hashes, seeds, places = np.empty(_STRETCH, np.int32), np.empty(size, np.uint32), np.empty(size, np.uint32)
+    kept = np.uint64(0)
+    for start in range(0, size, _STRETCH):
+        stretch = hashes[: size - start]
+        _hash_seeds(letters, index.origin + first + start, offsets, information, stretch)
+        for at in range(len(stretch)):
+            seed = np.uint32(stretch[at]) >> np.uint32(32 - PARTITION_BITS - KEY_BITS)
+            seeds[kept], places[kept] = seed, start + at
             kept += np.uint64(wanted[seed >> np.uint32(3)] >> (seed & np.uint32(7)) & 1)
-        hashes = hashes[:kept]
     ends = np.zeros(PARTITIONS + 1, np.uint32)
-    for seed in hashes:
+    for seed in seeds[:kept]:
         ends[seed >> np.uint32(KEY_BITS)] += 1
     total = 0
     for partition in range(PARTITIONS + 1):
         index.bounds[chunk, partition] = first + total
         ends[partition], total = total, total + ends[partition]
     entries = index.entries[first:]
-    for at in range(len(hashes)):
-        seed = hashes[at]
-        partition = seed >> np.uint32(KEY_BITS)
-        entries[ends[partition]] = seed << np.uint32(CHUNK_BITS) | (places[at] if len(wanted) else np.uint32(at))
+    for at in range(np.int64(kept)):
+        partition = seeds[at] >> np.uint32(KEY_BITS)
+        entries[ends[partition]] = seeds[at] << np.uint32(CHUNK_BITS) | places[at]
         ends[partition] += 1
 
 
 @kernel
 def _seeds_in(index: Index) -> Codes:
     """A bit for each partition and key, set if the index has it."""
-    bits = np.zeros(NO_SEED // 8 + 1, np.uint8)
+    bits = np.zeros(PARTITIONS * KEYS // 8, np.uint8)
     for partition in range(PARTITIONS):
         for bounds in index.bounds:
             for entry in index.entries[bounds[partition] : bounds[partition + 1]]:
