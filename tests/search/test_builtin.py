@@ -12,7 +12,8 @@ from Bio.Align import PairwiseAligner, substitution_matrices
 from famhouse.demo.simulate import random_codes, spell
 from famhouse.methods.residues import BACKGROUND
 from famhouse.methods.search.builtin import SENSITIVE, search
-from famhouse.methods.search.scores import LAMBDA, K
+from famhouse.methods.search.scores import smith_waterman
+from famhouse.methods.search.significance import LAMBDA, K, chance
 from tests.search.relatives import families, relative
 from tests.support import ROOT
 
@@ -62,6 +63,16 @@ def test_hits_are_those_of_smith_waterman():
     assert len(strong) > 80 and np.mean(strong) > 0.97
     assert max(shares) < 1.001 and np.quantile(shares, 0.1) > 0.95
     assert np.quantile(np.abs(offsets), 0.8, axis=0).tolist() == pytest.approx([0, 0], abs=0.5)
+
+
+@pytest.mark.parametrize(("one", "other", "score"), [(50, 50, 42), (100, 400, 52), (300, 300, 57)])
+def test_the_chance_of_a_score_is_what_random_sequences_give(one, other, score):
+    random = np.random.default_rng(0)
+    # The composition for which BLAST's parameters were found (Robinson and Robinson, 1991).
+    shares = np.array([78, 19, 54, 63, 39, 74, 22, 51, 57, 90, 22, 45, 52, 43, 51, 71, 58, 64, 13, 32]) / 998
+    queries, subjects = ([spell(row) for row in random.choice(20, (350, n), p=shares)] for n in (one, other))
+    reached = sum((smith_waterman(query, subjects) >= score).sum() for query in queries)
+    assert 0.5 < reached / (350**2 * chance(score, one, other)) < 2
 
 
 def test_unrelated_sequences_have_no_hits_however_biased_or_repetitive():

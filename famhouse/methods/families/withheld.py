@@ -14,7 +14,8 @@ from famhouse.methods.families.paths import paths_through, row_of
 from famhouse.methods.families.screen import profile_of
 from famhouse.methods.families.superfamily import MASKED, Fork, Superfamily
 from famhouse.methods.hmms import AMINO, Hmm, digital, from_bytes
-from famhouse.methods.search.scores import LAMBDA, K, smith_waterman
+from famhouse.methods.search.scores import smith_waterman
+from famhouse.methods.search.significance import LAMBDA, K
 
 # As in a scan, only the likeliest models are run: so many overall, and the likeliest of another family.
 SHORTLIST = 3

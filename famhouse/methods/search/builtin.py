@@ -18,11 +18,11 @@ from famhouse.core.limits import MAX_LENGTH
 from famhouse.methods.arrays import Counts, Indices
 from famhouse.methods.search import candidates
 from famhouse.methods.search.candidates import MAX_SEQUENCES, Candidates
-from famhouse.methods.search.engines import MAX_EVALUE, SEARCHED_SEQUENCES
 from famhouse.methods.search.extension import FIELDS, best_alignments
 from famhouse.methods.search.pool import SCALE, Pool, filter_scores, pool_of
-from famhouse.methods.search.scores import LAMBDA, K, odds_table, score_table
+from famhouse.methods.search.scores import score_table
 from famhouse.methods.search.seeds import PARTITIONS, Index, index_of
+from famhouse.methods.search.significance import bits_and_evalues, odds_table, thresholds
 from famhouse.methods.search.ungapped import similar_places
 
 # Chosen one after another, each to hit the most simulated ungapped alignments that those before it missed.
@@ -48,7 +48,8 @@ class Sensitivity:
 
 # The cheapest setting that found over 99% of DIAMOND's pairs at E < 1e-10, on a sample of bacterial proteins.
 STANDARD = Sensitivity(shapes=8, seed_bits=17, min_ungapped=68, slack=15)
-SENSITIVE = Sensitivity(shapes=16, seed_bits=14, min_ungapped=60, slack=25)
+# And one that finds as many homologues among SCOPe's domains as DIAMOND at its most sensitive.
+SENSITIVE = Sensitivity(shapes=16, seed_bits=14, min_ungapped=55, slack=30)
 
 
 def search(
@@ -60,7 +61,7 @@ def search(
     """The best local alignment of each query and subject that are similar, by their places in the two lists.
 
     Without `subjects`, each unordered pair of queries is given once, and each query with itself. Positions count from
-    1 and are inclusive. The E-value is K m n exp(-lambda S), times the sequences of a database of fixed size.
+    1 and are inclusive. The E-value is the pair's chance, times the sequences in a database of fixed size.
     """
     sequences = [*queries, *(subjects or ())]
     if len(sequences) > MAX_SEQUENCES or max(map(len, sequences), default=0) > MAX_LENGTH:
@@ -115,15 +116,13 @@ def _seeded(
 
 
 def _aligned(pool: Pool, queries: int, by_rank: Indices, slack: int, pile: Candidates) -> pa.RecordBatch:
-    max_p = MAX_EVALUE / SEARCHED_SEQUENCES
-    rows, scores = best_alignments(pile, pool, by_rank, score_table(), odds_table(), max_p, slack)
+    classes, min_scores = thresholds()
+    rows, scores = best_alignments(pile, pool, by_rank, score_table(), odds_table(), thresholds(), slack)
     is_turned = rows[:, 0] >= queries
     rows[is_turned] = rows[is_turned][:, [1, 0, 4, 5, 2, 3, 6, 7]]
     hits: dict[str, Any] = dict(zip(FIELDS, rows.T, strict=True))
-    # Rounded, so that machines whose logarithms differ in the last digit store the same hits.
-    bits = np.round((LAMBDA * scores - np.log(K)) / np.log(2), 2)
-    hits["identity"] = np.round(100 * hits.pop("identical") / hits.pop("length"), 1).astype(np.float32)
-    hits["evalue"] = pool.lengths[hits["query"]] * pool.lengths[hits["subject"]] * SEARCHED_SEQUENCES * 2**-bits
+    bits, hits["evalue"] = bits_and_evalues(scores, min_scores[tuple(classes[pool.lengths[rows[:, :2].T]])])
     hits["bitscore"] = bits.astype(np.float32)
+    hits["identity"] = np.round(100 * hits.pop("identical") / hits.pop("length"), 1).astype(np.float32)
     hits["subject"] = hits["subject"] - queries * (queries < len(by_rank))
-    return pa.record_batch(hits).filter(hits["evalue"] <= MAX_EVALUE)
+    return pa.record_batch(hits)

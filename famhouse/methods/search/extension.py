@@ -8,7 +8,8 @@ from famhouse.methods.arrays import Bytes, Codes, Counts, Floats, Indices
 from famhouse.methods.banded import Profile
 from famhouse.methods.search.candidates import Candidates, diagonal_of, ranks_of, score_of
 from famhouse.methods.search.pool import MASKED, Pool
-from famhouse.methods.search.scores import GAPS, LAMBDA, K, composition_bias, profile_of, profile_space
+from famhouse.methods.search.scores import GAPS, profile_of, profile_space
+from famhouse.methods.search.significance import composition_bias
 from famhouse.methods.simd import BYTE_LANES, INTEGER_LANES, highest, larger, load, prefetch, saturating_add, spread
 
 # These were set on bacterial proteins, where 99% of the hits then have the score of a band 500 wider.
@@ -23,14 +24,20 @@ FIELDS = ("query", "subject", "query_start", "query_stop", "subject_start", "sub
 
 @kernel
 def best_alignments(
-    candidates: Candidates, pool: Pool, by_rank: Indices, table: Bytes, odds: Floats, max_p: float, slack: int
+    candidates: Candidates,
+    pool: Pool,
+    by_rank: Indices,
+    table: Bytes,
+    odds: Floats,
+    thresholds: tuple[Codes, Floats],
+    slack: int,
 ) -> tuple[Counts, Floats]:
-    """A row of FIELDS for each pair whose best alignment has a chance of at most `max_p`, and its corrected score.
+    """A row of FIELDS for each pair whose best alignment passes its threshold, and its corrected score.
 
-    A pair is aligned only if its chained score comes within `slack` of what that takes.
+    A pair is aligned only if its chained score comes within `slack` of the threshold.
     """
     hits, scores, count = np.empty((len(candidates), len(FIELDS)), np.int32), np.empty(len(candidates)), 0
-    longest = pool.lengths[by_rank[-1]]
+    longest, (classes, min_scores) = pool.lengths[by_rank[-1]], thresholds
     room, space, partners = profile_space(longest), banded.workspace(), np.empty(longest, np.int32)
     counts, profile, profiled, at = np.empty((2, 2 * MASKED)), Profile(room, 0, 0, 0), -1, 0
     while at < len(candidates):
@@ -45,7 +52,7 @@ def best_alignments(
         rows = pool.codes[pool.starts[other] : pool.starts[other] + pool.lengths[other]]
         if one != profiled:
             profile, profiled = profile_of(columns, table, room), one
-        best = needed = np.log(K * max(1, len(rows) * len(columns)) / max_p) / LAMBDA
+        best = needed = min_scores[classes[len(columns)], classes[len(rows)]]
         while at < stop:
             at, low, high, centre, top = _next_chain(candidates, at, stop)
             if top < CERTAIN and _chained_score(rows, profile, centre) < needed - slack:

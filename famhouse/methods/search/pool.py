@@ -17,7 +17,7 @@ from famhouse.methods.simd import BYTE_LANES
 MASKED = 32
 # A small protein is not masked if that would leave too little to find its orthologues by, as it would of the ribosomal
 # protein bS22. The correction for composition then stands alone.
-SMALL_PROTEIN, MIN_UNMASKED = 120, 40
+SMALL_PROTEIN, MIN_UNMASKED = 100, 40
 # Between sequences, so that nothing that is read around one of them reaches another.
 PADDING = 48
 # Of ten groupings that were tried on bacterial proteins, this found most homologues for its chance matches.

@@ -1,4 +1,4 @@
-"""BLOSUM62 with BLAST's gap costs: profiles, plain Smith-Waterman, and how unlikely a score is by chance."""
+"""BLOSUM62 with BLAST's gap costs: a sequence's profile, and plain Smith-Waterman."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,15 +7,13 @@ import numpy as np
 
 from famhouse.core.jit import kernel
 from famhouse.methods import banded
-from famhouse.methods.arrays import Bytes, Codes, Counts, Floats, Indices
+from famhouse.methods.arrays import Bytes, Codes, Indices
 from famhouse.methods.banded import WALL, Gaps, Profile
 from famhouse.methods.residues import GAP, UNKNOWN, blosum62, packed
 from famhouse.methods.search.pool import MASKED
 from famhouse.methods.simd import BYTE_LANES, larger, load, look_up, smaller, spread, store
 
 GAPS = Gaps(12, 1)
-# The Karlin-Altschul parameters that BLAST has for these scores: with gaps, and without.
-LAMBDA, K, UNGAPPED_LAMBDA = 0.267, 0.041, 0.3176
 # A profile can be read so far either side of its columns.
 MARGIN = 2 * BYTE_LANES
 
@@ -24,12 +22,6 @@ MARGIN = 2 * BYTE_LANES
 def score_table() -> Bytes:
     """BLOSUM62, in rows of 32."""
     return np.pad(blosum62(), (0, MASKED - GAP - 1)).ravel()
-
-
-@cache
-def odds_table() -> Floats:
-    """exp(lambda s) for each pair of amino acids. Its mean is 1 over random sequences of ordinary composition."""
-    return np.exp(UNGAPPED_LAMBDA * blosum62()[:UNKNOWN, :UNKNOWN].astype(np.float64))
 
 
 @kernel
@@ -55,33 +47,6 @@ def profile_of(codes: Codes, table: Bytes, space: Bytes) -> Profile:
             store(space, code * stride + at, scores)
             store(space, (MASKED + code) * stride + at, smaller(scores, spread(np.int8(0))))
     return Profile(space, stride, MARGIN, len(codes))
-
-
-@kernel
-def composition_bias(rows: Codes, columns: Codes, partners: Counts, odds: Floats, counts: Floats) -> float:
-    """The part of an alignment's score that the composition of its two segments explains.
-
-    It is ln(m) / lambda for each aligned pair, where m is the mean of exp(lambda s) over the pairs of unmasked
-    residues, one from each segment, that are not aligned to each other. Less that, scores are log odds against
-    sequences of these compositions, as with HMMER's null2. `partners` has each row's place in `columns`, if any.
-    """
-    counts[:] = 0
-    for code in columns:
-        counts[0, code] += 1
-    total, aligned = 0.0, 0
-    for row in range(len(rows)):
-        counts[1, rows[row]] += 1
-        if partners[row] >= 0 and max(rows[row], columns[np.uint64(partners[row])]) < UNKNOWN:
-            total, aligned = total - odds[rows[row], columns[np.uint64(partners[row])]], aligned + 1
-    in_rows = in_columns = 0.0
-    for ours in range(UNKNOWN):
-        against = 0.0
-        for theirs in range(UNKNOWN):
-            against += odds[ours, theirs] * counts[0, theirs]
-        total += against * counts[1, ours]
-        in_rows, in_columns = in_rows + counts[1, ours], in_columns + counts[0, ours]
-    others = in_rows * in_columns - aligned
-    return aligned * np.log(total / others) / UNGAPPED_LAMBDA if total > others > 0 else 0.0
 
 
 def smith_waterman(query: str, subjects: Sequence[str]) -> Indices:
