@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,9 +13,11 @@ from famhouse.core.resources import Resources
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, FamhouseError, UsageError, unknown
 from famhouse.store import releases
+from famhouse.store.damage import DERIVED, Damaged, damaged_files, sources_of
 from famhouse.store.folder import Folder
 from famhouse.store.history import open_snapshot
-from famhouse.store.result import Result, replacing
+from famhouse.store.output import replacing
+from famhouse.store.result import Result
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -65,14 +67,20 @@ class Warehouse:
 
     def load(self, kind: "str | Loader", /, *files: File, **options: Any) -> "Loaded":
         """Load files or data frames: `load("proteome", "ecoli.faa", release="2025")`. A failed load changes nothing."""
-        from famhouse.loaders.commit import apply, read_files
+        from famhouse.loaders.commit import apply, is_overtaken, read_files
         from famhouse.loaders.loader import Load, Loader
 
         loader = _command("load", Loader, kind, ({"files": files} if files else {}) | options)
-        with self.folder.scratch() as scratch, self.folder.open(self.resources, writing=True) as session:
-            load = Load(loader, session, scratch)
-            checksums = read_files(load)
+        with self.folder.scratch() as scratch, self._open_despite_damage() as session, ExitStack() as later:
+            load, basis = Load(loader, session, scratch), session.manifest
+            checksums, read = read_files(load), set(session.tables_read)
             with self._transaction(session, scratch, f"load {loader.kind}") as changes:
+                if is_overtaken(load, basis, read, changes):
+                    again = Load(loader, later.enter_context(self._open_despite_damage()), scratch)
+                    again.opened = load.opened
+                    again.session.put_aside(session.set_aside)
+                    load, checksums = again, read_files(again)
+                    load.session = session
                 loaded = apply(load, checksums, changes)
         loaded.report()
         return loaded
@@ -100,21 +108,30 @@ class Warehouse:
 
     def update(self, *, dry_run: bool = False) -> dict[str, list[str]]:
         """Redo the stale runs, each after those that it reads. Returns them, with why each was stale."""
-        from famhouse.analyses.runner.ledger import read_runs, with_staleness
+        from famhouse.analyses.runner.repair import present_state
 
+        if not dry_run:
+            self._repair()
         with self.session() as session:
-            runs = with_staleness(session, read_runs(session), set(), check_methods=True)
-            stale = {name: run.stale_because for name, run in runs.items() if run.stale_because}
+            stale = {name: run.stale_because for name, run in present_state(session).items() if run.stale_because}
             for run, reasons in session.rows("select run, stale_because from runs where is_stale and version is null"):
                 log.warning(f"{run} is stale ({'; '.join(reasons)}), and was loaded: load a new release of it")
         if dry_run or not stale:
             return stale
-        runner, failures = self._runner(), []
-        for name in stale:
-            try:
-                runner.redo(name)
-            except FamhouseError as error:
-                failures.append(f"{name} stays stale: {error} (`famhouse remove --run {name}` drops it)")
+        runner, failures, waiting = self._runner(), [], list(stale)
+        while waiting:
+            for name in waiting:
+                try:
+                    runner.redo(name)
+                except FamhouseError as error:
+                    failures.append(f"{name} stays stale: {error} (`famhouse remove --run {name}` drops it)")
+            # A repaired run may name its groups anew, which is a change to those that read it.
+            with self.session() as session:
+                later = dict(session.rows("select run, stale_because from store.runs where len(stale_because) > 0"))
+            waiting, stale = (
+                [name for name in later if name not in stale],
+                stale | {name: later[name] for name in later.keys() - stale},
+            )
         if failures:
             raise DataError("\n".join(failures))
         return stale
@@ -125,7 +142,7 @@ class Warehouse:
 
         session = self.session(at)
         result = Result.of_statements(session, query, parameters)
-        warn_of_stale(session, session.tables_read(), [], Sql(query, **parameters))
+        warn_of_stale(session, session.tables_read, [], Sql(query, **parameters))
         return result
 
     def confined_sql(self, query: str, /, *, at: At = None, **limits: Any) -> tuple[Result, bool]:
@@ -173,15 +190,16 @@ class Warehouse:
         from famhouse.queries.reports import Export
 
         export = _command("export", Export, name, options)
-        with replacing(Path(output)) as partial:
+        with replacing(Path(output), export.suffix) as partial:
             self._answer(lambda session: export.write(session, partial), at)[0].close()
 
     def status(self) -> Result:
         """Each run, whether it is current, and why it is stale if it is."""
-        from famhouse.analyses.runner.ledger import read_runs, with_staleness
+        from famhouse.analyses.runner.repair import present_state
 
         session = self.session()
-        runs = with_staleness(session, read_runs(session), set(), check_methods=True).values()
+        _require_sources(session)
+        runs = present_state(session).values()
         reasons = Sql(
             "select run, analysis, is_current, finished_at, "
             "coalesce(reasons, array_to_string(stale_because, '; ')) as stale_because "
@@ -229,7 +247,7 @@ class Warehouse:
         if len(chosen) != 1:
             raise UsageError("say what to remove, with one of --genome, --source, --run and --snapshot")
         ((name, remover),) = chosen
-        with self._changing(f"remove {name}") as changes:
+        with self._changing(f"remove {name}", despite_damage=True) as changes:
             remover(changes, name)
 
     def gc(self, *, grace_hours: float = 24) -> int:
@@ -280,6 +298,36 @@ class Warehouse:
             self.load(kind, **load_options)
         return self._runner().run(step, name)
 
+    def _open_despite_damage(self) -> Session:
+        """A session for a command that may replace or remove damaged files, and so must be able to do without them."""
+        session = self.folder.open(self.resources, writing=True)
+        found = damaged_files(self.path, session.manifest)
+        # Without the record of runs, a commit cannot tell which it makes stale.
+        session.put_aside([file.path for table, file, _ in found if table != "runs"])
+        return session
+
+    def _repair(self) -> None:
+        """Work out again whatever damaged files held, but for the results of runs."""
+        from famhouse.analyses.runner.repair import damaged_results, repair
+        from famhouse.loaders.derived import refresh_derived
+        from famhouse.store.transaction import transaction
+
+        self.folder.require()
+        with self.folder.open(self.resources, writing=True) as session:
+            _require_sources(session)
+            damaged = [(table, file) for table, file, _ in damaged_files(self.path, session.manifest)]
+            if len(damaged) == len(damaged_results(session)):
+                return
+            session.put_aside([file.path for _, file in damaged])
+            with self.folder.scratch() as scratch, transaction(self.folder, session, scratch, "repair") as changes:
+                lost = {owner for table, file in damaged if table in DERIVED for owner in file.owners}
+                if sources := sorted(owner for owner in lost if not owner.startswith("run:")):
+                    for table in DERIVED:
+                        changes.forget_damaged(table, sources)
+                    refresh_derived(changes, sources)
+                repair(changes)
+        log.info("Worked out again what the damaged files held")
+
     def _runner(self) -> "Runner":
         from famhouse.analyses.runner.runner import Runner
         from famhouse.analyses.runner.shards import Executor
@@ -287,11 +335,13 @@ class Warehouse:
         return Runner(self.folder, self.resources, Executor(self.resources.threads, self.scheduler))
 
     @contextmanager
-    def _changing(self, message: str) -> "Iterator[Transaction]":
+    def _changing(self, message: str, *, despite_damage: bool = False) -> "Iterator[Transaction]":
         self.folder.require()
         with (
             self.folder.scratch() as scratch,
-            self.folder.open(self.resources, writing=True) as session,
+            self._open_despite_damage()
+            if despite_damage
+            else self.folder.open(self.resources, writing=True) as session,
             self._transaction(session, scratch, message) as changes,
         ):
             yield changes
@@ -309,6 +359,13 @@ class Warehouse:
             stale = [run for run in _stale_runs(session) if run not in was_stale]
         if stale:
             log.warning(f"Now stale: {', '.join(stale)}. `famhouse status` says why, and `famhouse update` redoes runs")
+
+
+def _require_sources(session: Session) -> None:
+    """Refuse a warehouse with a damaged file that only a load can replace."""
+    for table, file, fault in damaged_files(session.root, session.manifest):
+        if sources_of(session.manifest, table, file):
+            raise Damaged(session.manifest, table, file, fault)
 
 
 def _stale_runs(session: Session) -> list[str]:

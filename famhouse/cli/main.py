@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +13,7 @@ from famhouse.cli import upkeep
 from famhouse.cli.shared import SETTINGS, At, Format, Memory, Threads, open_warehouse
 from famhouse.cli.verbs import VERBS, group_of
 from famhouse.core.console import log
+from famhouse.core.stop import on_signals
 from famhouse.errors import FamhouseError
 
 app = typer.Typer(name="famhouse", no_args_is_help=True, **SETTINGS)
@@ -43,12 +45,15 @@ def options(
 
 @app.command()
 def demo(
-    folder: Annotated[Path, typer.Argument(help="Where to put the files and the warehouse.")] = Path("famhouse-demo"),
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(help="Where to put the files, and without -w the warehouse.")] = Path(
+        "famhouse-demo"
+    ),
 ) -> None:
     """Build a small warehouse from simulated genomes, and show what it finds."""
     from famhouse.demo.tour import tour
 
-    tour(folder)
+    tour(folder, context.find_root().params["warehouse"])
 
 
 @app.command()
@@ -95,19 +100,27 @@ def dashboard(
 def main() -> None:
     log.addHandler(logging.StreamHandler())
     try:
-        app(prog_name="famhouse")
+        with on_signals():
+            app(prog_name="famhouse")
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
-        if not isinstance(error, (FamhouseError, OSError, MemoryError, *_machine_errors())):
+        if (message := _message(error)) is None:
             raise
-        print(f"famhouse: {error or 'out of memory'}", file=sys.stderr)
+        print(f"famhouse: {message}", file=sys.stderr)
         sys.exit(getattr(error, "exit_code", 1))
 
 
-def _machine_errors() -> tuple[type[Exception], ...]:
-    """How DuckDB reports a full disk or too little memory."""
+def _message(error: Exception) -> str | None:
+    """What to tell the user, unless the error is a bug."""
     import duckdb
 
-    return duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException, duckdb.FatalException
+    if isinstance(error, MemoryError | duckdb.OutOfMemoryException) or str(error).startswith("Out of Memory"):
+        detail = str(error).partition("\n")[0].removeprefix("Out of Memory Error: ")
+        return f"out of memory{f' ({detail})' * bool(detail)}: give the command more --memory or fewer --threads"
+    if isinstance(error, duckdb.Error) and re.search("parquet|thrift|zstd|tprotocol", str(error), re.I):
+        return f"{error}\nA file of the warehouse may be damaged: `famhouse check` names it, and the remedy"
+    # These are how DuckDB reports a full disk.
+    of_the_machine = OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException
+    return str(error) if isinstance(error, (FamhouseError, *of_the_machine)) else None

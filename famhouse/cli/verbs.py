@@ -13,7 +13,7 @@ from famhouse.core.commands import command_class, command_files
 from famhouse.core.options import REQUIRED, Option, options_of
 
 Name = Annotated[str | None, typer.Option(help="The run's name. Default: from the analysis and its parameters.")]
-Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write; - is standard output.")]
 
 
 def load(context: typer.Context, command: str, threads: Threads = None, memory: Memory = None, **options: Any) -> None:

@@ -8,10 +8,15 @@ from contextlib import suppress
 from pathlib import Path
 
 
+def user_cache() -> Path:
+    """The user's folder for what can be made again. It need not be writable: an account may have no home at all."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    return Path("/dev/null" if home.startswith("~") else home, "famhouse")
+
+
 def cached(name: str, basis: bytes, make: Callable[[], bytes]) -> bytes:
     """What `make` gives, which depends on `basis` alone. With no folder to write in, it is made each time."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    path = Path(home, "famhouse", f"{name}-{hashlib.sha256(os.fsencode(__file__)).hexdigest()[:12]}")
+    path = user_cache() / f"{name}-{hashlib.sha256(os.fsencode(__file__)).hexdigest()[:12]}"
     with suppress(OSError):
         stored = path.read_bytes()
         # One digest tells both that the basis is the same and that the file is whole.

@@ -1,12 +1,14 @@
 """`famhouse demo`: simulated genomes and one real enzyme family, through the real loaders and analyses."""
 
 import shlex
+import tempfile
 from pathlib import Path
 
 from famhouse.core.console import log
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
 from famhouse.errors import UsageError
+from famhouse.store.damage import checksum
 from famhouse.store.result import Result
 from famhouse.warehouse import Warehouse
 
@@ -23,16 +25,26 @@ NEXT = [
 ]
 
 
-def build(folder: Path) -> Warehouse:
-    """Write the demo's files to `folder/files`, and analyse them in `folder/warehouse`."""
-    notice = folder / "SIMULATED.txt"
+def build(folder: Path, place: Path | None = None) -> Warehouse:
+    """Write the demo's files to `folder/files`, and analyse them at `place`, by default `folder/warehouse`."""
+    notice, warehouse = folder / "SIMULATED.txt", Warehouse(place or folder / "warehouse")
     if any(folder.glob("*")) and not notice.exists():
         raise UsageError(f"{folder} holds other files: give the demo a folder of its own")
+    with tempfile.TemporaryDirectory() as scratch:
+        fresh = write_simulation(Design(), Path(scratch))
+        for file in Path(scratch).rglob("*.*"):
+            kept = folder / "files" / file.relative_to(scratch)
+            if kept.exists() and kept.read_bytes() != file.read_bytes():
+                raise UsageError(f"{kept} is not as the demo writes it: delete it, or give the demo another folder")
+        if place and warehouse.folder.current():
+            first = warehouse.sql("select checksums[1] from loads order by load, source limit 1").rows()
+            if first != [(checksum(fresh.proteomes[0]),)]:
+                raise UsageError(f"{place} holds other data, and the demo's is simulated: name a new folder with -w")
     folder.mkdir(parents=True, exist_ok=True)
-    notice.write_text(NOTICE + "\n")
+    if not notice.exists():
+        notice.write_text(NOTICE + "\n")
     files = write_simulation(Design(), folder / "files")
 
-    warehouse = Warehouse(folder / "warehouse")
     warehouse.load("proteome", *files.proteomes)
     warehouse.load("genomes", files.genomes)
     warehouse.load("ontology", files.ontology)
@@ -50,9 +62,9 @@ def build(folder: Path) -> Warehouse:
     return warehouse
 
 
-def tour(folder: Path) -> None:
+def tour(folder: Path, place: Path | None = None) -> None:
     """Build the demo, then print what was found and what to try next."""
-    warehouse = build(folder)
+    warehouse = build(folder, place)
     scores = warehouse.evaluate("subgroups", alignment="aminotransferases", labels=ENZYMES / "labels.tsv")
     (motile,) = warehouse.sql("select min(genome) from traits where value = 'yes'").rows()[0]
     shown: list[tuple[str, Result, list[str]]] = [

@@ -12,7 +12,8 @@ from famhouse.errors import DataError, UsageError
 from famhouse.loaders.derived import refresh_derived, source_tables
 from famhouse.loaders.loader import Load, Source
 from famhouse.loaders.proteins.protein_loader import add_sequences
-from famhouse.store.staging import checksum
+from famhouse.store.damage import Damaged, checksum, sources_of
+from famhouse.store.manifest import Manifest
 from famhouse.store.transaction import Transaction
 
 # These hold file names and line numbers, which differ between two savings of the same content.
@@ -62,11 +63,58 @@ def read_files(load: Load) -> dict[Path, str]:
         return {path: early[path].result() if path in early else checksum(path) for path in paths}
 
 
+def is_overtaken(load: Load, basis: Manifest, read: set[str], changes: Transaction) -> bool:
+    """Whether a load must be read again, now that no one else can write: what it `read` has changed or is damaged."""
+    session, manifest = load.session, changes.manifest
+    own = [
+        (table, file) for table, files in manifest.tables.items() for file in files if file.owners.keys() & load.sources
+    ]
+    unnoticed = {file.path for table, file in own if sources_of(manifest, table, file) and changes.fault_of(file)}
+    unnoticed -= session.set_aside
+    session.put_aside(session.set_aside | unnoticed)
+    return bool(unnoticed) or any(basis.tables.get(table) != changes.before.tables.get(table) for table in read)
+
+
+def _repaired(load: Load, checksums: dict[Path, str], changes: Transaction) -> set[str]:
+    """The sources whose damaged files this load replaces. Other content than they had needs --release.
+
+    Any other load is refused if it reads a damaged file.
+    """
+    session, manifest, repaired = changes.session, changes.manifest, set()
+    damaged = [
+        (table, file) for table, files in manifest.tables.items() for file in files if file.path in session.set_aside
+    ]
+    for table, file in damaged:
+        for id in load.sources.keys() & sources_of(manifest, table, file):
+            earlier = session.column("select checksums from store.loads where source = $id", id=id)
+            given = [checksums[file.path] for file in load.sources[id].files]
+            if earlier and given not in earlier and not load.loader.release:
+                raise Damaged(manifest, table, file, changes.fault_of(file) or "")
+            repaired.add(id)
+    for table, file in damaged if not repaired else ():
+        if table in session.tables_read - {"loads"}:
+            raise Damaged(manifest, table, file, changes.fault_of(file) or "")
+    if not repaired:
+        session.put_aside(())
+    return repaired
+
+
+def _drop_replaced(changes: Transaction, repaired: set[str]) -> None:
+    """Let go of the damaged sequences and records of loads, once nothing more can come to replace them."""
+    session, tables = changes.session, changes.manifest.tables
+    if not session.rows("from store.proteins anti join store.sequences using (digest) limit 1"):
+        changes.forget_damaged("sequences", [""])
+    present = {owner for table in tables.keys() - {"loads"} for owner in changes.manifest.owners(table)}
+    changes.forget_damaged("loads", repaired | changes.manifest.owners("loads") - present)
+    log.info(f"Replaced the damaged rows of {_listed(sorted(repaired))}")
+
+
 def apply(load: Load, checksums: dict[Path, str], changes: Transaction) -> Loaded:
     """Replace each source's rows with those that were read."""
     loader, session = load.loader, changes.session
     known = dict(session.rows("select source, release from store.sources"))
-    differing: set[str] = set()
+    repaired = _repaired(load, checksums, changes)
+    differing = set(repaired)
     for table in source_tables() - INCIDENTAL - loader.derived_tables:
         differing |= changes.revise(table, load.sources, [s for s in load.staged if s.table == table])
     fresh = [
@@ -75,7 +123,8 @@ def apply(load: Load, checksums: dict[Path, str], changes: Transaction) -> Loade
         if id in differing or id not in known or loader.release not in (None, known[id])
     ]
     if not loader.merges():
-        _check_releases(load, [s for s in fresh if s.id in known and not _is_read_again(load, s, checksums)])
+        replaced = [source for source in fresh if source.id in known.keys() - repaired]
+        _check_releases(load, [source for source in replaced if not _is_read_again(load, source, checksums)])
     ids = [source.id for source in fresh]
     unchanged = sorted(load.sources.keys() - ids)
     if not fresh:
@@ -85,8 +134,12 @@ def apply(load: Load, checksums: dict[Path, str], changes: Transaction) -> Loade
         changes.revise(table, load.sources, [s for s in load.staged if s.table == table])
     add_sequences(changes, [s for s in load.staged if s.table == "sequences"])
     _check_rivals(load, [source for source in fresh if source.is_named_by_file and source.id not in known], known)
-    _record(load, fresh, checksums, changes)
+    # A repair is no new release.
+    if recorded := [source for source in fresh if source.id not in repaired & known.keys() or loader.release]:
+        _record(load, recorded, checksums, changes)
     refresh_derived(changes, ids)
+    if repaired:
+        _drop_replaced(changes, repaired)
 
     rows: Counter[str] = Counter()
     for staged in load.staged:

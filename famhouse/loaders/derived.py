@@ -11,9 +11,9 @@ from famhouse.loaders.identifiers.resolve import refresh_links
 from famhouse.loaders.proteins.entries import refresh_entries
 from famhouse.loaders.proteins.protein_loader import check_genomes
 from famhouse.schema.declare import declared, owner_column
+from famhouse.store.damage import DERIVED
 from famhouse.store.transaction import Transaction
 
-DERIVED = {"genome_aliases", "late_sequences", "stale_clusters", "links", "member_sequences"}
 # The table and column that hold each kind of name.
 NAMES = {"alignment_rows": "alignment", "hierarchies": "hierarchy", "hmms": "library"}
 

@@ -82,6 +82,7 @@ class Load:
 
     def __init__(self, loader: Loader, session: Session, scratch: Path) -> None:
         self.loader, self.session, self.scratch = loader, session, scratch
+        self.opened: dict[object, InputFile] = {}
         self.sources: dict[str, Source] = {}
         self.staged: list[Staged] = []
         self.problems: list[tuple[str, str, int | None, str, str]] = []
@@ -89,7 +90,10 @@ class Load:
     def open(self, file: File) -> InputFile:
         if is_table(file):
             return InputFile.of_frame(file, self.scratch)
-        return InputFile.of(cast(Path, file), self.scratch)
+        # A pipe can be read only once, and a load may be read twice.
+        if file not in self.opened:
+            self.opened[file] = InputFile.of(cast(Path, file), self.scratch)
+        return self.opened[file]
 
     def files(self, in_folder: Callable[[Path], list[InputFile]] | None = None) -> list[InputFile]:
         """The loader's files. `in_folder` gives those that a folder stands for."""

@@ -38,6 +38,7 @@ from famhouse.queries.profiles.export_species_tree import ExportSpeciesTree as E
 from famhouse.queries.profiles.plot_profile_cut import PlotProfileCut as PlotProfileCut
 from famhouse.queries.profiles.plot_profiles import PlotProfiles as PlotProfiles
 from famhouse.queries.profiles.query_partners import Partners as Partners
+from famhouse.queries.profiles.query_profile_groups import ProfileGroups as ProfileGroups
 from famhouse.queries.profiles.query_trait import Trait as Trait
 from famhouse.queries.reports import Query
 from famhouse.queries.subgroups.export_representatives import ExportRepresentatives as ExportRepresentatives
@@ -99,10 +100,6 @@ class NewFamilies(Query):
 
 class Paralogues(Query):
     genome: str
-    run: str | None = ...
-
-class ProfileGroups(Query):
-    focus: str | None = ...
     run: str | None = ...
 
 class Relatives(Query):

@@ -10,14 +10,14 @@ from typing import TypeVar
 
 from famhouse.core.console import log, some
 from famhouse.core.sql import Sql
-from famhouse.errors import FamhouseError
+from famhouse.errors import DataError, FamhouseError
 from famhouse.lookup import NotRunError, Question, StaleRun
 from famhouse.store.session import Session
 
 T = TypeVar("T")
 
 _STALE = """
-    select run, is_current, version is null as is_loaded, array_to_string(stale_because, '; ')
+    select run, analysis, is_current, version is null as is_loaded, array_to_string(stale_because, '; ')
     from runs where is_stale order by snapshot, run
 """
 _LEFT_OUT = """
@@ -44,7 +44,10 @@ def answer(open_at: Callable[[int], Session], present: Session, report: Callable
             break
         except StaleRun as earlier:
             stale.append(earlier.run)
-            session = open_at(earlier.fresh_until)
+            try:
+                session = open_at(earlier.fresh_until)
+            except DataError:
+                raise NotRunError(f"{earlier.run} is stale, and the snapshot in which it was fresh is gone") from None
         except FamhouseError as error:
             if stale:
                 as_of = f"{stale[0]} is stale until `famhouse update`, and answers as of snapshot"
@@ -54,7 +57,7 @@ def answer(open_at: Callable[[int], Session], present: Session, report: Callable
             session.question = None
     if isinstance(result, Sql):
         session.create_views(result.text)
-    warned = warn_of_stale(present, [] if question.runs else session.tables_read(), question.heeded, result)
+    warned = warn_of_stale(present, [] if question.runs else session.tables_read, question.heeded, result)
     for run in question.runs:
         if run not in warned and (genomes := session.column(_LEFT_OUT, run=run)):
             log.warning(f"{run} did not cover {some(genomes, 'genome')}, which this answer leaves out")
@@ -76,11 +79,12 @@ def warn_of_stale(session: Session, tables: Collection[str], runs: Collection[st
     }
     if isinstance(query, Sql):
         runs = [*runs, *(run for run in read if f"'{run}'" in query.text or run in map(str, query.parameters.values()))]
-    if not (runs or read):
+    reads_hits = "searched_hits" in tables
+    if not (runs or read or reads_hits):
         return []
     warned = []
-    for run, is_current, is_loaded, reasons in session.rows(_STALE):
-        if run in runs or (run in read and is_current):
+    for run, analysis, is_current, is_loaded, reasons in session.rows(_STALE):
+        if run in runs or (is_current and (run in read or (reads_hits and analysis == "search"))):
             remedy = "load a new release of it" if is_loaded else "`famhouse update` redoes it"
             log.warning(f"{run} is stale ({reasons}), so this is its old result: {remedy}")
             warned.append(run)

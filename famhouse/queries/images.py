@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from famhouse.errors import unknown
-from famhouse.store.result import replacing
+from famhouse.store.output import replacing
 
 FORMATS = ("svg", "png", "pdf", "html")
 # Okabe and Ito's colours, which colour-blind readers can tell apart, then Tableau's.
@@ -39,10 +39,9 @@ class _ScriptSafe(json.JSONEncoder):
 
 def save(chart: Any, path: Path) -> None:
     """Write a chart in the format that the file's extension names. A page needs no network."""
-    format = path.suffix[1:].lower()
-    if format not in FORMATS:
-        raise unknown("figure format", format, FORMATS)
-    with replacing(path) as partial:
+    with replacing(path, ".svg") as partial:
+        if (format := partial.suffix[1:].lower()) not in FORMATS:
+            raise unknown("figure format", format, FORMATS)
         if format == "html":
             chart.save(partial, format=format, inline=True, json_kwds={"cls": _ScriptSafe})
         else:

@@ -1,7 +1,7 @@
 """What a named query, a figure and an export are."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from famhouse.core.options import Command
 from famhouse.store.session import Session
@@ -27,6 +27,9 @@ class Figure(Command):
 
 class Export(Command):
     """`famhouse export NAME`."""
+
+    # Where a file's extension chooses the format, that of standard output.
+    suffix: ClassVar[str] = ""
 
     def write(self, session: Session, path: Path) -> None:
         raise NotImplementedError

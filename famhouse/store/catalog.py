@@ -1,7 +1,6 @@
 """Writes a snapshot's DuckDB catalog, which plain clients open, and swaps it in."""
 
 import hashlib
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -15,22 +14,15 @@ from famhouse.core.sql import identifier, literal
 from famhouse.schema.comments import column_comment
 from famhouse.schema.declare import declared
 from famhouse.schema.views import public_views, view, view_files
-from famhouse.store.folder import CATALOG, MANIFEST, Folder
+from famhouse.store.damage import checksum
+from famhouse.store.folder import CATALOG, MANIFEST, SUMS, Folder
 from famhouse.store.manifest import DataFile, Manifest, pattern, rows_of
+from famhouse.store.output import fsync
 from famhouse.store.relations import all_relations, definition
 from famhouse.store.session import OFFLINE
 
 # DuckDB 1.x, which BI tools embed, opens only this storage version.
 PORTABLE = "storage_version 'v1.0.0'"
-
-
-def fsync(path: Path) -> None:
-    """Make a file, or the names in a folder, survive a loss of power."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def publish(folder: Folder, manifest: Manifest, before: Manifest | None, changed: set[str]) -> None:
@@ -49,6 +41,8 @@ def publish(folder: Folder, manifest: Manifest, before: Manifest | None, changed
             _write_catalog(Path(scratch, CATALOG), folder, manifest, before, changed)
             shutil.copyfile(Path(scratch, CATALOG), target / CATALOG)
         (target / "manifest.next").write_text(manifest.dumps(), encoding="utf-8")
+        sums = f"{checksum(target / 'manifest.next')}  {MANIFEST}\n{checksum(target / CATALOG)}  {CATALOG}\n"
+        (target / SUMS).write_text(sums, encoding="utf-8")
         for file in list(target.iterdir()):
             fsync(file)
             file.chmod(0o444)
@@ -70,7 +64,7 @@ def _write_catalog(path: Path, folder: Folder, manifest: Manifest, before: Manif
     definitions = [manifest.columns, [view(name).sql for name in view_files()]]
     manifest.catalog_stamp = hashlib.sha256(repr(definitions).encode()).hexdigest()
     # Binding every view takes far longer than copying a catalog and redefining what changed.
-    is_fresh = manifest.catalog_stamp != before.catalog_stamp or not previous.exists()
+    is_fresh = manifest.catalog_stamp != before.catalog_stamp or not folder.is_intact(before.snapshot, CATALOG)
     if is_fresh:
         basis = repr([manifest.catalog_stamp, declared(), duckdb.__version__]).encode() + Path(__file__).read_bytes()
         path.write_bytes(cached("catalog", basis, lambda: _empty_catalog(path, manifest)))
@@ -79,8 +73,7 @@ def _write_catalog(path: Path, folder: Folder, manifest: Manifest, before: Manif
     with _editing(path) as connection:
         for table in manifest.tables if is_fresh else changed:
             connection.execute(_files_macro(table, manifest.tables[table], manifest))
-        root = Path(manifest.root) if manifest.root else folder.root
-        connection.execute(f"create or replace macro store.root() as {pattern(root)}")
+        connection.execute(f"create or replace macro store.root() as {_root(folder, manifest)}")
 
 
 @contextmanager
@@ -98,6 +91,20 @@ def _empty_catalog(path: Path, manifest: Manifest) -> bytes:
     return path.read_bytes()
 
 
+def _root(folder: Folder, manifest: Manifest) -> str:
+    """Where a plain client finds the data: beside the catalog that it opened, so that a copy reads its own files.
+
+    A file's path must be a constant, and the default folder for spilling is the one constant that has the catalog's.
+    A client that attaches the catalog, or names another such folder, reads where the warehouse was last written.
+    """
+    if manifest.root:
+        return pattern(Path(manifest.root))
+    own = literal(f"/{folder.snapshot_folder(manifest.snapshot).relative_to(folder.root)}/{CATALOG}.tmp")
+    spill = "current_setting('temp_directory')"
+    beside = rf"regexp_replace(left({spill}, -length({own})), '[*?[]', '[\0]', 'g')"
+    return f"case when ends_with({spill}, {own}) then {beside} else {pattern(folder.root)} end"
+
+
 def _files_macro(table: str, files: list[DataFile], manifest: Manifest) -> str:
     """A stored table is a view of this macro. With a parameter, it can name files that only a client sees."""
     rows = rows_of(Path(), table, files, manifest.columns[table])
@@ -110,7 +117,7 @@ def _create_views(connection: duckdb.DuckDBPyConnection, manifest: Manifest) -> 
         connection.execute(_files_macro(table, [], manifest))
         connection.execute(f"create view store.{table} as select * from store.files_of_{table}(store.root())")
     for name in filter(view_files().__contains__, all_relations(manifest)):
-        connection.execute(definition(Path(), manifest, name))
+        connection.execute(definition(name))
     for name in public_views():
         comment_on(connection, "view", name)
 

@@ -2,12 +2,15 @@
 
 warehouse.duckdb -> catalog/<snapshot>/warehouse.duckdb    swapping this link is the commit
 catalog/<snapshot>/manifest.json                           what famhouse itself reads
+catalog/<snapshot>/SHA256SUMS                              the checksums of those two
 data/<table>/<name>.parquet                                immutable
 work/                                                      files on their way in
 """
 
 import fcntl
+import re
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,22 +21,27 @@ from famhouse.core.console import log
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, UsageError
 from famhouse.schema import version
+from famhouse.store.damage import checksum
 from famhouse.store.manifest import Manifest, declared_columns
 from famhouse.store.session import Session
 
 CATALOG = "warehouse.duckdb"
 MANIFEST = "manifest.json"
+SUMS = "SHA256SUMS"
 HELD = "held"
 
 
 def remove_unless_leased(path: Path) -> bool:
     """Remove a file and its folder, unless a living process holds a lease on the file."""
-    with suppress(FileNotFoundError), path.open() as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        path.unlink()
+    # NFS grants an exclusive lock only on a file that is open for writing.
+    try:
+        with suppress(FileNotFoundError):
+            path.chmod(path.stat().st_mode | stat.S_IWUSR)
+            with path.open("r+") as file:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                path.unlink()
+    except (BlockingIOError, PermissionError):
+        return False
     shutil.rmtree(path.parent, ignore_errors=True)
     return True
 
@@ -53,8 +61,13 @@ class Folder:
     def snapshot_folder(self, snapshot: int) -> Path:
         return self.root / "catalog" / f"{snapshot:06d}"
 
+    def snapshot_folders(self) -> list[int]:
+        """The numbers of the snapshots' folders, whole or not."""
+        names = [path.name for path in self.root.glob("catalog/*")]
+        return sorted(int(name) for name in names if re.fullmatch(r"[0-9]{6}|[1-9][0-9]{6}", name))
+
     def _on_disk(self) -> list[int]:
-        return sorted(int(file.parent.name) for file in self.root.glob(f"catalog/[0-9]*/{MANIFEST}"))
+        return [number for number in self.snapshot_folders() if (self.snapshot_folder(number) / MANIFEST).exists()]
 
     def current(self) -> int:
         """The number of the newest snapshot; 0 before the first."""
@@ -79,7 +92,21 @@ class Folder:
         if snapshot == 0:
             return Manifest()
         path = self.snapshot_folder(snapshot) / MANIFEST
-        return Manifest.parse(path.read_text(encoding="utf-8"), path)
+        manifest = Manifest.parse(path.read_bytes(), path)
+        if not self.is_intact(snapshot, MANIFEST):
+            raise DataError(
+                f"{path} does not match {SUMS} beside it: restore both from a backup, "
+                f"or delete {SUMS} to trust the manifest as it is"
+            )
+        return manifest
+
+    def is_intact(self, snapshot: int, name: str) -> bool:
+        """Whether a snapshot's manifest or catalog is there, and has its checksum if one was recorded."""
+        path = self.snapshot_folder(snapshot) / name
+        try:
+            return f"{checksum(path)}  {name}\n".encode() in path.with_name(SUMS).read_bytes()
+        except FileNotFoundError:
+            return path.exists()
 
     def open(self, resources: Resources, snapshot: int | None = None, *, writing: bool = False) -> Session:
         """A session on a snapshot, by default the newest. `gc` spares the snapshot while it is open.
@@ -95,6 +122,10 @@ class Folder:
         except FileNotFoundError:
             if snapshot is None and self.current() != number:
                 return self.open(resources, writing=writing)
+            if number == self.current():
+                raise DataError(
+                    f"{self.snapshot_folder(number) / MANIFEST} is missing: restore it from a backup"
+                ) from None
             raise DataError(f"{self.root} has no snapshot {number}: `famhouse log` lists them") from None
         if writing or manifest.format < version.FORMAT:
             manifest.columns = declared_columns()

@@ -6,9 +6,11 @@ read the snapshot `fresh_until` itself, which `gc` keeps.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from famhouse.core.resources import Resources
 from famhouse.core.sql import Sql
+from famhouse.store.damage import Damaged
 from famhouse.store.folder import Folder
 from famhouse.store.session import Session
 
@@ -55,7 +57,7 @@ def past_rows(folder: Folder, session: Session, fresh_until: Mapping[str, int | 
         # Without its proteomes, a run has a version that no protein has, and so no rows.
         changed = list(now)
         if snapshot is not None:
-            with folder.open(session.resources, snapshot) as then:
+            with suppress(Damaged), folder.open(session.resources, snapshot) as then:
                 changed = [genome for genome, summed in then.rows(_GENOMES) if now.get(genome) != summed]
                 kept = "select $version as version, * from store.genome_proteins where genome in (from unnest($names))"
                 proteins += [then.arrow(kept, version=str(snapshot), names=changed)] if changed else []

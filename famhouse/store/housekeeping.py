@@ -1,5 +1,6 @@
 """Merges small files, and deletes what no snapshot that is kept needs."""
 
+import re
 import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -7,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from famhouse.errors import UsageError
+from famhouse.store.damage import Damaged, damaged_files
 from famhouse.store.folder import HELD, MANIFEST, Folder, remove_unless_leased
 from famhouse.store.releases import RELEASES, snapshot_at
 from famhouse.store.session import Session
@@ -15,15 +17,23 @@ from famhouse.store.transaction import MAX_SMALL_FILES, SMALL_FILE, Transaction
 LARGE_FILE = 256 << 20
 # The finished shards of a killed run wait this long for it to be resumed.
 SHARD_SECONDS = 7 * 86400
+# Any other name is the user's own.
+_OUR_DATA = re.compile(r"[0-9a-f]{32}(\.mask)?\.parquet")
+_OUR_SHARD = re.compile(r"[0-9a-f]{24}\.(parquet|[0-9a-f]{32}\.partial)")
 
 
 def compact(changes: Transaction) -> None:
     """Merge each table's small files. Old snapshots keep theirs, so larger ones wait until there are many."""
+    for table, file, fault in damaged_files(changes.folder.root, changes.manifest):
+        raise Damaged(changes.manifest, table, file, fault)
     for table, files in list(changes.manifest.tables.items()):
         mergeable = [file for file in files if file.size < LARGE_FILE]
         if len(mergeable) <= MAX_SMALL_FILES:
             mergeable = [file for file in files if file.size < SMALL_FILE]
         if len(mergeable) > 1:
+            for file in mergeable:
+                if found := changes.fault_of(file):
+                    raise Damaged(changes.manifest, table, file, found)
             changes.compact(table, mergeable)
 
 
@@ -40,28 +50,39 @@ def sweep(folder: Folder, session: Session, grace_hours: float) -> int:
     """Delete snapshots and files that are no longer needed, and count the bytes. The caller holds the lock."""
     before = _size(folder.root)
     needed_snapshots = set(session.column(f"select until from ({RELEASES})")) - set(session.manifest.released)
-    needed_snapshots |= set(session.column("select fresh_until from store.stale_runs"))
     recently = datetime.now(UTC).replace(tzinfo=None) - timedelta(hours=grace_hours)
-    for snapshot, following in pairwise(folder.snapshots()):
-        if snapshot not in needed_snapshots and datetime.fromisoformat(folder.manifest(following).time) <= recently:
-            remove_unless_leased(folder.snapshot_folder(snapshot) / MANIFEST)
+    snapshots = folder.snapshots()
+    ended = {snapshot: folder.manifest(following).time for snapshot, following in pairwise(snapshots)}
+    # Newest first, since a snapshot that stays needs the earlier ones from which its stale runs answer.
+    for snapshot in reversed(snapshots):
+        is_old = snapshot in ended and datetime.fromisoformat(ended[snapshot]) <= recently
+        if (
+            is_old
+            and snapshot not in needed_snapshots
+            and remove_unless_leased(folder.snapshot_folder(snapshot) / MANIFEST)
+        ):
+            continue
+        if folder.manifest(snapshot).tables.get("stale_runs"):
+            with folder.open(session.resources, snapshot) as then:
+                needed_snapshots |= set(then.column("select fresh_until from store.stale_runs"))
     kept = folder.snapshots()
-    for left_over in set(folder.root.glob("catalog/[0-9]*")) - set(map(folder.snapshot_folder, kept)):
-        remove_unless_leased(left_over / MANIFEST)
+    for left_over in set(folder.snapshot_folders()) - set(kept):
+        remove_unless_leased(folder.snapshot_folder(left_over) / MANIFEST)
 
     needed = {folder.root / path for snapshot in kept for path in folder.manifest(snapshot).paths()}
     for path in set(folder.root.glob("data/*/*.parquet")) - needed:
-        path.unlink()
+        if _OUR_DATA.fullmatch(path.name) and path.parent.name in session.manifest.columns:
+            path.unlink()
     for held in folder.root.glob(f"work/scratch-*/{HELD}"):
         remove_unless_leased(held)
     for shard in folder.root.glob("work/shards/*"):
         # A run that is going on may remove its shards at any moment.
         with suppress(FileNotFoundError):
-            if shard.stat().st_mtime < time.time() - SHARD_SECONDS:
+            if _OUR_SHARD.fullmatch(shard.name) and shard.stat().st_mtime < time.time() - SHARD_SECONDS:
                 shard.unlink()
     return before - _size(folder.root)
 
 
 def _size(root: Path) -> int:
     paths = [*root.glob("catalog/*/*"), *root.glob("data/*/*")]
-    return sum(path.stat().st_size for path in paths)
+    return sum(path.lstat().st_size for path in paths)

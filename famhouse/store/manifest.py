@@ -54,7 +54,7 @@ class Manifest:
     tables: dict[str, list[DataFile]] = field(default_factory=dict)
 
     @classmethod
-    def parse(cls, text: str, origin: Path) -> "Manifest":
+    def parse(cls, text: bytes, origin: Path) -> "Manifest":
         try:
             fields = json.loads(text)
             if fields["format"] > version.FORMAT:
@@ -64,7 +64,7 @@ class Manifest:
                 )
             tables = {name: [DataFile(**file) for file in files] for name, files in fields["tables"].items()}
             return cls(**fields | {"tables": tables})
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise DataError(f"{origin} is damaged ({error}): restore it from a backup") from None
 
     def dumps(self) -> str:

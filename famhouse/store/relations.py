@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 from famhouse.schema.views import view, view_files
-from famhouse.store.manifest import Manifest, declared_columns, rows_of
+from famhouse.store.manifest import Manifest, declared_columns
 
 # A statement that looks at the catalog itself needs every view in place.
 _INTROSPECTION = re.compile(r"\b(show|information_schema|pg_catalog|pragma|duckdb_\w+|sqlite_\w+|query_table)\b")
@@ -47,11 +46,6 @@ def with_dependencies(manifest: Manifest, names: Iterable[str]) -> list[str]:
     return list(ordered)
 
 
-def definition(root: Path, manifest: Manifest, name: str) -> str:
-    """The statement that creates a view, or the view that stands for a stored table."""
-    if name in view_files():
-        body = view(name).sql
-    else:
-        table = name.removeprefix("store.")
-        body = rows_of(root, table, manifest.tables.get(table, []), manifest.columns[table])
-    return f"create or replace view {name} as\n{body}"
+def definition(name: str) -> str:
+    """The statement that creates a view."""
+    return f"create or replace view {name} as\n{view(name).sql}"

@@ -14,6 +14,7 @@ import duckdb
 from famhouse.core.sql import Sql, identifier, is_table, literal
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.schema.views import view_files
+from famhouse.store.output import replacing
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ COPY_OPTIONS = {
     "json": "format json, array true",
     "parquet": "format parquet, compression zstd",
 }
-SHOWN_ROWS, NOTEBOOK_ROWS, SHOWN_WIDTH = 100, 20, 60
+SHOWN_ROWS, NOTEBOOK_ROWS, SHOWN_WIDTH, BATCH_ROWS = 100, 20, 60, 10_000
 
 # Text that a spreadsheet would run as a formula. Signed numbers and gapped residues can call nothing.
 _FORMULA = literal(r"^\s*[=@]|^[\t\r]|^\s*[+-]")
@@ -103,19 +104,18 @@ class Result:
 
         In CSV and TSV, text that a spreadsheet would run as a formula gets a leading apostrophe.
         """
-        path = Path(path).absolute()
-        suffixes = [suffix[1:].lower() for suffix in path.suffixes if suffix not in (".gz", ".zst")]
-        format = format or next(reversed(suffixes), "")
-        if format not in COPY_OPTIONS:
-            raise unknown("file format", format, COPY_OPTIONS)
-        with sql_errors(), replacing(path) as partial:
+        with sql_errors(), replacing(Path(path), ".tsv") as partial:
+            suffixes = [suffix[1:].lower() for suffix in partial.suffixes if suffix not in (".gz", ".zst")]
+            if (format := format or next(reversed(suffixes), "")) not in COPY_OPTIONS:
+                raise unknown("file format", format, COPY_OPTIONS)
             query = self._as_text() if format in ("csv", "tsv") else self._query
             self._session.execute(query.within(f"copy (from {{}}) to {literal(partial)} ({COPY_OPTIONS[format]})"))
 
     def print(self, format: Format = "table") -> None:
         """Write the rows to standard output."""
         if format == "table":
-            print(self.table(None if not sys.stdout.isatty() else SHOWN_ROWS))
+            for lines in self._lines(SHOWN_ROWS if sys.stdout.isatty() else None):
+                print(lines)
             return
         with tempfile.TemporaryDirectory() as folder:
             self.write(Path(folder, "rows"), format)
@@ -125,17 +125,26 @@ class Result:
 
     def table(self, most: int | None = SHOWN_ROWS) -> str:
         """The rows in aligned columns. With `most`, only so many, and long cells are cut short."""
-        names, rows = self._first(most)
-        columns = [[name, *(_cell(row[i], most) for row in rows[:most])] for i, name in enumerate(names)]
-        for i, cells in enumerate(columns):
-            width = max(map(len, cells))
-            is_number = any(type(row[i]) in (int, float) for row in rows)
-            cells[:] = [cell.rjust(width) if is_number else cell.ljust(width) for cell in cells]
-            cells.insert(1, "-" * width)
-        lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-        if most is not None and len(rows) > most:
-            lines.append(f"... the first {most} rows; --format tsv gives them all")
-        return "\n".join(lines)
+        return "\n".join(self._lines(most))
+
+    def _lines(self, most: int | None) -> Iterator[str]:
+        """The table a batch of rows at a time, so that it takes little memory. A later batch may widen a column."""
+        with sql_errors():
+            cursor = self._session.execute(self._query)
+            names = [column[0] for column in cursor.description or ()]
+            rows = cursor.fetchmany(BATCH_ROWS if most is None else most + 1)
+            is_number = [any(type(row[i]) in (int, float) for row in rows) for i in range(len(names))]
+            widths, header = list(map(len, names)), True
+            while header or rows:
+                cells = [[_cell(value, most) for value in row] for row in rows[:most]]
+                widths = [max(width, *(len(row[i]) for row in cells), 0) for i, width in enumerate(widths)]
+                cells = [names, ["-" * width for width in widths]] * header + cells
+                pads = [f"{{:{'>' if right else '<'}{width}}}" for right, width in zip(is_number, widths, strict=True)]
+                line = "  ".join(pads).format
+                yield "\n".join(line(*row).rstrip() for row in cells)
+                if most is not None and len(rows) > most:
+                    yield f"... the first {most} rows; --format tsv gives them all"
+                header, rows = False, cursor.fetchmany(BATCH_ROWS) if most is None else []
 
     def __repr__(self) -> str:
         return self.table(NOTEBOOK_ROWS)
@@ -143,17 +152,12 @@ class Result:
     def _repr_html_(self) -> str:
         import pandas as pd
 
-        names, rows = self._first(NOTEBOOK_ROWS)
+        with sql_errors():
+            cursor = self._session.execute(self._query)
+            names, rows = [column[0] for column in cursor.description or ()], cursor.fetchmany(NOTEBOOK_ROWS + 1)
         cells = [[_cell(value, NOTEBOOK_ROWS) for value in row] for row in rows[:NOTEBOOK_ROWS]]
         more = f"<p>The first {NOTEBOOK_ROWS} rows; <code>df()</code> gives them all.</p>"
         return pd.DataFrame(cells, columns=names).to_html(index=False) + more * (len(rows) > NOTEBOOK_ROWS)
-
-    def _first(self, most: int | None) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """The columns' names, and `most` rows and one more, which tells whether there are others."""
-        with sql_errors():
-            cursor = self._session.execute(self._query)
-            names = [column[0] for column in cursor.description or ()]
-            return names, cursor.fetchall() if most is None else cursor.fetchmany(most + 1)
 
     def _as_text(self) -> Sql:
         cells = []
@@ -165,16 +169,6 @@ class Result:
             header = "'" + name if name.startswith(("=", "@", "+", "-")) else name
             cells.append(f"{cell} as {identifier(header)}")
         return Sql(f"select {', '.join(cells)} from (\n{self._query.text}\n)", **self._query.parameters)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A place to write, which becomes `path` only when the writing has succeeded."""
-    if not path.absolute().parent.is_dir():
-        raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
-    with tempfile.TemporaryDirectory(dir=path.absolute().parent, prefix=".famhouse-") as folder:
-        yield Path(folder, path.name)
-        Path(folder, path.name).replace(path)
 
 
 def _cell(value: Any, most: int | None) -> str:

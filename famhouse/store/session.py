@@ -5,14 +5,17 @@ import re
 import tempfile
 import uuid
 import weakref
+from collections.abc import Collection
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
 
 import duckdb
 
 from famhouse.core.resources import Resources
-from famhouse.core.sql import Sql, Table
-from famhouse.store.manifest import Manifest
+from famhouse.core.sql import Sql, Table, identifier, literal
+from famhouse.schema.views import view_files
+from famhouse.store.damage import Damaged, fault_of
+from famhouse.store.manifest import DataFile, Manifest, rows_of
 from famhouse.store.relations import definition, relations_in
 
 if TYPE_CHECKING:
@@ -36,6 +39,10 @@ class Session:
         self._release = weakref.finalize(self, lease.close if lease else lambda: None)
         self._created: set[str] = set()
         self._held: set[str] = set()
+        self._hidden: dict[str, str] = {}
+        # The stored tables that statements have named so far, directly or through views.
+        self.tables_read: set[str] = set()
+        self.set_aside: set[str] = set()
         # What the report that is being answered has looked up, if one is: see `famhouse.lookup`.
         self.question: object = None
         self.connection = duckdb.connect(
@@ -72,12 +79,31 @@ class Session:
     def refresh(self, table: str) -> None:
         """Take note that the manifest now lists other files for a table."""
         self._created.discard(f"store.{table}")
+        self._hidden.pop(table, None)
 
-    def tables_read(self) -> set[str]:
-        """The stored tables that statements have named so far, directly or through views."""
-        return {name.removeprefix("store.") for name in self._created if name.startswith("store.")} & {
-            *self.manifest.columns
-        }
+    def rows_in(self, table: str, files: list[DataFile]) -> str:
+        """A query for the rows of some of a table's files. Refuses a damaged one, unless that was set aside."""
+        self.tables_read.add(table)
+        files = [file for file in files if file.path not in self.set_aside]
+        for file in files:
+            if fault := fault_of(self.root, file):
+                raise Damaged(self.manifest, table, file, fault)
+        rows, columns = rows_of(self.root, table, files, self.manifest.columns[table]), self.manifest.columns[table]
+        if hidden := self._hidden.get(table):
+            return f"from ({rows}) where {identifier(next(iter(columns)))} <> {literal(hidden)}"
+        return rows
+
+    def put_aside(self, paths: Collection[str]) -> None:
+        """Read on as if these damaged files had no rows, and no others. That is only for replacing them."""
+        for table, files in self.manifest.tables.items():
+            if any((file.path in paths) != (file.path in self.set_aside) for file in files):
+                self.refresh(table)
+        self.set_aside = set(paths)
+
+    def hide(self, table: str, owner: str) -> None:
+        """Read on as if an owner had no rows in a table, until the table changes."""
+        self.refresh(table)
+        self._hidden[table] = owner
 
     def substitute(self, table: str, rows: Sql) -> None:
         """Read these rows in the place of a stored table."""
@@ -97,7 +123,11 @@ class Session:
         names = relations_in(self.manifest, sql)
         for name in names:
             if name not in self._created:
-                self.connection.execute(definition(self.root, self.manifest, name))
+                if name in view_files():
+                    self.connection.execute(definition(name))
+                else:
+                    rows = self.rows_in(table := name.removeprefix("store."), self.manifest.tables.get(table, []))
+                    self.connection.execute(f"create or replace view {name} as\n{rows}")
                 self._created.add(name)
         return names
 

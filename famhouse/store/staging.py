@@ -1,6 +1,5 @@
 """Writes rows as a table's Parquet file, ready for a transaction to take in."""
 
-import hashlib
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from famhouse.core.sql import Sql, identifier, literal
 from famhouse.schema.declare import column_types, declared, key_columns, owner_column
+from famhouse.store.damage import checksum
 from famhouse.store.manifest import scan
 from famhouse.store.session import Session
 
@@ -20,11 +20,6 @@ class Staged:
     path: Path
     checksum: str
     owners: dict[str, int]
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def constant(text: str) -> str:

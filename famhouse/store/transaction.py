@@ -1,6 +1,7 @@
 """Changes to a warehouse, published together as one snapshot or not at all."""
 
 import os
+import shutil
 import uuid
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -13,11 +14,13 @@ from typing import Any
 from famhouse.core.sql import Sql, identifier
 from famhouse.schema import version
 from famhouse.schema.declare import owner_column
-from famhouse.store.catalog import fsync, publish
+from famhouse.store.catalog import publish
+from famhouse.store.damage import Damaged, checksum, fault_of
 from famhouse.store.folder import Folder
-from famhouse.store.manifest import DataFile, declared_columns, numbered_rows, rows_of, scan
+from famhouse.store.manifest import DataFile, declared_columns, numbered_rows, scan
+from famhouse.store.output import fsync
 from famhouse.store.session import Session
-from famhouse.store.staging import Staged, checksum, copy_to, stage
+from famhouse.store.staging import Staged, copy_to, stage
 
 # Each file costs a reader a little, so a commit merges a table's small files once it has this many.
 SMALL_FILE, MAX_SMALL_FILES = 16 << 20, 8
@@ -40,6 +43,7 @@ class Transaction:
         )
         self.must_publish = self.fresh_catalog = False
         self.written: list[Path] = []
+        self._faults: dict[tuple[str, str | None], str | None] = {}
         session.move_to(self.manifest)
 
     def changed_tables(self) -> set[str]:
@@ -51,7 +55,7 @@ class Transaction:
 
     def rows_before(self, table: str) -> Sql:
         """A table's rows as they were before this transaction."""
-        return Sql(rows_of(self.folder.root, table, self.before.tables.get(table, []), self.manifest.columns[table]))
+        return Sql(self.session.rows_in(table, self.before.tables.get(table, [])))
 
     def stage(self, table: str, rows: Any, owner: str | None = None) -> Staged:
         return stage(self.session, self.scratch, table, rows, owner)
@@ -59,6 +63,7 @@ class Transaction:
     def append(self, staged: Staged) -> None:
         """Add a file's rows to its table."""
         if staged.owners:
+            self._restore(staged)
             size, path = staged.path.stat().st_size, self._take(staged.table, staged.path)
             file = DataFile(path, size, staged.checksum, staged.owners, version.FORMAT)
             self._set(staged.table, [*self._files(staged.table), file])
@@ -69,6 +74,10 @@ class Transaction:
 
     def revise(self, table: str, owners: Collection[str], staged: Sequence[Staged]) -> set[str]:
         """Make `staged` the rows of some owners, storing only the difference. Returns whose rows changed."""
+        forgotten = self.forget_damaged(table, owners)
+        return forgotten | self._revise(table, owners, staged)
+
+    def _revise(self, table: str, owners: Collection[str], staged: Sequence[Staged]) -> set[str]:
         arriving = {owner for each in staged for owner in each.owners}
         leaving = self.manifest.owners(table).intersection(owners)
         if not arriving & leaving:
@@ -97,8 +106,7 @@ class Transaction:
 
     def compact(self, table: str, files: list[DataFile]) -> None:
         """Rewrite some of a table's files as one."""
-        rows = rows_of(self.folder.root, table, files, self.manifest.columns[table])
-        merged = self.stage(table, Sql(rows))
+        merged = self.stage(table, Sql(self.session.rows_in(table, files)))
         self._set(table, [file for file in self._files(table) if file not in files])
         self.append(merged)
 
@@ -106,7 +114,42 @@ class Transaction:
         for table in self.changed_tables():
             small = [file for file in self._files(table) if file.size < SMALL_FILE]
             if len(small) > MAX_SMALL_FILES:
-                self.compact(table, small)
+                self.compact(table, [file for file in small if not self.fault_of(file)])
+
+    def fault_of(self, file: DataFile) -> str | None:
+        """What a thorough look finds wrong with a file."""
+        if (key := (file.path, file.mask)) not in self._faults:
+            self._faults[key] = fault_of(self.folder.root, file, thorough=True)
+        return self._faults[key]
+
+    def check_what_leaves(self) -> None:
+        """Refuse to let go of a damaged file that was read, since its rows may live on under a new checksum."""
+        for table in self.changed_tables() & self.session.tables_read:
+            staying = {file.path for file in self._files(table)} | self.session.set_aside
+            for file in self.before.tables.get(table, []):
+                if file.path not in staying and (fault := self.fault_of(file)):
+                    raise Damaged(self.manifest, table, file, fault)
+
+    def forget_damaged(self, table: str, owners: Collection[str]) -> set[str]:
+        """Take some owners off the files that are set aside. Such a file stays listed until it has no owner left."""
+        forgotten, kept = set(), []
+        for file in self._files(table):
+            if file.path in self.session.set_aside:
+                forgotten |= file.owners.keys() & {*owners}
+                file = replace(file, owners={owner: rows for owner, rows in file.owners.items() if owner not in owners})
+            kept += [file] * bool(file.owners)
+        if forgotten:
+            self._set(table, kept)
+        return forgotten
+
+    def _restore(self, staged: Staged) -> None:
+        """A damaged file whose very bytes are staged again is put back, which mends the older snapshots too."""
+        for file in self.before.tables.get(staged.table, []):
+            if file.path in self.session.set_aside and file.checksum == staged.checksum:
+                fsync(copy := Path(shutil.copy(staged.path, self.scratch / "restored")))
+                copy.chmod(0o444)
+                (self.folder.root / file.path).parent.mkdir(parents=True, exist_ok=True)
+                copy.replace(self.folder.root / file.path)
 
     def _files(self, table: str) -> list[DataFile]:
         return self.manifest.tables.get(table, [])
@@ -126,6 +169,7 @@ class Transaction:
     def _remove(self, table: str, owners: Collection[str], narrowing: str) -> None:
         """Remove the owners' rows, or those of them that the join `narrowing` leaves."""
         owners = set(owners)
+        self.forget_damaged(table, owners)
         if old := [file for file in self._files(table) if file.format < version.FORMAT]:
             self.compact(table, old)
         if owners & self.manifest.owners(table):
@@ -138,6 +182,8 @@ class Transaction:
         if not narrowing and owners.issuperset(file.owners):
             return replace(file, owners={})
         root, owner = self.folder.root, identifier(owner_column(table))
+        if fault := fault_of(root, file):
+            raise Damaged(self.manifest, table, file, fault)
         self.session.keep(
             "rows_masked",
             f"select file_row_number, {owner} as owner from ({numbered_rows(root, file)}) as stored "
@@ -163,6 +209,7 @@ def transaction(folder: Folder, session: Session, scratch: Path, message: str) -
         try:
             yield changes
             changes.merge_small_files()
+            changes.check_what_leaves()
             if changes.changed_tables() or changes.must_publish:
                 for path in [*changes.written, *{path.parent for path in changes.written}]:
                     fsync(path)

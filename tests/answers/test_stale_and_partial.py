@@ -41,6 +41,15 @@ def test_a_release_leaves_the_old_result_whole_for_every_reader(clustered, simul
     assert value(clustered, "select count(*) from store.past_proteins") == 0
 
 
+def test_a_kept_release_still_answers_for_a_run_that_was_stale_in_it(clustered, simulated, tmp_path):
+    core = clustered.query("core-clusters").rows()
+    clustered.load("proteome", write(tmp_path / "late.faa", ">p\nMKWLEDHRTYPQ\n"), release="old")
+    clustered.load("proteome", write(tmp_path / "late.faa", ">p\nMKWLEDHRTYPW\n"), release="new")
+    clustered.update()
+    clustered.gc(grace_hours=0)
+    assert clustered.query("core-clusters", at="old").rows() == core != clustered.query("core-clusters").rows()
+
+
 @pytest.mark.parametrize("name", ["similar-genomes", "paralogues", "missing-clusters", "unique-clusters"])
 def test_a_genome_that_came_later_gets_a_message(clustered, simulated, name):
     clustered.load("proteome", simulated.proteomes[0], genome="later")
@@ -91,6 +100,9 @@ def test_one_run_of_profiles_is_current_for_a_genome(clustered):
     assert column(clustered, current) == ["other"]
     clustered.run("profiles", focus="sim04", name="apart")
     assert column(clustered, current) == ["apart", "other"]
+    assert {row[0] for row in clustered.query("profile-groups", focus="sim05").rows()} == {"sim05"}
+    with pytest.raises(DataError, match="needs `famhouse run profiles --focus sim05`"):
+        clustered.query("profile-groups", focus="sim05", run="apart")
 
 
 def test_a_renamed_phylum_makes_discover_stale(clustered, tmp_path):

@@ -148,12 +148,13 @@ def test_gc_keeps_releases_and_recent_snapshots_until_they_are_given_up(warehous
 
 
 def test_check_names_what_is_damaged(clustered, famhouse):
+    clustered.publish()
     famhouse("check")
     (proteins,), (clusters,) = (list(clustered.path.glob(f"data/{table}/*")) for table in ("proteins", "clusters"))
     proteins.chmod(0o644)
     proteins.write_bytes(proteins.read_bytes().replace(b"PAR1", b"PAR2", 1))
     clusters.unlink()
-    faults = {table: (fault, affects) for table, _, fault, affects in clustered.check().rows()}
+    faults = {table: (fault, affects) for table, _, fault, affects, _ in clustered.check().rows()}
     assert faults["proteins"][0] == "wrong checksum" and "proteome:sim01" in faults["proteins"][1]
     assert faults["clusters"][0] == "missing"
     assert "2 faults" in famhouse("check", status=1).stderr
@@ -179,6 +180,7 @@ def test_a_table_that_is_newer_than_the_warehouse_is_empty(clustered):
     del manifest["columns"]["taxa"]
     path.chmod(0o644)
     path.write_text(json.dumps(manifest))
+    path.with_name("SHA256SUMS").unlink()
     assert value(clustered, "select count(*) from genomes") == 12
 
 

@@ -124,7 +124,7 @@ def _duration(seconds: float) -> str:
 
 
 def _shards(work: Work, engine: str, queries: Block, subjects: Block) -> list[Shard]:
-    memory = work.session.resources.memory
+    memory = work.shard_memory
     if ENGINES[engine].is_ours:
         tiles = _tiles(
             queries, subjects, min(ENGINES[engine].shard_residues, memory // BYTES_PER_RESIDUE), work.machines

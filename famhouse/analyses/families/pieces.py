@@ -16,7 +16,7 @@ from pyarrow import feather
 from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.sql import Sql
-from famhouse.store.staging import checksum
+from famhouse.store.damage import checksum
 
 # Shards are short, so that a kill loses little. A brief job is cut finer, so that its workers end together.
 MAX_SECONDS, MIN_SECONDS, SHARDS_PER_WORKER = 4.0, 0.2, 4

@@ -116,7 +116,7 @@ def write_runs(changes: Transaction, runs: dict[str, Run], current: str | None =
         runs = with_staleness(session, runs, {"past_genomes"})
         _keep_history(changes, before, runs)
     runs = _with_current(runs, current)
-    if runs == before:
+    if runs == before and all(changes.manifest.owners(table) == runs.keys() for table in ("runs", "run_queries")):
         return
     import pyarrow as pa
 

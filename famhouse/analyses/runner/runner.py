@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from famhouse.analyses.runner.ledger import Digests, Run, as_json, installed, read_runs, write_runs
+from famhouse.analyses.runner.repair import damaged_results, drop_results
 from famhouse.analyses.runner.shards import Executor
 from famhouse.analyses.runner.step import Step
 from famhouse.analyses.runner.work import Work, owner_in
@@ -12,7 +13,7 @@ from famhouse.core.console import log
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import require_genomes
-from famhouse.schema.declare import column_types, declared, owner_column
+from famhouse.schema.declare import column_types, owner_column
 from famhouse.store.folder import Folder
 from famhouse.store.session import Session
 from famhouse.store.staging import stage
@@ -68,7 +69,10 @@ class Runner:
 
     def _open(self) -> Session:
         self.folder.require()
-        return self.folder.open(self.resources, writing=True)
+        session = self.folder.open(self.resources, writing=True)
+        # A run reads only the results of those upstream of it, which are redone first if they are damaged.
+        session.put_aside(damaged_results(session))
+        return session
 
     def _attempt(self, step: Step, name: str, make_current: bool, waiting: tuple[str, ...]) -> None:
         with self._open() as session:
@@ -88,7 +92,10 @@ class Runner:
             above = {each: runs[each].fingerprint for each in upstream}
             run = Run(name, step.analysis, step.target, as_json(asdict(step)), step.version, inputs, above)
             run, old = run.described_by(step), runs.get(name)
-            if old is None or old.fingerprint != run.fingerprint:
+            if is_damaged := any(name in owners for owners in damaged_results(session).values()):
+                for table in step.outputs:
+                    session.hide(table, owner_in(table, name))
+            if old is None or old.fingerprint != run.fingerprint or is_damaged:
                 with self.folder.scratch() as scratch:
                     self._compute(step, Work(step, name, upstream, session, scratch, self.executor), run, make_current)
                 return
@@ -156,7 +163,5 @@ def remove_run(changes: Transaction, name: str) -> None:
     if readers := [run.run for run in runs.values() if name in run.upstream]:
         raise UsageError(f"{', '.join(readers)} must be removed first, having been computed from {name}")
     del runs[name]
-    for table in declared():
-        if owner_column(table) in ("run", "source") and table not in ("runs", "stale_runs"):
-            changes.drop(table, [owner_in(table, name)])
+    drop_results(changes, name)
     write_runs(changes, runs)

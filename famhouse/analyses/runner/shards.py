@@ -1,6 +1,7 @@
 """Runs shards on local threads or on a Dask cluster. Either way each writes its own Parquet file."""
 
 import hashlib
+import threading
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,9 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from famhouse.core import stop
 from famhouse.core.console import log, progress
 from famhouse.errors import UsageError
-from famhouse.store.catalog import fsync
+from famhouse.store.output import fsync
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -49,6 +51,7 @@ def save(shard: Shard, path: Path, threads: int) -> None:
     try:
         with pq.ParquetWriter(partial_file, rows.schema, compression="zstd") as writer:
             for batch in [rows] if isinstance(rows, pa.Table) else rows:
+                stop.check()
                 writer.write(batch)
         fsync(partial_file)
         partial_file.replace(path)
@@ -65,6 +68,10 @@ def _save_on_worker(shard: Shard, path: Path) -> None:
         save(shard, path, 1)
 
 
+def _memory_and_threads(dask_worker: Any) -> tuple[int | None, int]:
+    return dask_worker.memory_manager.memory_limit, dask_worker.state.nthreads
+
+
 class Executor:
     """Where shards run. `scheduler` is the address of a Dask scheduler, a Dask client, or None for threads."""
 
@@ -75,12 +82,18 @@ class Executor:
         from threadpoolctl import threadpool_limits
 
         workers = max(1, min(threads or self.threads, len(calls)))
-        with threadpool_limits(self.threads // workers), ThreadPoolExecutor(workers) as pool:
-            futures = [pool.submit(call) for call in calls]
+        unwanted = stop.unwanted.get() or threading.Event()
+        pool = ThreadPoolExecutor(workers, initializer=stop.unwanted.set, initargs=(unwanted,))
+        with threadpool_limits(self.threads // workers):
             try:
+                futures = [pool.submit(call) for call in calls]
                 return [future.result() for future in progress(futures, description, len(futures))]
+            except KeyboardInterrupt:
+                # A thread in a kernel cannot be stopped, and is left to reach its next check.
+                unwanted.set()
+                raise
             finally:
-                pool.shutdown(cancel_futures=True)
+                pool.shutdown(wait=not unwanted.is_set(), cancel_futures=True)
 
     def run(self, description: str, waiting: dict[Path, Shard], total: int, *, threaded: bool) -> None:
         if len(waiting) < total:
@@ -98,6 +111,16 @@ class Executor:
             return 0
         with self._client() as client:
             return sum(client.nthreads().values())
+
+    def memory_of_a_thread(self, budget: int) -> int:
+        """The least that a worker has for each of its threads, if that is under `budget`. Workers that have no
+        limit of their own share the budget."""
+        if self.scheduler is None:
+            return budget
+        with self._client() as client:
+            workers = client.run(_memory_and_threads).values()
+        threads = sum(count for _, count in workers)
+        return min([budget, *(limit // count if limit else budget // threads for limit, count in workers)])
 
     @contextmanager
     def _client(self) -> Iterator[Any]:

@@ -2,22 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
 from famhouse.analyses.runner.shards import Executor, Shard, digest_of
 from famhouse.core.sql import Sql
-from famhouse.errors import UsageError
+from famhouse.errors import DataError, UsageError
+from famhouse.schema.declare import owner_column
 from famhouse.store.manifest import scan
 from famhouse.store.session import Session
-
-if TYPE_CHECKING:
-    from famhouse.store.staging import Staged
+from famhouse.store.staging import Staged, stage
 
 
 def owner_in(table: str, run: str) -> str:
     """The owner of a run's rows in a table: in one that loads also write, it is `run:NAME`."""
-    from famhouse.schema.declare import owner_column
-
     return run if owner_column(table) == "run" else f"run:{run}"
 
 
@@ -58,10 +55,15 @@ class Work:
         """How many threads run shards, here or on the cluster."""
         return self._executor.cluster_threads() or self.threads
 
+    @property
+    def shard_memory(self) -> int:
+        """The bytes that a `threaded` shard may use: the command's budget, or on a cluster one thread's share."""
+        return self._executor.memory_of_a_thread(self.session.resources.memory)
+
     def write(self, table: str, rows: Any) -> None:
         """Add rows to the run's result: see `stage`. The owner column is filled in."""
         assert table in self.step.outputs, f"{table} is not among the outputs of {self.step.analysis}"
-        self.results.append(self._stage(table, rows, owner_in(table, self.run)))
+        self.results.append(stage(self.session, self.scratch, table, rows, owner_in(table, self.run)))
 
     def claim_name(self, table: str, column: str) -> None:
         """Refuse to write an alignment or a hierarchy under the run's name if something else has that name."""
@@ -71,13 +73,7 @@ class Work:
 
     def extend(self, table: str, rows: Any, owner: str) -> None:
         """Add rows to a table that outlives the run and that other runs share, such as hits."""
-        self.additions.append(self._stage(table, rows, owner))
-
-    def _stage(self, table: str, rows: Any, owner: str) -> "Staged":
-        # Help imports every step, and the tables' declarations are slow to import.
-        from famhouse.store.staging import stage
-
-        return stage(self.session, self.scratch, table, rows, owner)
+        self.additions.append(stage(self.session, self.scratch, table, rows, owner))
 
     def shards(self, description: str, shards: Sequence[Shard], *, threaded: bool = False) -> list[Path]:
         """Run shards, or find them finished by a run that was killed, and return their files in order.
@@ -88,8 +84,13 @@ class Work:
         folder.mkdir(exist_ok=True)
         paths = [folder / f"{digest_of(self.step.analysis, self.step.version, s.key)}.parquet" for s in shards]
         self.shard_files += paths
-        waiting = {path: shard for path, shard in zip(paths, shards, strict=True) if not path.exists()}
+        # NFS remembers that a name was looked for and not found, so the folder is listed instead. Listing it again
+        # shows this machine what the workers wrote.
+        done = set(folder.iterdir())
+        waiting = {path: shard for path, shard in zip(paths, shards, strict=True) if path not in done}
         self._executor.run(description, waiting, len(paths), threaded=threaded)
+        if lost := set(paths) - set(folder.iterdir()):
+            raise DataError(f"{min(lost)} was written, but cannot be seen: do all machines share that folder?")
         return paths
 
     def map(self, description: str, calls: Sequence[Callable[[], Any]]) -> list[Any]:

@@ -19,7 +19,7 @@ def refresh_members(changes: Transaction, sources: list[str]) -> None:
     session, changed = changes.session, changes.changed_tables()
     # A run places the rows of its own alignments.
     loaded = {owner for owner in changes.manifest.owners("alignment_rows") if not owner.startswith("run:")}
-    fresh = set(sources) if "alignment_rows" in changed else set()
+    fresh = set(sources) if changed & {"alignment_rows", "member_sequences"} else set()
     changes.drop("member_sequences", fresh)
     if loaded & fresh and changes.manifest.tables.get("proteins"):
         session.keep("hosts", f"select {_IDENTITY} from store.proteins")
@@ -28,7 +28,8 @@ def refresh_members(changes: Transaction, sources: list[str]) -> None:
         before = changes.rows_before("proteins").text
         now, then = f"select {_IDENTITY} from store.proteins", f"select {_IDENTITY} from ({before})"
         session.keep("hosts", f"{now} except {then}")
-        session.keep("hosts_gone", f"{then} except {now}")
+        # A protein that is loaded again in place of a damaged file seems new, but has its places still.
+        session.keep("hosts_gone", f"({then} except {now}) union all from hosts")
         if session.value("select count(*) from store.member_sequences semi join hosts_gone using (genome, protein)"):
             kept = "from store.member_sequences anti join hosts_gone using (genome, protein) where source in $sources"
             changes.revise(

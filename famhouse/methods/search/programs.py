@@ -1,7 +1,6 @@
 """Calls a search program on two blocks of sequences. Programs see only row numbers, never users' names."""
 
 import re
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -12,7 +11,8 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from famhouse.errors import DataError
+from famhouse.core.stop import run_program
+from famhouse.errors import DataError, UsageError
 from famhouse.methods.search.engines import ENGINES, MAX_EVALUE, SEARCH_SPACE, SEARCHED_SEQUENCES
 
 FIELDS = "qseqid sseqid pident evalue bitscore qstart qend sstart send"
@@ -21,6 +21,11 @@ HITS = pa.schema(
     | {"bitscore": pa.float32()}
     | dict.fromkeys(["query_start", "query_stop", "subject_start", "subject_stop"], pa.int32())
 )
+# With one index chunk, DIAMOND takes about 10 bytes for each residue of a block of subjects, and as much for the
+# queries. The rest is for its hits and for our own copy of the sequences.
+DIAMOND_BYTES_PER_RESIDUE = 28
+# MMseqs2's tables take 880 MB whatever is searched, but it refuses to start under a limit of about 1,300 MB.
+MMSEQS_MIN_MEMORY, MMSEQS_MIN_LIMIT = 1 << 30, 1300 << 20
 
 
 def search(engine: str, queries: Path, subjects: Path, memory: int, threads: int) -> pa.RecordBatchReader:
@@ -75,8 +80,7 @@ def _outside(
 def _commands(engine: str, subjects: int, evalue: float, memory: int, threads: int) -> list[str | list[str]]:
     """Sensitive settings, and no cap on hits: one would let near relatives crowd out a distant genome."""
     if engine == "diamond":
-        # DIAMOND takes about six bytes of memory for each residue of a block.
-        block = min(2.0, memory / 8e9)
+        block = min(2.0, memory / DIAMOND_BYTES_PER_RESIDUE / 1e9)
         return [
             f"diamond blastp --query queries.fa --db subjects.fa --out hits.tsv --sensitive --max-target-seqs 0 "
             f"--evalue {evalue} --dbsize {SEARCH_SPACE} --block-size {block:.3f} --index-chunks 1 "
@@ -88,6 +92,9 @@ def _commands(engine: str, subjects: int, evalue: float, memory: int, threads: i
             f"-evalue {evalue} -dbsize {SEARCH_SPACE} -num_threads {threads} -outfmt"
         )
         return ["makeblastdb -in subjects.fa -dbtype prot -out db", [*search.split(), f"6 {FIELDS}"]]
+    if memory < MMSEQS_MIN_MEMORY:
+        raise UsageError(f"MMseqs2 needs 1GB, and has {memory >> 20}MB: raise --memory, or use --engine builtin")
+    memory = max(memory, MMSEQS_MIN_LIMIT)
     return [
         f"mmseqs easy-search queries.fa subjects.fa hits.tsv tmp --dbtype 1 -s 7.5 --max-seqs {subjects} -e {evalue} "
         f"--max-seq-len 100000 --split-memory-limit {memory >> 20}M --threads {threads} -v 1 "
@@ -97,7 +104,7 @@ def _commands(engine: str, subjects: int, evalue: float, memory: int, threads: i
 
 def _call(command: str | list[str], folder: Path) -> str:
     words = command.split() if isinstance(command, str) else command
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, check=False)
+    done = run_program(words, folder)
     if done.returncode:
         raise DataError(f"{words[0]} failed with status {done.returncode}: {(done.stderr or done.stdout)[-500:]}")
     return done.stdout

@@ -15,6 +15,8 @@ class ExportTable(Export):
 
     what: Annotated[str, "The name of a view, or a query.", POSITIONAL]
 
+    suffix = ".tsv"
+
     def write(self, session: Session, path: Path) -> None:
         is_name = self.what.isidentifier()
         if is_name and self.what not in public_views():
