@@ -11,7 +11,9 @@ from xopen import xopen
 from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, speed_up, timed
 from famhouse import Warehouse
 from famhouse.analyses import Families
-from famhouse.analyses.families.scan import MODEL_FIELDS, Scan
+from famhouse.analyses.families import scan
+from famhouse.analyses.families.scan import Scan
+from famhouse.core.sql import Sql
 from famhouse.methods.families.domains import find_domains
 from famhouse.methods.families.hits import hmmer_hits
 
@@ -118,7 +120,7 @@ def _exhaustive_domains(session, table):
         if name in targets
     ]
     hits = hmmer_hits(pa.Table.from_pylist(models)).filter(pc.field("start") > 0)
-    library = session.arrow(f"select {MODEL_FIELDS} from store.family_models")
+    library = session.arrow(Sql.beside(scan.__file__, "library", library="family-library-scop", loaded="scop"))
     return find_domains(library, dict(proteins.values()), hits, 1e-4)
 
 

@@ -142,3 +142,16 @@ def matching_lines(file: InputFile, row: re.Pattern[str], what: str) -> Iterator
         if not (match := row.fullmatch(line)):
             raise file.error(number, f"this is not a row of {what}: the file may be cut short")
         yield number, match
+
+
+def walk(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]:
+    """The files below a folder that are not hidden. Links are followed, but each folder is entered once."""
+    seen = {folder.resolve()} if seen is None else seen
+    for path in sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path)):
+        if path.name.startswith((".", "__MACOSX")):
+            continue
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in seen:
+            seen.add(path.resolve())
+            yield from walk(path, seen)

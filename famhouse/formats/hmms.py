@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO, NamedTuple, cast
 
 from famhouse.formats.files import InputFile
@@ -13,22 +13,31 @@ _HEADER = re.compile(r"(?s)HMMER(?=.*?\nNAME[ \t]+\S)(?=.*?\nLENG[ \t]+\d{1,6}\s
 class Model(NamedTuple):
     """`hmm` is in HMMER's binary format."""
 
+    line: int | None
     name: str
     accession: str | None
     description: str | None
     length: int
+    has_cutoffs: bool
     hmm: bytes
 
 
-def read_hmms(file: InputFile) -> Iterator[Model]:
+def _is_binary(file: InputFile) -> bool:
+    with file.binary() as content:
+        return content.read(4)[1:] == b"\xed\xed\xe8"
+
+
+def is_library(file: InputFile) -> bool:
+    return _is_binary(file) or file.head().lstrip().startswith("HMMER")
+
+
+def read_hmms(file: InputFile, cutoffs: Callable[[str, str | None], tuple[float, float] | None]) -> Iterator[Model]:
+    """A file's models. `cutoffs`, given a name and an accession, may give gathering thresholds in place of theirs."""
     from pyhmmer.plan7 import HMMFile
 
-    with file.binary() as content:
-        is_binary = content.read(4)[1:] == b"\xed\xed\xe8"
-    if not is_binary and not file.head().lstrip().startswith("HMMER"):
+    if not is_library(file):
         raise file.error(1, "this is not a library of HMMER's profile HMMs")
-    names: set[str] = set()
-    for line, entry in [(None, None)] if is_binary else _entries(file):
+    for line, entry in [(None, None)] if _is_binary(file) else _entries(file):
         try:
             with (
                 file.binary() if entry is None else io.BytesIO(entry) as stream,
@@ -37,13 +46,13 @@ def read_hmms(file: InputFile) -> Iterator[Model]:
                 for hmm in models:
                     if not hmm.alphabet.is_amino():
                         raise file.error(line, f"{hmm.name} is a model of nucleotides, not of proteins")
-                    if hmm.name in names:
-                        raise file.error(line, f"an earlier model is also called {hmm.name}")
-                    names.add(hmm.name)
+                    if given := cutoffs(hmm.name, hmm.accession):
+                        hmm.cutoffs.gathering = given
                     # When and how a model was built is no part of its content.
                     hmm.creation_time = hmm.command_line = None
                     hmm.write(binary := io.BytesIO(), binary=True)
-                    yield Model(hmm.name, hmm.accession, hmm.description, hmm.M, binary.getvalue())
+                    has_cutoffs = hmm.cutoffs.gathering is not None
+                    yield Model(line, hmm.name, hmm.accession, hmm.description, hmm.M, has_cutoffs, binary.getvalue())
         except (ValueError, EOFError) as error:
             raise file.error(line, f"this model is cut short or damaged ({error})") from None
 

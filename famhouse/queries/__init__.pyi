@@ -12,8 +12,10 @@ from famhouse.queries.families.plot_family_errors import PlotFamilyErrors as Plo
 from famhouse.queries.families.plot_new_families import PlotNewFamilies as PlotNewFamilies
 from famhouse.queries.genomes.plot_copies import PlotCopies as PlotCopies
 from famhouse.queries.genomes.plot_genome_content import PlotGenomeContent as PlotGenomeContent
+from famhouse.queries.genomes.plot_neighbourhood import PlotNeighbourhood as PlotNeighbourhood
 from famhouse.queries.genomes.query_enriched_in_genomes import EnrichedInGenomes as EnrichedInGenomes
 from famhouse.queries.genomes.query_enriched_in_proteins import EnrichedInProteins as EnrichedInProteins
+from famhouse.queries.genomes.query_neighbours import Neighbours as Neighbours
 from famhouse.queries.genomes.query_term_counts import TermCounts as TermCounts
 from famhouse.queries.genomes.query_trait_candidates import TraitCandidates as TraitCandidates
 from famhouse.queries.go.export_cafa import ExportCafa as ExportCafa

@@ -241,6 +241,41 @@ def test_a_plain_library_goes_by_gathering_thresholds(warehouse, tmp_path):
         warehouse.run("families", hmms="pfam", method="hybrid")
 
 
+def test_each_library_resolves_overlaps_as_its_own_tool_does(warehouse, tmp_path):
+    random = np.random.default_rng(4)
+    seed = random_codes(random, 120)
+    seeds = [spell(mutate(random, seed, distance)) for distance in (0, 0.2, 0.3, 0.4)]
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", {"twice": spell(seed) * 2, "half": spell(seed)[:60]}))
+
+    def found(name, protein="twice"):
+        calls = "select family from family_assignments where run = $run and protein = $protein order by 1"
+        return [
+            family
+            for (family,) in warehouse.sql(calls, run=warehouse.run("families", hmms=name), protein=protein).rows()
+        ]
+
+    for n, sequence in enumerate(seeds):
+        write(tmp_path / "profiles/prokaryote.hal", "")
+        save_hmms(tmp_path / f"profiles/K0000{n}.hmm", [build_hmm(f"K0000{n}", [sequence])])
+    with pytest.raises(DataError, match="give ko_list too"):
+        warehouse.load("hmms", tmp_path / "profiles")
+    thresholds = (
+        "knum\tthreshold\tscore_type\nK00000\t400\tdomain\nK00001\t250\tfull\nK00002\t100\tdomain\nK00003\t-\t-\n"
+    )
+    warehouse.load("hmms", write(tmp_path / "ko_list", thresholds), tmp_path / "profiles")
+    assert found("profiles") == ["K00001", "K00002"]
+
+    hmms = [build_hmm(name, [sequence]) for name, sequence in zip(["A", "B", "same", "same"], seeds, strict=True)]
+    for n, hmm in enumerate(hmms):
+        hmm.accession, hmm.cutoffs.gathering = f"PF0000{n}.7", (25, 25)
+    clans = write(tmp_path / "clans.tsv", "PF00000\tCL0001\tc\tA\tx\nPF00001\tCL0001\tc\tB\tx\nPF00002\t\t\tsame\tx\n")
+    strict = write(tmp_path / "cutoffs.csv", "model,threshold\nPF00003,900\n")
+    warehouse.load("hmms", save_hmms(tmp_path / "pfam.hmm", hmms), clans, strict, name="pfam")
+    assert (found("pfam"), found("pfam", "half")) == (["A", "A", "PF00002.7", "PF00002.7"], ["A", "PF00002.7"])
+    coverage = "select model_coverage from family_assignments where protein = 'half' and family = 'A'"
+    assert value(warehouse, coverage) == pytest.approx(0.5, abs=0.02)
+
+
 def test_odd_proteins_and_finding_nothing(assigned, tmp_path, caplog):
     odd = {"one": "M", "unknown": "X" * 200, "rare": "MUOBZJ" * 30, "dull": "K" * 5000, "huge": "MKL" * 40_000}
     assigned.load("proteome", fasta(tmp_path / "odd.faa", odd))

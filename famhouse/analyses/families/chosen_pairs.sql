@@ -1,10 +1,15 @@
 -- The pairs of sequence and model that go on to HMMER: for each stretch of a sequence, its best few models.
-with stretches as (
+with screened as (
     select
         digest, model, name, superfamily, family, start, stop, bits,
+        case when superfamily is null then greatest(sequence_cutoff, domain_cutoff) end as cutoff,
         sum(bits::decimal(9, 2)) over (partition by digest, name) as pair_bits
     from batch_screen_hits
     join library using (model)
+),
+
+stretches as (
+    from screened where cutoff is null
 ),
 
 ranked as (
@@ -36,3 +41,8 @@ select digest, first(model order by pair_bits desc, name)
 from stretches
 group by digest, superfamily
 having max(bits) >= 35
+union
+-- The best model may fall short of its own threshold where the next reaches its, so each that might is tried.
+select digest, model
+from screened
+where pair_bits >= 0.4 * cutoff - 20

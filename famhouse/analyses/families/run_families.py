@@ -31,8 +31,8 @@ class Families(UsesLibrary):
     evalue: Annotated[float, "The largest superfamily E-value to report.", Between(0, 0.01)] = 1e-4
 
     analysis = "families"
-    version = 2
-    outputs = ("family_domains", "family_sequences")
+    version = 3
+    outputs = ("family_domains", "family_spans", "family_sequences")
 
     def bind(self, session: Session) -> Self:
         require_any_genome(session)
@@ -48,7 +48,8 @@ class Families(UsesLibrary):
         return [library] if self.hmms else [library, calibration]
 
     def inputs(self) -> dict[str, Sql]:
-        return self.scope_inputs()
+        clans = Sql("select model, clan, is_once from store.hmm_clans where library = $library", library=self.hmms)
+        return self.scope_inputs() | ({"the library's clans": clans} if self.hmms else {})
 
     def compute(self, work: Work) -> None:
         """Scan, a batch at a time, the sequences that the run has not yet covered."""
@@ -56,21 +57,24 @@ class Families(UsesLibrary):
 
         session = work.session
         above = "select fingerprint from store.runs where run in (select unnest($runs::varchar[])) order by analysis"
-        basis = digest_of(self.version, self.evalue, session.column(above, runs=work.upstream))
+        clans = session.rows("select model, clan from store.hmm_clans where library = $name order by 1", name=self.hmms)
+        basis = digest_of(self.version, self.evalue, session.column(above, runs=work.upstream), clans)
         wanted = self.scope().within("select distinct digest, length from {}")
         if skipped := session.value(wanted.within("select count(*) from {} where length > $n"), n=MAX_LENGTH):
             log.warning(f"Skipping {counted(skipped, 'sequence')} of over {MAX_LENGTH:,} residues")
         residues = min(BATCH_RESIDUES, session.resources.memory // 200)
         names = {"run": work.run, "basis": basis, "max_length": MAX_LENGTH, "residues": residues}
         session.keep("batches", Sql.beside(__file__, "batches", **names).using(wanted=wanted))
-        kept = "select * from store.family_domains semi join (from batches where batch is null) using (digest)"
-        work.write("family_domains", Sql(f"{kept} where run = $run", run=work.run))
+        for table in ("family_domains", "family_spans"):
+            kept = f"from store.{table} semi join (from batches where batch is null) using (digest) where run = $run"
+            work.write(table, Sql(kept, run=work.run))
         work.write("family_sequences", Sql("select digest, $basis as basis from batches", basis=basis))
 
         scan = Scan(work, work.upstream[0], self.hmms or str(self.hierarchy))
         for batch in session.column("select distinct batch from batches where batch is not null order by batch"):
             digests = Sql("from batches where batch = $batch", batch=batch)
             found = scan.domains(digests, self.evalue, with_rivals=self.method == "hybrid")
+            work.write("family_spans", found)
             plain = Sql("select *, model as family, evalue as family_evalue from found").using(found=found)
             work.write("family_domains", plain if self.hmms else self.classified(work, found))
 

@@ -20,7 +20,6 @@ from famhouse.methods.families.screen import screen
 
 # Raise this when either stage gives other scores.
 SCAN = "scan:2"
-MODEL_FIELDS = "model, name, superfamily, family, length, tau, slope, profile, sequence_cutoff, domain_cutoff"
 
 
 class Scan:
@@ -30,7 +29,7 @@ class Scan:
         self.work, self.session = work, work.session
         work.programs["pyhmmer"] = version("pyhmmer")
         self.names = {"scan": SCAN, "library": library, "loaded": loaded}
-        self.session.keep("library", f"select {MODEL_FIELDS} from store.family_models where run = $r", r=library)
+        self.session.keep("library", Sql.beside(__file__, "library"), **self.names)
         self.models = self.session.arrays("select distinct model from library order by model")["model"]
         self.model_set = digest_of(self.models.tobytes())
         stored = "select count(*) from store.model_sets where scan = $scan and model_set = $set"

@@ -8,12 +8,12 @@ Ensembl         Species.ASM.pep.all.fa  Species.ASM.46.gff3  Species.ASM.dna.top
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from famhouse.core.console import counted, log
 from famhouse.errors import InputError
-from famhouse.formats.files import InputFile
+from famhouse.formats.files import InputFile, walk
 from famhouse.formats.proteomes.forms import NO_GENES, NO_SEQUENCES, Forms, form_of
 
 # In order of preference, where a genome has several files of one form.
@@ -54,7 +54,7 @@ def _rank(file: InputFile) -> tuple[bool, int, str]:
 def genomes_in(folder: Path, skip: Skip) -> list[Forms]:
     """The genomes in a folder and those below it. One whose file's name says nothing takes its folder's."""
     files, others = [], []
-    for path in _walk(folder, set()):
+    for path in walk(folder):
         if not path.exists():
             skip(InputFile(path, str(path)), "it is a link to a file that is not there")
         else:
@@ -80,18 +80,6 @@ def genomes_in(folder: Path, skip: Skip) -> list[Forms]:
     if strays := [str(path.relative_to(folder)) for path in others if (path.parent, _parts(path)[0]) not in named]:
         log.info(f"Passing over {counted(len(strays), 'other file')} in {folder}: {', '.join(strays[:8])}")
     return genomes
-
-
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """The files below a folder that are not hidden. Links are followed, but each folder is entered once."""
-    seen.add(folder.resolve())
-    for path in sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path)):
-        if path.name.startswith((".", "__MACOSX")):
-            continue
-        if not path.is_dir():
-            yield path
-        elif path.resolve() not in seen:
-            yield from _walk(path, seen)
 
 
 def group(files: Sequence[InputFile], *, are_all_meant: bool) -> list[Forms]:

@@ -8,6 +8,7 @@ from famhouse.errors import UsageError, unknown
 from famhouse.formats.files import InputFile
 from famhouse.formats.hierarchies.detect import READERS, kind_of
 from famhouse.formats.hierarchies.outline import Outline, dotted_path
+from famhouse.formats.hmm_tables import HmmTables
 from famhouse.formats.tables import read_table
 from famhouse.loaders.alignments.alignment_rows import write_rows
 from famhouse.loaders.alignments.hierarchy_rows import pool_rows
@@ -120,5 +121,5 @@ def _write_library(
         load.problem(source, library, None, "model whose seed is no member", model)
         return None
 
-    if not write_hmms(load, source, name, [library], seed_of):
+    if not write_hmms(load, source, name, [library], seed_of, HmmTables()):
         raise library.error(None, "no model has a member as its seed: add a table of model and seed to the files")

@@ -3,6 +3,9 @@
 Hits are taken best first. One that shares over 35% of its matched residues with the domains so far supports the
 domain that it overlaps most; any other founds a domain. Inserted residues do not count, so a domain that is
 nested in another survives.
+
+Libraries with a rule of their own follow that instead. As in pfam_scan, a hit gives way to a better one of its clan
+that it overlaps at all, and to no other. As in KofamScan, a sequence has every KO whose threshold it reaches, once.
 """
 
 import math
@@ -19,9 +22,9 @@ MAX_OVERLAP = 0.35
 SCHEMA = pa.schema(
     {
         "digest": pa.int64(),
-        **dict.fromkeys(["start", "stop"], pa.int32()),
+        **dict.fromkeys(["start", "stop", "model_start", "model_stop"], pa.int32()),
         **dict.fromkeys(["segments", "superfamily", "model", "residues"], pa.string()),
-        **dict.fromkeys(["evalue", "bitscore"], pa.float64()),
+        **dict.fromkeys(["evalue", "bitscore", "model_coverage"], pa.float64()),
         "alignments": pa.list_(pa.list_(pa.string())),
     }
 )
@@ -52,6 +55,8 @@ class Rules:
 
     def domains(self, hits: Sequence[Hit]) -> list[Domain]:
         """The domains of one sequence, in its order."""
+        if hits and hits[0].model.clan:
+            return self._by_clan(hits)
         found: list[Domain] = []
         taken = 0
         candidates = join_pieces(hits) if self.superfamilies else filter(self._may_found, hits)
@@ -63,6 +68,18 @@ class Rules:
                 found.append(Domain(hit))
                 taken |= hit.matched
         kept = [domain for domain in found if not self.superfamilies or self.evalue(domain) <= self.cutoff]
+        return sorted(kept, key=lambda domain: domain.hit.start)
+
+    def _by_clan(self, hits: Sequence[Hit]) -> list[Domain]:
+        passing = list(filter(self._may_found, hits))
+        kept, taken = [], defaultdict[str | None, int](int)
+        for hit in sorted(
+            join_pieces(passing) if hits[0].model.is_once else passing,
+            key=lambda hit: (hit.log_p, hit.model.name, hit.start),
+        ):
+            if not taken[hit.model.clan] & (-1 if hit.model.is_once else hit.matched):
+                taken[hit.model.clan] |= hit.matched
+                kept.append(Domain(hit))
         return sorted(kept, key=lambda domain: domain.hit.start)
 
     def evalue(self, domain: Domain) -> float:
@@ -116,6 +133,9 @@ def find_domains(library: pa.Table, sequences: Mapping[int, str], hits: pa.Table
             "model": hit.model.name,
             "evalue": rules.evalue(domain),
             "bitscore": hit.bits,
+            "model_start": hit.model_start,
+            "model_stop": hit.model_stop,
+            "model_coverage": (hit.model_stop - hit.model_start + 1) / hit.model.length,
             "residues": residues_of(domain, domains, sequences[digest]),
             "alignments": [[each.model.name, each.whole_path, each.residues] for each in (hit, domain.rival) if each],
         }

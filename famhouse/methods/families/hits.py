@@ -38,7 +38,10 @@ SCHEMA = pa.schema(
 
 @dataclass(frozen=True)
 class Model:
-    """A profile HMM. `tau` and `slope` fit its chance scores, and `siblings` counts its superfamily's models."""
+    """A profile HMM. `tau` and `slope` fit its chance scores, and `siblings` counts its superfamily's models.
+
+    If it has a `clan`, its hits compete only within that. If it `is_once`, a sequence has one domain of it at most.
+    """
 
     name: str
     superfamily: str | None
@@ -50,6 +53,8 @@ class Model:
     sequence_cutoff: float | None = None
     domain_cutoff: float | None = None
     siblings: int = 1
+    clan: str | None = None
+    is_once: bool = False
 
 
 @dataclass(frozen=True)

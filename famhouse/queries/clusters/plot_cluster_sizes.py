@@ -16,7 +16,7 @@ class PlotClusterSizes(Figure):
         run = current_run(session, "clusters", self.run)
         sizes = session.frame(
             "select size, count(*) as clusters "
-            "from (select count(*) as size from store.cluster_members where run = $run group by cluster) group by size",
+            "from (select count(*) as size from store.member_genes where run = $run group by cluster) group by size",
             run=run,
         )
         return (

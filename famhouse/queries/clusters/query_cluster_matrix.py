@@ -6,7 +6,7 @@ from famhouse.store.session import Session
 
 
 class ClusterMatrix(Query):
-    """The number of proteins of each cluster in each genome.
+    """The number of copies of each cluster in each genome.
 
     One row per cluster, and a column per genome.
     """
@@ -19,7 +19,7 @@ class ClusterMatrix(Query):
 
         run = current_run(session, "clusters", self.run)
         members = session.arrow(
-            "select cluster, genome from store.cluster_members where run = $run and genome is not null", run=run
+            "select cluster, genome from store.member_genes where run = $run and genome is not null", run=run
         )
         (rows, clusters), (columns, genomes) = (
             members[name].to_pandas().factorize(sort=True) for name in ("cluster", "genome")

@@ -1,6 +1,6 @@
--- One row per genome that the run covered, with its number of a group's proteins.
+-- One row per genome that the run covered, with its copies of a group.
 with counted as (
-    select genome, count(distinct protein) + count(*) filter (protein is null) as proteins from {} group by genome
+    select genome, count(*) as proteins from {} group by genome
 ),
 
 covered as (

@@ -9,18 +9,21 @@ from famhouse.store.session import Session
 
 
 class PlotCopies(OfGroup, Figure):
-    """How many proteins of a cluster, a family or a superfamily each genome has, by phylum."""
+    """How many copies of a cluster, a family or a superfamily each genome has, by phylum."""
 
     def chart(self, session: Session) -> Any:
         import altair as alt
 
         if (members := self.members(session)) is None:
             raise UsageError("name a --cluster or a --family")
-        rows = session.frame(members.within(Sql.beside(__file__, "copies").text))
+        of_cluster = Sql("from store.member_genes where run = $run and cluster = $cluster", **members.parameters)
+        of_family = members.within("select distinct genome, gene_id from {} join gene_copies using (genome, protein)")
+        copies = of_family if self.cluster is None else of_cluster
+        rows = session.frame(copies.within(Sql.beside(__file__, "copies").text))
         title = f"Copies of {self.cluster or self.family} in each genome"
         ticks = alt.Axis(format="d", tickCount=min(5, max(1, int(rows.proteins.max()))))
         return bars_by_genome(rows, rows.genome.tolist(), title, 150).encode(
-            alt.Y("proteins:Q", title="Proteins", axis=ticks),
+            alt.Y("proteins:Q", title="Copies", axis=ticks),
             alt.Color("phylum:N", title="Phylum"),
             tooltip=["genome", "species", "phylum", "proteins"],
         )

@@ -46,15 +46,15 @@ class Labelled(Command):
             raise UsageError("--present and --absent go together: name genomes on both sides")
         if both := sorted(set(self.present) & set(self.absent)):
             raise UsageError(f"{both[0]} is in both --present and --absent")
-        require_genomes(session, [*self.present, *self.absent], "genome")
+        in_matrices = session.column("from store.known_genomes anti join store.proteins using (genome)")
+        require_genomes(session, {*self.present, *self.absent}.difference(in_matrices), "genome")
         return dict.fromkeys(self.present, True) | dict.fromkeys(self.absent, False)
 
     def _values(self, session: Session, trait: str) -> dict[str, str]:
         known = session.column("select distinct trait from traits order by trait = $trait desc, trait", trait=trait)
         if not (matches := [name for name in known if name.lower() == trait.lower()]):
             raise unknown("trait", trait, known, "Use `famhouse load genomes`.")
-        of_loaded = "select genome, value from traits semi join store.proteins using (genome) where trait = $trait"
-        return dict(sorted(session.rows(of_loaded, trait=matches[0])))
+        return dict(sorted(session.rows("select genome, value from traits where trait = $trait", trait=matches[0])))
 
     def _by_words(self, values: dict[str, str]) -> dict[str, bool]:
         found = sorted(set(values.values()))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Trait(Labelled, OfRun, Query):
-    """The proteins of a focus genome, or the clusters, by how well they follow a trait.
+    """The proteins of a focus genome, the clusters or a presence matrix's genes, by how well they follow a trait.
 
     One row for each, best first. `score` is a log odds ratio, and like `p_value` it allows for shared ancestry;
     `q_value` allows for the number of tests too. The focus itself, and genomes with no label, are left out.
@@ -32,13 +32,23 @@ class Trait(Labelled, OfRun, Query):
 
     def _profiles(self, session: Session) -> tuple["ProfileMatrix", Sql, list[int]]:
         """The profiles, their (item, name, gene, description), and the partial ones. Those of clusters need no run."""
+        from famhouse.methods.profiles.matrix import cluster_profiles
+
+        if (
+            f"presence:{self.clusters}" in session.manifest.owners("presence_genomes")
+            and self.run is self.focus is None
+        ):
+            copies = session.arrow(
+                "select gene as cluster, genome, copies from presence where matrix = $name", name=self.clusters
+            )
+            profiles, items = cluster_profiles(copies, session.resources.memory)
+            names = "select item, cluster as name, null::varchar as gene, null::varchar as description from items"
+            return profiles, Sql(names).using(items=items), []
         try:
             source = find_source(session, self.run, self.focus, self.clusters)
         except NotRunError:
             if self.clusters is None or self.run is not None:
                 raise
-            from famhouse.methods.profiles.matrix import cluster_profiles
-
             run = current_run(session, "clusters", self.clusters)
             copies = session.arrow("from store.cluster_copies where run = $run", run=run)
             profiles, items = cluster_profiles(copies, session.resources.memory)

@@ -1,6 +1,6 @@
 """Alignments, the trees over them, and hierarchies of their members. Loads and runs both write these."""
 
-from sqlalchemy import ARRAY, Double, Integer, LargeBinary, Text
+from sqlalchemy import ARRAY, Boolean, Double, Integer, LargeBinary, Text
 
 from famhouse.schema.declare import column, key, table
 
@@ -86,4 +86,14 @@ table(
     column("seed", Text, "In a hierarchy's library, the member that it was built from."),
     column("hmm", LargeBinary, "The model in HMMER's binary format."),
     row_group=2048,
+)
+
+table(
+    "hmm_clans",
+    "How the overlapping hits of a loaded library are resolved, where its own tool has a rule.",
+    column("source", Text, "The source."),
+    key("library", Text, "The library's name."),
+    key("model", Text, "The model's name."),
+    column("clan", Text, "Its Pfam clan, or else itself. Only the hits of one clan compete."),
+    column("is_once", Boolean, "Whether a protein has the model once at most, as it has a KO."),
 )

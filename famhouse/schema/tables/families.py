@@ -145,3 +145,15 @@ table(
     column("novelty", Double, "The strength of the evidence for a new family, on the method's own scale."),
     column("is_novel", Boolean, "Whether the method flagged a new family."),
 )
+
+table(
+    "family_spans",
+    "The part of its model that each domain matches.",
+    key("run", Text, "The run."),
+    key("digest", BigInteger, "The sequence."),
+    key("start", Integer, "The domain's first residue."),
+    key("model", Text, "The name of the model that found it."),
+    column("model_start", Integer, "The first match state that it aligns to, from 1."),
+    column("model_stop", Integer, "The last."),
+    column("model_coverage", Double, "The share of the model's match states from the first of those to the last."),
+)

@@ -84,6 +84,7 @@ table(
     column("length", Integer, "Its number of residues."),
     column("digest", BigInteger, "The digest of its sequence."),
     column("is_uncharacterised", Boolean, "Whether its description names no function."),
+    column("gene_ids", ARRAY(Text), "The genes that code for it."),
 )
 
 table(

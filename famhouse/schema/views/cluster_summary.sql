@@ -1,5 +1,5 @@
 -- One row per run and cluster.
--- proteins: How many proteins it has.
+-- proteins: How many copies it has in all: a protein for each gene, as `gene_copies` counts them.
 -- genomes: How many genomes have it.
 -- genome_share: That as a share of the run's genomes.
 -- kind: `core` if every genome has it, `unique` if only one has, else `accessory`. Null if loaded members of no known genome leave that open.
@@ -24,11 +24,14 @@ totals as (
 ),
 
 counted as (
-    select run, cluster, count(*) as proteins, count(distinct genome) as genomes,
-        count(genome) = count(*) as is_placed,
+    select run, cluster, count(distinct genome) as genomes, count(genome) = count(*) as is_placed,
         mode(gene order by gene) as gene, mode(description order by description) as description
     from members
     group by run, cluster
+),
+
+sizes as (
+    select run, cluster, count(*) as proteins from store.member_genes group by run, cluster
 )
 
 select run, cluster, proteins, genomes, case when not may_be_more then genomes / total end as genome_share,
@@ -41,4 +44,5 @@ select run, cluster, proteins, genomes, case when not may_be_more then genomes /
     gene, description
 from counted
 join totals using (run)
+left join sizes using (run, cluster)
 where genomes > 0

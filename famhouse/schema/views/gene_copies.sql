@@ -2,7 +2,5 @@
 -- isoforms count once, and each locus of a repeated protein counts. Where the file names no gene, identical
 -- sequences count once.
 -- gene_id: The gene, as the file names it, or else the digest of the protein's sequence.
-select genome, protein, coalesce(gene_id, digest::varchar) as gene_id, locus_tag
-from store.proteins
-left join store.genes using (source, genome, protein)
-where not is_reference
+select genome, protein, unnest(gene_ids) as gene_id
+from store.genome_proteins

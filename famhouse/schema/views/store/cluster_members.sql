@@ -9,7 +9,10 @@ with links as (
 
 -- A file may spell a genome's name in its own way.
 spelt as (
-    select source, scope, min(genome) as spelling from links where scope <> '' group by source, scope
+    select source, scope, min(genome) as spelling
+    from (select source, scope, genome from links union all select source, name, genome from store.genome_aliases)
+    where scope <> ''
+    group by source, scope
 )
 
 select run, cluster, genome, protein, digest, version

@@ -1,0 +1,34 @@
+"""What the query and the figure of a gene's neighbours share."""
+
+from typing import Annotated
+
+from famhouse.core.options import Between, Command
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError
+from famhouse.lookup import find_protein
+from famhouse.store.session import Session
+
+
+class OfNeighbourhood(Command):
+    """A report on the genes around a protein's."""
+
+    protein: Annotated[str, "The protein: its identifier, accession, locus tag or gene symbol."]
+    genome: Annotated[str | None, "Its genome, if the name alone does not settle it."] = None
+    genes: Annotated[int, "How many genes on either side.", Between(1, 1000)] = 5
+    run: Annotated[str | None, "The clusters run. Default: the current one."] = None
+
+    def neighbourhoods(self, session: Session, run: str | None) -> tuple[str, str, Sql]:
+        """The genome and the protein, and the neighbourhoods of it and of the rest of its cluster in a run.
+
+        `is_own` marks the protein's own.
+        """
+        genome, protein = find_protein(session, self.protein, self.genome)
+        names = {"genome": genome, "protein": protein, "run": run, "genes": self.genes}
+        if not session.rows("from genes where genome = $genome and protein = $protein", **names):
+            raise DataError(f"no position is known for {protein}: load {genome} from GFF3 or GenBank, with --release")
+        anchors = Sql(
+            "select $genome as genome, $protein as protein union select genome, protein from clusters where run = $run "
+            "and cluster in (select cluster from clusters where run = $run and genome = $genome and protein = $protein)"
+        )
+        around = Sql.beside(__file__, "neighbourhoods").using(anchors=anchors)
+        return genome, protein, Sql.beside(__file__, "named_neighbours", **names).using(around=around)
