@@ -55,3 +55,60 @@ def bench_real_files(folder):
     ]:
         cost = _load(folder, *arguments)
         yield Figure(f"Loading {what}", cost.seconds, "s", detail=f"{cost.memory:.2f} GB")
+
+
+TRANSLATE = """
+import gzip, io
+from Bio import SeqIO
+for path in sys.argv[1:]:
+    features, _, dna = gzip.open(path, "rt").read().partition("##FASTA\\n")
+    contigs = SeqIO.to_dict(SeqIO.parse(io.StringIO(dna), "fasta"))
+    for cells in (line.split("\\t") for line in features.splitlines() if "\\tCDS\\t" in line):
+        tags = dict(pair.split("=", 1) for pair in cells[8].split(";"))
+        bases = contigs[cells[0]].seq[int(cells[3]) - 1 : int(cells[4])]
+        (bases.reverse_complement() if cells[6] == "-" else bases).translate(11)
+"""
+COPY = """
+import duckdb
+duckdb.execute(f"copy (from read_csv('{sys.argv[1]}')) to '{sys.argv[2]}' (format parquet, compression zstd)")
+"""
+
+
+def _fastest(folder, *arguments):
+    return min((_load(folder, *arguments) for _ in range(3)), key=lambda cost: cost.seconds)
+
+
+def bench_gff3(folder):
+    """Biopython has no reader of GFF3, so its side splits the lines itself."""
+    paths = sorted(DATA.glob("annotated/pneumococcus/*"))
+    peer = python(f"import sys\n{TRANSLATE}", *paths, repeat=3)
+    yield speed_up(
+        "Loading 15 pneumococci from GFF3",
+        _fastest(folder, "proteome", *paths),
+        peer,
+        "Biopython, parsing and translating alone,",
+        1,
+    )
+
+
+def bench_plain_table(folder):
+    table = cached("annotations_3.4M.tsv", lambda path: large_files.write_table(path, 101 * 10**6))
+    ours, peer = _fastest(folder, "annotations", table), python(f"import sys\n{COPY}", table, folder / "copy", repeat=3)
+    with table.open() as lines:
+        what = f"load annotations, {sum(1 for _ in lines) / 1e6:.1f} M rows, against a bare COPY to zstd Parquet"
+    detail = f"{ours.seconds:.2f} s and {ours.memory:.2f} GB; COPY {peer.seconds:.2f} s"
+    yield Figure(what, ours.seconds / peer.seconds, "x the time", must=3, at_most=True, detail=detail)
+
+
+def bench_small(folder):
+    paths = [folder / f"g{number}.faa" for number in range(6)]
+    for number, path in enumerate(paths):
+        path.write_text("".join(f">g{number}_{n}\nMKWLE{'F' * number}{'H' * n}\n" for n in range(20)))
+    yield Figure("Loading 20 proteins into a new warehouse", _fastest(folder, "proteome", paths[0]).seconds, "s")
+    later = min(famhouse(folder / "warehouse", "load", "proteome", path).seconds for path in paths[1:])
+    yield Figure("Loading 20 more", later, "s")
+
+
+def bench_presence(folder):
+    cost = _load(folder, "presence", DATA / "associations/kpn_spe_meropenem/gene_presence_absence.Rtab.gz")
+    yield Figure("load presence, 2,630 genomes of Klebsiella", cost.seconds, "s", detail=f"{cost.memory:.2f} GB")

@@ -5,6 +5,7 @@ genomes are the rows instead if the first heading says so, as `genome` or `sampl
 """
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,8 @@ class Matrix(NamedTuple):
     cells: NDArray[np.int32]
 
 
-def read_matrix(file: InputFile) -> Matrix:
+def read_matrix(file: InputFile, report: Callable[[int, str, str], None]) -> Matrix:
+    """A matrix. A row that repeats a name is `name#2`, and `report` is told its line."""
     if wide := find_wide(file):
         header, key, columns = wide
     else:
@@ -34,11 +36,13 @@ def read_matrix(file: InputFile) -> Matrix:
         columns = {at: name for at, name in enumerate(header.names) if at and name}
     first, stop = min(columns, default=0), max(columns, default=0) + 1
     is_run = len(columns) == stop - first
-    lines: dict[str, int] = {}
+    rows: list[str] = []
+    uses: Counter[str] = Counter()
     found = [np.zeros((3, 0), np.int32)]
     for line, cells in wide_rows(file, header, key):
-        if (name := cells[key].strip()) in lines:
-            raise file.error(line, f"{name} is listed twice: it is also at line {lines[name]}")
+        uses[name := cells[key].strip()] += 1
+        if uses[name] > 1:
+            report(line, "name used twice, numbered", name := f"{name}#{uses[name]}")
         texts = cells[first:stop] if is_run else [cells[at] for at in columns]
         # Nearly every row is single digits, which need not be read one at a time.
         if len(digits := "".join(texts)) == len(texts) and digits.isascii() and digits.isdecimal() and all(texts):
@@ -46,13 +50,13 @@ def read_matrix(file: InputFile) -> Matrix:
         else:
             counts = np.array([_copies(file, line, text.strip(), has_names=bool(wide)) for text in texts])
         (places,) = counts.nonzero()
-        found.append(np.array([np.full(len(places), len(lines)), places, counts[places]], np.int32))
-        lines[name] = line
-    if not lines or not columns:
+        found.append(np.array([np.full(len(places), len(rows)), places, counts[places]], np.int32))
+        rows.append(name)
+    if not rows or not columns:
         raise file.error(header.line, "the matrix needs a row for each gene and a column for each genome")
     if twice := [name for name, count in Counter(columns.values()).items() if count > 1]:
         raise file.error(header.line, f"the header has two columns called {twice[0]!r}")
-    rows, names, nonzero = list(lines), list(columns.values()), np.concatenate(found, axis=1)
+    names, nonzero = list(columns.values()), np.concatenate(found, axis=1)
     if column_name(header.names[key]) in _GENOMES:
         return Matrix(names, rows, nonzero[[1, 0, 2]])
     return Matrix(rows, names, nonzero)

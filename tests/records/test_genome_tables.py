@@ -115,7 +115,6 @@ def test_a_matrix_needs_no_proteomes(warehouse, tmp_path, text):
         ("clusters", "Gene\ta\tb\nx\t1\t0\ny\t1\t1\n", "load it with `load presence`"),
         ("clusters", "Gene,Non-unique Gene name,Annotation,a,b\nx,,,1,0\n", "load it with `load presence`"),
         ("presence", "Gene\ta\tb\nx\t1\t0\ny\tNA\t1\n", "line 3: 'NA' does not say whether"),
-        ("presence", "Gene\ta\tb\nx\t1\t0\nx\t0\t1\n", "line 3: x is listed twice"),
         ("presence", "Gene\ta\tb\nx\t1\t0\nz\t1\t0\ny\t1", "line 4: this row ends early"),
     ],
 )
@@ -138,7 +137,8 @@ def test_scoarys_example_finds_its_gene(warehouse):
 def test_a_real_matrix_is_what_pandas_reads(warehouse, file):
     warehouse.load("presence", TOOLS / file)
     cells = pd.read_csv(TOOLS / file, sep="\t", index_col=0).stack()
-    assert rows(warehouse, "select gene, genome from presence") == sorted(cells[cells > 0].index)
+    assert rows(warehouse, "select replace(gene, '#2', ''), genome from presence") == sorted(cells[cells > 0].index)
+    assert problems(warehouse) == [("name used twice, numbered", "COG_1#2")] * file.startswith("pyseer")
 
 
 @pytest.mark.shared

@@ -38,7 +38,7 @@ def test_eggnog_mapper_with_no_header(two, tmp_path, cells):
     "text",
     [
         "protein\tgo\tec\tko\na\tGO:0000001\t-\tK00001,K00002\nb\t\tEC:1.1.1.1\t\n",
-        "From,Entry,Gene Ontology (GO),EC number,KO\na,P00001,binding [GO:0000001],,K00001;K00002\n\nb,P00002,,1.1.1.1,",
+        "From,Entry,Gene Ontology (GO),EC number,KO\na,P00001,x [GO:0000001],,K00001;K00002\n\nb,P00002,,1.1.1.1,",
         "a\tGO:0000001\na\tK00001\tK00002\nc\nb\t1.1.1.1\n",
     ],
 )
@@ -51,7 +51,7 @@ def test_a_table_may_have_a_column_for_each_kind_or_no_header(two, tmp_path, tex
 @pytest.mark.parametrize(
     "text",
     [
-        "# gene name KO thrshld score E-value KO definition\n#--- --- ---\n* a    K00001  340.20  401.1  1.1e-120 alcohol"
+        "# gene name KO thrshld score E-value KO definition\n#--- --- ---\n* a    K00001  340.20  401.1  1.1e-120"
         " dehydrogenase\n  a    K00002  433.83   60.0   1e-17 other\n  b    K00003          22.5   0.01 no threshold\n",
         '#\tgene name\tKO\tthrshld\tscore\tE-value\t"KO definition"\n*\ta\tK00001\t340.20\t401.1\t0\t"x"\n'
         '\tb\tK00003\t\t22.5\t0.01\t"y"\n',
@@ -82,11 +82,14 @@ def test_a_clusterings_columns_fit_their_genomes(two, tmp_path):
 def test_domtblout_equals_biopython(warehouse, path):
     is_scan, right = "hmmscan" in path.name, []
     for query in SearchIO.parse(path, "hmmscan3-domtab" if is_scan else "hmmsearch3-domtab"):
-        for hit, hsp in ((hit, hsp) for hit in query for hsp in hit):
+        for hsp in query.hsps:
+            hit = query[hsp.hit_id]
             protein, model, (start, stop) = (query, hit, hsp.query_range) if is_scan else (hit, query, hsp.hit_range)
             right.append((protein.id, model.accession.partition(".")[0], start + 1, stop, hsp.evalue))
     warehouse.load("annotations", path)
-    assert rows(warehouse, "select name, signature, start, stop, evalue from store.domain_matches") == sorted(right)
+    assert rows(warehouse, "select name, signature, start, stop, evalue from store.domain_matches") == sorted(
+        right, key=repr
+    )
 
 
 @pytest.mark.shared
@@ -136,7 +139,7 @@ def test_real_orthofinder(warehouse):
 def test_real_roary_and_panaroo(warehouse):
     warehouse.load("proteome", *TOOLS.glob("roary/*.faa"))
     warehouse.load("clusters", TOOLS / "roary/genbank_gene_presence_absence.csv", name="plain")
-    assert (value(warehouse, "select count(*) from clusters"), problems(warehouse)) == (13, [])
+    assert (value(warehouse, "select count(*) from clusters"), problems(warehouse)) == (14, [])
     for name, file in [
         ("verbose", "roary/expected_group_statitics_verbose.csv"),
         ("p", "panaroo/TestSet1.gene_presence_absence.csv"),

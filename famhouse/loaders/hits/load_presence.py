@@ -1,3 +1,5 @@
+from functools import partial
+
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.loaders.loader import Load, NamedLoader
@@ -21,7 +23,7 @@ class LoadPresence(NamedLoader):
         source, name = self.declare(load, files := load.files())
         if load.session.rows("from runs where run = $name", name=name):
             raise UsageError(f"{name!r} is the name of a run or of loaded clusters: choose another --name")
-        genes, genomes, (gene, genome, copies) = read_matrix(files[0])
+        genes, genomes, (gene, genome, copies) = read_matrix(files[0], partial(load.problem, source, files[0]))
         named = pa.DictionaryArray.from_arrays
         load.write(
             "presence", pa.table({"gene": named(gene, genes), "name": named(genome, genomes), "copies": copies}), source
