@@ -53,7 +53,8 @@ def _rank(file: InputFile) -> tuple[bool, int, str]:
 
 def genomes_in(folder: Path, skip: Skip) -> list[Forms]:
     """The genomes in a folder and those below it. One whose file's name says nothing takes its folder's."""
-    files, others = [], []
+    files: list[Path] = []
+    others: list[Path] = []
     for path in walk(folder):
         if not path.exists():
             skip(InputFile(path, str(path)), "it is a link to a file that is not there")

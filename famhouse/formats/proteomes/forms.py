@@ -20,6 +20,7 @@ NO_GENES = (
     "these are nucleotide sequences with no genes: find them with a gene caller such as Prodigal or Bakta, "
     "or BRAKER for a eukaryote, and load its GFF3 or its proteins"
 )
+_DESCRIBING = ("line", "protein", "accession", "gene", "description", "taxid", "organism")
 NO_SEQUENCES = "it has genes but no sequences: give the genome's DNA or protein FASTA with it"
 
 
@@ -35,7 +36,7 @@ class Forms:
     @property
     def main(self) -> InputFile:
         """The file that gives the proteins, and the genome's name."""
-        return next(file for file in vars(self).values() if file)
+        return next(file for file in (self.proteins, self.genbank, self.gff, self.dna) if file)
 
     @property
     def used(self) -> list[InputFile]:
@@ -128,16 +129,14 @@ def _placed(proteins: Iterable[Protein], genes: list[Cds], file: InputFile, repo
     placed, strays = set(), []
     for protein in proteins:
         names = (protein.protein, protein.locus_tag, protein.accession, protein.protein.rpartition(".")[0])
-        fits = next((by_name[name] for name in names if name in by_name), [])
+        fits = next((by_name[name] for name in names if name and name in by_name), [])
         placed.update(fits)
         for at in fits:
             known = genes[at].protein
-            own = protein._replace(aliases=f"{protein.aliases or ''} {known.aliases or ''}", references=None)
-            # What describes the protein is the FASTA's, and what describes its locus is the annotation's.
-            locus = Protein._fields.index("gene_id")
-            yield Protein(*(a or b for a, b in zip(own[:locus], known, strict=False)), *known[locus:])._replace(
-                sequence=protein.sequence
-            )
+            # What describes the protein is the FASTA's, if that says. What describes its locus is the annotation's.
+            said = {name: value for name in _DESCRIBING if (value := getattr(protein, name))}
+            aliases = f"{protein.aliases or ''} {known.aliases or ''}"
+            yield known._replace(sequence=protein.sequence, aliases=aliases, **said)
         if not fits:
             strays.append(protein.protein)
             yield protein

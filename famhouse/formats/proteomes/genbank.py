@@ -60,6 +60,7 @@ def _cds(
     protein_id, locus_tag = tags.get("protein_id", ""), tags.get("locus_tag")
     name = without_database(protein_id) or locus_tag or fallback
     gene_id = re.search(r"GeneID:\d+", text)
+    start, stop, strand = span_of(segments, circumference) if segments else (None, None, None)
     protein = Protein(
         line,
         name,
@@ -73,7 +74,9 @@ def _cds(
         locus_tag or (gene_id[0] if gene_id else f"{contig} {line}"),
         locus_tag,
         contig,
-        *(span_of(segments, circumference) if segments else (None, None, None)),
+        start,
+        stop,
+        strand,
         circumference,
     )
     phase = {"2": 1, "3": 2}.get(tags.get("codon_start", ""), 0)

@@ -60,7 +60,7 @@ def parse_header(line: int, name: str, rest: str, sequence: str) -> Protein:
         organism, _, taxid = origin.partition(" OX=")
         description = description.strip() if "|" in name else _ENTRY_NAME.sub("", description.strip())
         return Protein(line, name, sequence, accession, gene or None, description or None, _taxid(taxid), organism)
-    fields = {"accession": accession} | _fields(name, rest, accession)
+    fields: dict[str, Any] = {"accession": accession} | _fields(name, rest, accession)
     if not accession and not fields.get("gene_id") and (isoform := _ISOFORM.fullmatch(name)):
         fields["gene_id"] = isoform[isoform.lastindex or 0]
     if (said := fields.get("description")) and (said in (name, fields.get("gene_id")) or said.lower() == said.upper()):
