@@ -28,6 +28,7 @@ _BY_ACCESSION = """
     select genome, protein from store.proteins where $name in (accession, split_part(accession, '.', 1))
     union select genome, protein from store.aliases where alias = $name
 """
+_STATE = "select analysis, version is null, is_stale from runs where run = $run"
 _TOO_LONG = "from store.proteins where genome = $genome and protein = $protein and length > $longest"
 _CLUSTERED = "from clusters where run = $run and genome = $genome and protein = $protein"
 _BY_GENE = "select genome, protein from store.proteins where lower(gene) = lower($name)"
@@ -61,10 +62,10 @@ class Question:
         for run in self.runs if self.genomes else ():
             if not (covered := session.column("select genome from store.coverage where run = $run", run=run)):
                 continue
-            ((analysis, is_loaded),) = session.rows(
-                "select analysis, version is null from runs where run = $run", run=run
-            )
+            ((analysis, is_loaded, is_stale),) = session.rows(_STATE, run=run)
             remedy = "load clusters that have it" if is_loaded else f"use `famhouse run {analysis}`"
+            if is_stale and not is_loaded:
+                remedy = "it is stale, so use `famhouse update`"
             for genome in sorted(self.genomes - set(covered)):
                 raise NotRunError(f"{run} does not cover {genome}: {remedy}")
             for genome, protein in sorted(self.proteins):
@@ -72,7 +73,11 @@ class Question:
                 if session.rows(_TOO_LONG, **names):
                     raise DataError(f"{protein} has over {MAX_LENGTH:,} residues, so {run} did not analyse it")
                 if (is_loaded or run in session.manifest.owners("clusters")) and not session.rows(_CLUSTERED, **names):
-                    remedy = remedy if is_loaded else f"use `famhouse run search`, then `famhouse run {analysis}`"
+                    remedy = (
+                        remedy
+                        if is_loaded or is_stale
+                        else f"use `famhouse run search`, then `famhouse run {analysis}`"
+                    )
                     raise NotRunError(f"{run} does not cover {protein} of {genome}: {remedy}")
 
 
@@ -144,6 +149,7 @@ def choose_run(session: Session, run: str, afresh: str | None = None) -> str:
     if not isinstance(question := session.question, Question) or run in question.runs:
         return run
     question.runs.append(run)
+    question.check(session)
     if not afresh or session.value("select stale_because from runs where run = $run", run=run) != [
         f"changed: {afresh}"
     ]:
@@ -153,5 +159,4 @@ def choose_run(session: Session, run: str, afresh: str | None = None) -> str:
                 raise NotRunError(f"{run} is stale, and the proteins that it read are gone: use `famhouse update`")
             if fresh_until < session.manifest.snapshot:
                 raise StaleRun(run, fresh_until)
-    question.check(session)
     return run

@@ -53,7 +53,7 @@ def test_a_kept_release_still_answers_for_a_run_that_was_stale_in_it(clustered, 
 @pytest.mark.parametrize("name", ["similar-genomes", "paralogues", "missing-clusters", "unique-clusters"])
 def test_a_genome_that_came_later_gets_a_message(clustered, simulated, name):
     clustered.load("proteome", simulated.proteomes[0], genome="later")
-    with pytest.raises(UsageError, match="clusters is stale until `famhouse update`"):
+    with pytest.raises(DataError, match="clusters does not cover later: it is stale, so use `famhouse update`"):
         clustered.query(name, genome="later")
 
 

@@ -81,9 +81,9 @@ def test_a_new_description_makes_nothing_stale(warehouse, tmp_path):
         "alignment", fasta(tmp_path / "f.afa", {f"{name} x": rows[name] for name in sorted(rows)[::-1]}), release="2"
     )
     assert warehouse.update(dry_run=True) == {}
+    picks = warehouse.query("representatives").rows()
     warehouse.load("alignment", fasta(tmp_path / "f.afa", family([5, 4])), release="3")
-    with pytest.raises(DataError, match="use `famhouse update`"):
-        warehouse.query("representatives")
+    assert warehouse.query("representatives").rows() == picks
     assert warehouse.update() == {run: ["changed: the family's rows"]}
     assert len(subgroups(warehouse, run)) == 9
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from famhouse.analyses.families.run_family_library import FamilyLibrary
@@ -14,7 +15,7 @@ class EvaluateFamilies(UsesHierarchy):
     """Withhold each member of a hierarchy in turn, and see whether each method finds its family."""
 
     methods: Annotated[
-        tuple[Literal["auto", "hybrid", "best-hmm", "best-hit"], ...], "The methods and baselines to test."
+        Sequence[Literal["auto", "hybrid", "best-hmm", "best-hit"]], "The methods and baselines to test."
     ] = ("auto", "hybrid", "best-hmm", "best-hit")
     weighting: Weighting = 0.0
     sample: Annotated[int, "Withhold only about so many members, if there are more.", Between(1)] = 20_000

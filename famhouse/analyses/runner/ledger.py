@@ -25,6 +25,8 @@ from famhouse.store.session import Session
 from famhouse.store.transaction import Transaction
 
 JSON_FIELDS = ("parameters", "inputs", "upstream", "programs", "queries")
+# The tables behind `store.protein_versions` and `store.run_versions` that a load or a repair changes.
+_KEPT = {"proteins", "genes", "past_genomes", "past_proteins"}
 NEW_METHOD = "the method has a new version"
 
 
@@ -142,9 +144,7 @@ def _keep_history(changes: Transaction, before: dict[str, Run], runs: dict[str, 
             fresh_until[name] = (
                 recorded[name] if name in recorded else oldest_basis(folder, session, runs[name].snapshot)
             )
-    if fresh_until != recorded or (
-        recorded and changes.changed_tables() & {"proteins", "past_genomes", "past_proteins"}
-    ):
+    if fresh_until != recorded or (recorded and changes.changed_tables() & _KEPT):
         for table, rows in past_rows(folder, session, fresh_until).items():
             changes.revise(table, changes.manifest.owners(table), [changes.stage(table, rows)])
     return any(

@@ -7,7 +7,6 @@ from typing import Annotated
 from famhouse.core.console import log
 from famhouse.core.options import Between, Command
 from famhouse.core.sql import Sql
-from famhouse.errors import DataError
 from famhouse.lookup import current_run
 from famhouse.store.session import Session
 
@@ -23,11 +22,7 @@ class OfSubgroups(Command):
 
     def grouped(self, session: Session) -> Sql:
         """The run's members, with their subgroups, rows and sequences."""
-        run = self.chosen_run(session)
-        rows = Sql.beside(__file__, "grouped_rows", run=run)
-        if session.value(rows.within("select bool_or(aligned is null) from {}")):
-            raise DataError(f"the alignment has changed since {run} ran: use `famhouse update`")
-        return rows
+        return Sql.beside(__file__, "grouped_rows", run=self.chosen_run(session))
 
 
 class Picks(OfSubgroups):
