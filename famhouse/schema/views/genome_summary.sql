@@ -16,21 +16,26 @@ with described as (
 ),
 
 copies as (
-    select run, cluster, genome, count(protein) as proteins
+    select genome, cluster, count(protein) as proteins
     from store.cluster_members
     where run in (select run from runs where is_current)
-    group by run, cluster, genome
+    group by genome, cluster
+),
+
+spread as (
+    select cluster, count(*) as genomes, count(*) = (select count(distinct genome) from copies) as is_core
+    from copies
+    group by cluster
 ),
 
 clustered as (
-    select genome, count(*) as clusters,
-        case when bool_and(genome_share is not null) then coalesce(sum(copies.proteins) filter (kind = 'core'), 0)::bigint end
-            as core_proteins,
-        coalesce(sum(copies.proteins) filter (kind = 'unique'), 0)::bigint as unique_proteins
+    select genome, count(*) as clusters, (select count(genome) = count(*) from copies) as is_placed,
+        coalesce(sum(proteins) filter (is_core), 0)::bigint as core_proteins,
+        coalesce(sum(proteins) filter (genomes = 1 and not is_core), 0)::bigint as unique_proteins
     from copies
-    join cluster_summary using (run, cluster)
+    join spread using (cluster)
     group by genome
-    having sum(copies.proteins) > 0
+    having sum(proteins) > 0
 ),
 
 classified as (
@@ -56,7 +61,11 @@ predicted as (
 select
     genome, taxid, species, domain, phylum, release, proteins, median_length,
     coalesce(uncharacterised, 0) as uncharacterised,
-    clusters, core_proteins, unique_proteins, with_domains, families,
+    clusters,
+    -- Loaded members of no known genome leave open which clusters are core or unique.
+    case when is_placed then core_proteins end as core_proteins,
+    case when is_placed then unique_proteins end as unique_proteins,
+    with_domains, families,
     coalesce(with_known_go, 0) as with_known_go,
     with_predicted_go
 from genomes
