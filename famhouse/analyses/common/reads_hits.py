@@ -15,6 +15,12 @@ from famhouse.methods.search.engines import ENGINES, MAX_EVALUE
 from famhouse.store.session import Session
 
 OURS = "search:"
+_ANY_CHANGE = """
+    select source from store.late_sequences where source = $source
+    union all
+    select source from store.links where source = $source and problem is not null and digest is not null
+    limit 1
+"""
 
 
 class ReadsHits(Step):
@@ -76,7 +82,9 @@ class ReadsHits(Step):
     def _check_sequences(self, session: Session) -> None:
         """Refuse an imported set that has missed a release, or whose cap on hits hides whole genomes."""
         scope, remedy = self.chosen(), "Use `famhouse run search`, or load a new release of the hits"
-        for genome, count in session.rows(Sql.beside(__file__, "outgrown", hit_set=self.hits).using(scope=scope)):
+        outgrown = Sql.beside(__file__, "outgrown", hit_set=self.hits).using(scope=scope)
+        # The quick question spares most runs a join of every protein.
+        for genome, count in session.rows(outgrown) if session.rows(_ANY_CHANGE, source=f"hits:{self.hits}") else ():
             raise DataError(
                 f"{genome} has {counted(count, 'sequence')} that came after the hit set {self.hits!r} was made, "
                 f"and would seem to have no relatives. {remedy}."

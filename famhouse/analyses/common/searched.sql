@@ -1,13 +1,13 @@
 -- The proteins of `scope` that a loaded hit set searched. Where most of a genome's proteins hit themselves, one
 -- that the set never names was not among the queries.
-with named as (
+with named as not materialized (
     select name, genome, digest from store.current_links where source = 'hits:' || $hit_set
 ),
 
 self_hits as (
     select genome, count(distinct digest) as found
-    from named
-    where name in (select query from store.imported_hits where source = 'hits:' || $hit_set and query = subject)
+    from (select distinct query as name from store.imported_hits where source = 'hits:' || $hit_set and query = subject)
+    join named using (name)
     group by genome
 ),
 
@@ -16,4 +16,4 @@ queried as (
 )
 
 from scope
-where genome not in (from queried) or digest in (select digest from named)
+anti join (from scope semi join queried using (genome) anti join named using (genome, digest)) using (genome, digest)
