@@ -163,10 +163,10 @@ class Load:
     def _spool_few(self, view: str, columns: dict[str, str], rows: list[Sequence[Any]]) -> int:
         """Through JSON, since importing Arrow, and with it pandas, takes longer than all the rest of a small load."""
         name = f"rows_{uuid.uuid4().hex}"
-        path, types = self.scratch / name, {key: kind.replace("string", "varchar") for key, kind in columns.items()}
-        path.write_text(json.dumps([dict(zip(columns, row, strict=True)) for row in rows], default=list))
-        options = f"columns = {types}, format = 'array', maximum_object_size = {path.stat().st_size + 1}"
-        self.session.keep(name, f"from read_json({pattern(path)}, {options}, hive_partitioning = false)")
+        path, types = self.scratch / name, {key: f"{kind}[]" for key, kind in columns.items()}
+        path.write_text(json.dumps(dict(zip(columns, zip(*rows, strict=True), strict=False)), default=list))
+        options = f"columns = {types}, maximum_object_size = {path.stat().st_size + 1}, hive_partitioning = false"
+        self.session.keep(name, f"select unnest(columns(*)) from read_json({pattern(path)}, {options})")
         self.session.execute(f"create or replace temp view {view} as from {name}")
         return len(rows)
 

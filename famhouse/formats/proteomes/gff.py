@@ -65,9 +65,9 @@ class Gff:
         with self.file.text() as text:
             for number, row in enumerate(text, 1):
                 if row.startswith((">", "##FASTA")):
-                    for record in re.split(r"(?:^|\n)>", row + text.read())[1:]:
+                    for record in f"\n{row}{text.read()}".split("\n>")[1:]:
                         header, _, bases = record.partition("\n")
-                        self.dna["".join(header.split()[:1])] = "".join(bases.split())
+                        self.dna["".join(header.split()[:1])] = bases.replace("\n", "").replace(" ", "").replace("\t", "")
                     return
                 if row.startswith("#"):
                     if found := re.match(r"##sequence-region\s+(\S+)\s+\d+\s+(\d+)", row):

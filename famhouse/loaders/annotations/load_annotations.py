@@ -4,7 +4,7 @@ from famhouse.core.sql import Sql
 from famhouse.formats import annotations
 from famhouse.formats.annotations.eggnog import read_eggnog
 from famhouse.formats.annotations.hmmer import read_domtblout, read_kofamscan
-from famhouse.formats.annotations.layout import layout_of, tabbed_lines
+from famhouse.formats.annotations.layout import Layout, layout_of, tabbed_lines
 from famhouse.formats.annotations.plain import read_headerless
 from famhouse.formats.files import InputFile
 from famhouse.loaders.annotations.plain_table import plain_rows
@@ -32,7 +32,18 @@ class LoadAnnotations(Loader):
         session = load.session
         session.execute(Sql.beside(__file__, "new_annotations"))
         for source, file in load.each_source(None, load.files()):
-            session.keep("file_rows", self._rows(load, source, file))
+            if (layout := layout_of(file)).format == "plain":
+                whole, sample = plain_rows(load, source, file)
+                session.keep("file_rows", sample.within("select *, null::varchar as fault, true as is_sample from {}"))
+                scoped = "select * exclude (genome), coalesce(genome, $scope) as scope, $source as source from {}"
+                whole = whole.within(scoped, scope=self.genome or "", source=source)
+                # Rows that other files of the source may repeat must be compared with theirs.
+                if len(load.sources[source].files) == 1:
+                    load.write("annotations", whole, source)
+                else:
+                    session.execute(whole.within("insert into new_annotations by name {}"))
+            else:
+                session.keep("file_rows", self._rows(load, source, file, layout))
             for line, cause in session.rows(Sql.beside(__file__, "annotation_refusals")):
                 raise file.error(line, cause)
             rows = "select *, $source as source, $file as file, coalesce(genome, $scope) as scope from file_rows"
@@ -47,15 +58,13 @@ class LoadAnnotations(Loader):
         load.write("mentions", Sql.beside(__file__, "annotation_mentions"))
         load.write_term_mentions(Sql("select source, term, file, line from new_annotations where kind = 'go'"))
 
-    def _rows(self, load: Load, source: str, file: InputFile) -> Sql:
+    def _rows(self, load: Load, source: str, file: InputFile, layout: Layout) -> Sql:
         """A file's annotations, each with its `fault` if it has one."""
-        format, first_line, delimiter = layout_of(file)
+        format, first_line, delimiter = layout
         keep_matches = (
             "insert into new_matches by name select $source as source, name, $scope as scope, library, signature, "
             "start, stop, evalue, digest from {}"
         )
-        if format == "plain":
-            return plain_rows(load, source, file).within("select *, null::varchar as fault from {}")
         if format in _READERS:
             load.spool("table_rows", _ANNOTATION, _READERS[format](file))
             return Sql(f"select *, {_NO_MORE} from table_rows")

@@ -14,11 +14,16 @@ from famhouse.formats.tables import Header, column_name, read_rows
 from famhouse.loaders.loader import Load
 from famhouse.store.manifest import pattern
 
-_MEANING = dict.fromkeys(["cell", "said", "kind", "term", "evidence"], "string") | {"is_negated": "bool"}
+_STATEMENT = dict.fromkeys(["cell", "kind_cell", "evidence_cell", "qualifier_cell"], "string") | {"meaning": "int64"}
+_MEANING = dict.fromkeys(["kind", "term", "evidence"], "string") | {"is_negated": "bool"}
+_MEANING |= {"meaning": "int64", "line": "int64"}
 
 
-def plain_rows(load: Load, source: str, file: InputFile) -> Sql:
-    """The table's rows of (line, name, genome, kind, term, evidence, is_negated)."""
+def plain_rows(load: Load, source: str, file: InputFile) -> tuple[Sql, Sql]:
+    """The table's distinct rows of (name, genome, kind, term, evidence, is_negated), and a sample of them.
+
+    The sample has each name and each term with the `line` that it first stands on.
+    """
     header, session = plain_header(file), load.session
     assert header, "`layout_of` has found one"
     for name in header.names:
@@ -26,33 +31,46 @@ def plain_rows(load: Load, source: str, file: InputFile) -> Sql:
             load.problem(source, file, header.line, "column not read", name)
     if not _read_quickly(load, file, header):
         columns = {"line": "int64"} | {f"c{at}": "string" for at in range(len(header.names))}
-        rows = ((line, *cells[: len(header.names)]) for line, cells in read_rows(file, header))
-        load.spool("cells", columns, rows)
+        load.spool("cells", columns, ((line, *cells[: len(header.names)]) for line, cells in read_rows(file, header)))
     cell = dict.fromkeys(DESCRIBING, "''") | {name: f"c{at}" for at, name in enumerate(header.names)}
-    said = " || chr(31) || ".join(cell[name] for name in ("kind", "evidence", "qualifier"))
+    meanings: dict[tuple[str, str, str | None, bool], tuple[int, int]] = {}
     parts = []
-    for at, heading in enumerate(header.names):
-        if heading != "term" and heading not in KINDS:
-            continue
-        meanings = []
-        for text, how, line in session.rows(f"select c{at}, {said}, min(line) from cells group by all order by 3"):
-            kind, evidence, qualifier = map(str.strip, how.split("\x1f"))
-            if (terms := terms_under(heading, column_name(kind), text.strip())) is None:
+    for heading in [name for name in header.names if name == "term" or name in KINDS]:
+        said = dict(zip(_STATEMENT, map(cell.get, (heading, "kind", "evidence", "qualifier")), strict=False))
+        statements = []
+        for *texts, line in session.rows(
+            f"select {', '.join(map(str, said.values()))}, min(line) from cells group by all order by 5"
+        ):
+            text, kind, evidence, qualifier = map(str.strip, texts)
+            if (terms := terms_under(heading, column_name(kind), text)) is None:
                 raise file.error(line, f"the kind of the term {text!r} is not plain: add a column `kind`")
-            is_negated = bool(re.search(r"\bnot\b", qualifier, re.I))
+            is_negated = bool(qualifier and re.search(r"\bnot\b", qualifier, re.I))
             for its_kind, term in terms:
-                has_evidence = evidence.lower() not in NOTHING and (heading == "term" or its_kind == "go")
-                meanings.append((text, how, its_kind, term, evidence if has_evidence else None, is_negated))
-        load.spool(f"meanings_{at}", _MEANING, meanings)
+                code = None if evidence.lower() in NOTHING or (heading != "term" and its_kind != "go") else evidence
+                meaning = (its_kind, term, code.upper() if code and its_kind == "go" else code, is_negated)
+                statements.append((*texts, meanings.setdefault(meaning, (len(meanings), line))[0]))
+        load.spool(view := f"statements_{cell[heading]}", _STATEMENT, statements)
+        same = " and ".join(f"{name} = {column}" for name, column in said.items() if column != "''")
         parts.append(
-            f"select line, {cell['protein']} as name, nullif({cell['genome']}, '') as genome, kind, term, evidence, "
-            f"is_negated from cells join meanings_{at} on cell = c{at} and said = {said}"
+            f"select line, {cell['protein']} as name, {cell['genome']} as genome, meaning "
+            f"from cells join {view} on {same}"
         )
-    return Sql(" union all ".join(parts))
+    load.spool("meanings", _MEANING, ((*meaning, *first) for meaning, first in meanings.items()))
+    session.keep("proteins_said", Sql.beside(__file__, "grouped_statements").using(said=Sql(" union all ".join(parts))))
+    rows = "select name, genome, kind, term, evidence, is_negated from {} join meanings using (meaning)"
+    names = "select line, name, genome from proteins_said"
+    # Any name will do for a term: this one is at its own first line already.
+    terms_sample = (
+        "select * exclude (meaning) from meanings, (select name, genome from proteins_said order by line limit 1)"
+    )
+    return (
+        Sql("select name, genome, unnest(meanings) as meaning from proteins_said").within(rows),
+        Sql(f"{names} union all by name {terms_sample}"),
+    )
 
 
 def _read_quickly(load: Load, file: InputFile, header: Header) -> bool:
-    """Let DuckDB read the rows as `cells`, if each is a whole line and no name has blanks around it."""
+    """Let DuckDB read the rows as `cells`, if each is one whole line."""
     path, columns = file.uncompressed(load.scratch), {f"c{at}": "varchar" for at in range(len(header.names))}
     options = (
         f"columns = {columns}, force_not_null = {list(columns)}, skip = {header.line}, header = false, "
@@ -67,11 +85,6 @@ def _read_quickly(load: Load, file: InputFile, header: Header) -> bool:
         load.session.keep("rows_read", f"from read_csv({pattern(path)}, {options})")
     except (duckdb.InvalidInputException, duckdb.ConversionException):
         return False
-    names = " or ".join(
-        f"c{at} <> trim(c{at})" for at, name in enumerate(header.names) if name in ("protein", "genome")
-    )
-    count, odd = load.session.rows(f"select count(*), count(*) filter ({names}) from rows_read")[0]
-    load.session.execute(
-        f"create or replace temp view cells as select rowid + {header.line + 1} as line, * from rows_read"
-    )
-    return bool(count == lines - header.line and not odd)
+    numbered = f"select rowid + {header.line + 1} as line, * from rows_read"
+    load.session.execute(f"create or replace temp view cells as {numbered}")
+    return bool(load.session.value("select count(*) from rows_read") == lines - header.line)
