@@ -146,7 +146,8 @@ def apply(load: Load, checksums: dict[Path, str], changes: Transaction) -> Loade
         if staged.table not in INCIDENTAL | {"organisms"}:
             rows[staged.table] += sum(staged.owners.get(id, 0) for id in ids)
     problems = "select problem, count(*) from load_problems where source in (select unnest($ids)) group by 1"
-    return Loaded(ids, unchanged, dict(+rows), dict(sorted(session.rows(problems, ids=ids))))
+    is_plain = all(s.table in ("proteins", "sequences", "organisms", "genes") or not s.owners for s in load.staged)
+    return Loaded(ids, unchanged, dict(+rows), {} if is_plain else dict(sorted(session.rows(problems, ids=ids))))
 
 
 def _is_read_again(load: Load, source: Source, checksums: dict[Path, str]) -> bool:

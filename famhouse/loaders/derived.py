@@ -3,9 +3,9 @@
 They are brought up to date inside each load and removal, so the order of loading makes no difference.
 """
 
+from famhouse.core.console import counted, log
 from famhouse.errors import UsageError
 from famhouse.loaders.alignments.members import refresh_members
-from famhouse.loaders.annotations.load_ontology import warn_of_stale_terms
 from famhouse.loaders.identifiers.genomes import refresh_genome_aliases
 from famhouse.loaders.identifiers.resolve import refresh_links
 from famhouse.loaders.proteins.entries import refresh_entries
@@ -42,3 +42,12 @@ def check_names(changes: Transaction) -> None:
             raise UsageError(
                 f"{' and '.join(sorted(sources))} would both give the {NAMES[table]} {name!r}: choose another --name"
             )
+
+
+def warn_of_stale_terms(changes: Transaction) -> None:
+    """Say so if a change of ontology leaves out annotations that were loaded before it."""
+    if "terms" in changes.changed_tables():
+        for source, count in changes.session.rows(
+            "select source, count(*) from store.stale_terms group by 1 order by 1"
+        ):
+            log.warning(f"{source} uses {counted(count, 'GO term')} that the ontology does not: see load_problems")

@@ -11,15 +11,15 @@ from dataclasses import dataclass, replace
 
 from famhouse.formats.fasta import read_fasta
 from famhouse.formats.files import InputFile
-from famhouse.formats.proteomes.genbank import GENBANK, read_genbank
 from famhouse.formats.proteomes.genes import Cds, Protein, Report, translate
-from famhouse.formats.proteomes.gff import GFF, Gff
 from famhouse.formats.proteomes.headers import parse_header
 
 NO_GENES = (
     "these are nucleotide sequences with no genes: find them with a gene caller such as Prodigal or Bakta, "
     "or BRAKER for a eukaryote, and load its GFF3 or its proteins"
 )
+_GFF = re.compile(r"^##gff-version|^[^\t\n]+\t[^\t\n]*\t\w+\t<?\d+\t>?\d+>?\t[^\t\n]*\t[-+.?]\t[012.]\t", re.M)
+_GENBANK = re.compile(r"^LOCUS {2}", re.M)
 _DESCRIBING = ("line", "protein", "accession", "gene", "description", "taxid", "organism")
 NO_SEQUENCES = "it has genes but no sequences: give the genome's DNA or protein FASTA with it"
 
@@ -70,8 +70,8 @@ def form_of(file: InputFile) -> str:
     head = file.head()
     if head.startswith("ID   "):
         raise file.error(1, "this is a flat file of UniProt or EMBL, not FASTA: for UniProt's, use `load uniprot`")
-    if not head.startswith(">") and (GENBANK.search(head) or GFF.search(head)):
-        return "genbank" if GENBANK.search(head) else "gff"
+    if not head.startswith(">") and (_GENBANK.search(head) or _GFF.search(head)):
+        return "genbank" if _GENBANK.search(head) else "gff"
     letters = "".join(re.sub(r"(?m)^[>;#].*", "", head).split()).upper().encode()
     others = letters.translate(None, b"ACGTUN")
     is_dna = len(letters) >= 20 and 10 * len(others) <= len(letters) and not others.translate(None, b"RYKMSWBDHVX-")
@@ -80,13 +80,17 @@ def form_of(file: InputFile) -> str:
 
 def read_proteome(forms: Forms, code: int | None, report: Report) -> Iterator[Protein]:
     """A genome's proteins, each once for every locus that it has. `code` overrides the files' genetic code."""
-    main, annotation = forms.main, forms.used[-1] if forms.proteins else forms.main
+    main = forms.main
+    proteins = (parse_header(*record) for record in read_fasta(main)) if forms.proteins else iter(())
+    if forms.used == [forms.proteins]:
+        return proteins
+    from famhouse.formats.proteomes.genbank import read_genbank
+    from famhouse.formats.proteomes.gff import Gff
+
     if forms.proteins:
-        proteins = (parse_header(*record) for record in read_fasta(main))
-        if annotation is main:
-            return proteins
-        genes = Gff(annotation).genes if forms.gff else read_genbank(annotation, code, report)
-        return _placed(proteins, list(genes), annotation, report)
+        annotation = forms.used[1]
+        genes = Gff(annotation).genes if forms.gff else list(read_genbank(annotation, code, report))
+        return _placed(proteins, genes, annotation, report)
     if forms.genbank:
         return _coding(main, read_genbank(main, code, report), report)
     if not forms.gff or not (gff := Gff(main)).genes:

@@ -11,7 +11,6 @@ from famhouse.formats.files import InputFile
 from famhouse.formats.proteomes.genes import Cds, Protein, Report, Segment, span_of, translate, without_database
 from famhouse.formats.proteomes.headers import accession_of
 
-GENBANK = re.compile(r"^LOCUS {2}", re.M)
 _LOCUS = re.compile(r"^LOCUS +(\S+)(.*)", re.M)
 _CLOSING = re.compile(r"\n//")
 _CDS = re.compile(r"\n {5}CDS {2}.*(?:\n(?: {21}.*| *$))*", re.M)

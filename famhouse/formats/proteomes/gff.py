@@ -17,7 +17,6 @@ from famhouse.formats.files import InputFile
 from famhouse.formats.proteomes.genes import Cds, Protein, Segment, span_of, unwrapped, without_database
 from famhouse.formats.proteomes.headers import accession_of
 
-GFF = re.compile(r"^##gff-version|^[^\t\n]+\t[^\t\n]*\t\w+\t<?\d+\t>?\d+>?\t[^\t\n]*\t[-+.?]\t[012.]\t", re.M)
 _NO_PARENTS = {"exon", "intron", "five_prime_UTR", "three_prime_UTR", "start_codon", "stop_codon", "match_part"}
 _PREFIX = re.compile(r"^(?:(?:CDS|cds|transcript|gene):|(?:cds|rna|gene)-)")
 _GTF = re.compile(r'(\w+) "([^"]*)"')
@@ -67,7 +66,9 @@ class Gff:
                 if row.startswith((">", "##FASTA")):
                     for record in f"\n{row}{text.read()}".split("\n>")[1:]:
                         header, _, bases = record.partition("\n")
-                        self.dna["".join(header.split()[:1])] = bases.replace("\n", "").replace(" ", "").replace("\t", "")
+                        self.dna["".join(header.split()[:1])] = (
+                            bases.replace("\n", "").replace(" ", "").replace("\t", "")
+                        )
                     return
                 if row.startswith("#"):
                     if found := re.match(r"##sequence-region\s+(\S+)\s+\d+\s+(\d+)", row):

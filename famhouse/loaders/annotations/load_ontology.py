@@ -1,14 +1,9 @@
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
-from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
 from famhouse.formats.term_lists import read_vocabulary
 from famhouse.formats.vocabulary import Vocabulary
 from famhouse.loaders.loader import Load, Loader
-
-if TYPE_CHECKING:
-    from famhouse.store.transaction import Transaction
 
 
 class LoadOntology(Loader):
@@ -50,12 +45,3 @@ def _write(load: Load, source: str, vocabulary: Vocabulary) -> None:
     load.write("term_ancestors", Sql(f"select *, list_contains(parents, ancestor) as is_parent from ({pairs})"), source)
     for term, parent in vocabulary.missing_parents():
         load.problem(source, vocabulary.file, term.line, "parent is not in the file", parent)
-
-
-def warn_of_stale_terms(changes: "Transaction") -> None:
-    """Say so if a change of ontology leaves out annotations that were loaded before it."""
-    if "terms" in changes.changed_tables():
-        for source, count in changes.session.rows(
-            "select source, count(*) from store.stale_terms group by 1 order by 1"
-        ):
-            log.warning(f"{source} uses {counted(count, 'GO term')} that the ontology does not: see load_problems")

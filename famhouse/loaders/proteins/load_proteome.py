@@ -51,13 +51,18 @@ class LoadProteome(ProteinLoader):
         load.session.keep("loci", proteins.within("select * exclude (sequence, mended) from {}"))
         # A RefSeq protein stands at every locus that codes for it.
         load.write("proteins", Sql("from loci qualify serial = min(serial) over (partition by genome, protein)"))
-        load.write("genes", Sql.beside(__file__, "genes"))
-        load.write("protein_aliases", Sql.beside(__file__, "aliases"))
-        if load.session.rows("from loci where \"references\" <> '' limit 1"):
+        # Planning these takes longer than all the rest of a small load, and a plain FASTA needs none of them.
+        ((has_genes, has_aliases, has_references, has_twins),) = load.session.rows(Sql.beside(__file__, "extras"))
+        if has_genes:
+            load.write("genes", Sql.beside(__file__, "genes"))
+        if has_aliases:
+            load.write("protein_aliases", Sql.beside(__file__, "aliases"))
+        if has_references:
             load.session.keep("terms_given", Sql.beside(__file__, "cross_references"))
             load.write("annotations", Sql("select distinct * exclude (file, line) from terms_given order by all"))
             load.write_term_mentions(Sql("from terms_given where kind = 'go'"))
-        load.write("problems", Sql.beside(__file__, "doubled"))
+        if has_twins:
+            load.write("problems", Sql.beside(__file__, "doubled"))
 
     def _spool(self, load: Load, genomes: list[Forms], sources: list[str]) -> Sql:
         serials = count()
