@@ -12,7 +12,7 @@ mcl            a line of names per cluster; the clusters are numbered from 1
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from famhouse.formats.files import InputFile, data_lines, matching_lines
@@ -104,12 +104,13 @@ def wide_rows(file: InputFile, header: Header, key: int) -> Iterator[tuple[int, 
     """The numbered rows of a table with a column per genome. Column `key` names them."""
     width = len(header.names)
     with file.text() as text:
-        for number, line in enumerate(islice(text, header.line, None), header.line + 1):
-            cells = (
-                next(csv.reader([line], delimiter=header.delimiter), [])
-                if '"' in line
-                else line.rstrip("\n").split(header.delimiter)
-            )
+        lines = enumerate(islice(text, header.line, None), header.line + 1)
+        for number, line in lines:
+            if '"' in line:
+                # A quoted cell may run over several lines.
+                cells = next(csv.reader(chain([line], (more for _, more in lines)), delimiter=header.delimiter))
+            else:
+                cells = line.rstrip("\n").split(header.delimiter)
             if not any(map(str.strip, cells)):
                 continue
             if len(cells) < width and not line.endswith("\n"):

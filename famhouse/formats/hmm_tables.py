@@ -47,7 +47,7 @@ class HmmTables:
         elif find_header(file, ["model", "threshold"], _SYNONYMS):
             self.is_kofam |= bool(re.search(r"\bknum\b", head, re.I))
             for line, row in read_table(file, ["model", "threshold"], _SYNONYMS, by_program=self.is_kofam):
-                self._add_row(file, line, row)
+                self._add_row(file, line, {name: cell.strip('"') for name, cell in row.items()})
         else:
             return False
         return True
@@ -56,7 +56,7 @@ class HmmTables:
         def bits(cell: str) -> float | None:
             if cell.lower() in MISSING | {"-"}:
                 return None
-            if not re.fullmatch(r"-?\d+([.,]\d*)?", cell):
+            if not re.fullmatch(r"-?\d+([.,]\d*)?([eE][-+]?0?\d)?", cell):
                 raise file.error(line, f"the threshold {cell!r} is not a bit score")
             return float(cell.replace(",", "."))
 

@@ -1,9 +1,10 @@
 """Gene-by-genome matrices: `.Rtab`, OrthoFinder's GeneCount, or Roary's and Panaroo's CSV.
 
-A cell is a count, true or false, or the names of the genome's copies, which are counted. A blank is none. The
-genomes are the rows instead if the first heading says so, as `genome` or `sample` does.
+A cell is a count, true or false, or the names of the genome's copies, which are counted. A blank is none,
+unless the matrix also has zeros. The genomes are the rows instead if the first heading says so, as `genome` or `sample` does.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -38,9 +39,13 @@ def read_matrix(file: InputFile, report: Callable[[int, str, str], None]) -> Mat
     is_run = len(columns) == stop - first
     rows: list[str] = []
     uses: Counter[str] = Counter()
+    blank, has_zeros = 0, False
     found = [np.zeros((3, 0), np.int32)]
     for line, cells in wide_rows(file, header, key):
-        uses[name := cells[key].strip()] += 1
+        if (name := cells[key].strip()).lower() in ("total", "sum"):
+            report(line, "row of sums, left out", name)
+            continue
+        uses[name] += 1
         if uses[name] > 1:
             report(line, "name used twice, numbered", name := f"{name}#{uses[name]}")
         texts = cells[first:stop] if is_run else [cells[at] for at in columns]
@@ -49,11 +54,17 @@ def read_matrix(file: InputFile, report: Callable[[int, str, str], None]) -> Mat
             counts = np.frombuffer(digits.encode(), np.uint8) - np.int32(ord("0"))
         else:
             counts = np.array([_copies(file, line, text.strip(), has_names=bool(wide)) for text in texts])
+            blank = blank or ("" in texts and line)
+        has_zeros = has_zeros or "0" in texts
+        if blank and has_zeros:
+            raise file.error(blank, "a blank among 0s and 1s may be absent or not measured: write 0, or drop the row")
         (places,) = counts.nonzero()
         found.append(np.array([np.full(len(places), len(rows)), places, counts[places]], np.int32))
         rows.append(name)
     if not rows or not columns:
         raise file.error(header.line, "the matrix needs a row for each gene and a column for each genome")
+    if uses.keys() <= {"0", "1"}:
+        raise file.error(header.line, "the first column should name the genes")
     if twice := [name for name, count in Counter(columns.values()).items() if count > 1]:
         raise file.error(header.line, f"the header has two columns called {twice[0]!r}")
     names, nonzero = list(columns.values()), np.concatenate(found, axis=1)
@@ -65,8 +76,8 @@ def read_matrix(file: InputFile, report: Callable[[int, str, str], None]) -> Mat
 def _copies(file: InputFile, line: int, text: str, *, has_names: bool) -> int:
     if (word := text.lower()) in _WORDS:
         return _WORDS[word]
-    if (number := word.removesuffix(".0").removesuffix(",0")).isdecimal() and len(number) < 7:
-        return int(number)
+    if re.fullmatch(r"[0-9]{1,6}([.,]0*)?(e\+?0+)?", word):
+        return int(re.split("[.,e]", word)[0])
     if word in MISSING or not has_names:
         raise file.error(line, f"{text[:40]!r} does not say whether a genome has the gene: write 1 or 0, or a count")
     return len(names_in(text))

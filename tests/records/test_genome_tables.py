@@ -69,6 +69,7 @@ def test_rows_reach_their_genomes_in_either_order_and_the_rest_are_named(warehou
         "samples\ttet\na\t1\nb\t0\n",
         "My strains, 2024\n\nStrain;Tet\na;1\nb;0\n",
         '"tet"\n"a"\t1\n"b"\t0\n',
+        "tet,Isolate\n1,a\n0,b\n",
         ",Isolate,tet\n0,a,1\n1,b,0\n",
         "Results,\nLab number,tet\na,1\nb,0",
     ],
@@ -99,7 +100,8 @@ def test_a_dash_is_not_measured_unless_it_stands_against_a_plus(warehouse, tmp_p
     [
         "Gene\ta\tb\tc\nx\t1\t0\t0\ny\t2\t1\t0\n",
         "Orthogroup\ta\tb\tc\tTotal\nx\t1\t0\t0\t1\ny\t2\t1\t0\t3\n",
-        'Gene,Non-unique Gene name,Annotation,a,b,c\nx,,"a, b",a_1,,\ny,,,a_2;a_3,0_refound_1,\n',
+        'Gene,Non-unique Gene name,Annotation,a,b,c\nx,,"a,\nb",a_1,,\ny,,,a_2;a_3,0_refound_1,\n',
+        "Gene,a,b,c\nx,1,0,0\ny,2e0,1,0\nTotal,3,1,0\n",
         "sample;x;y\na;TRUE;2.0\nb;FALSE;1\nc;0;0\n",
     ],
 )
@@ -115,6 +117,8 @@ def test_a_matrix_needs_no_proteomes(warehouse, tmp_path, text):
         ("clusters", "Gene\ta\tb\nx\t1\t0\ny\t1\t1\n", "load it with `load presence`"),
         ("clusters", "Gene,Non-unique Gene name,Annotation,a,b\nx,,,1,0\n", "load it with `load presence`"),
         ("presence", "Gene\ta\tb\nx\t1\t0\ny\tNA\t1\n", "line 3: 'NA' does not say whether"),
+        ("presence", "Gene\ta\tb\nx\t1\t0\ny\t\t1\n", "line 3: a blank among 0s"),
+        ("presence", "a\tb\tc\n1\t1\t0\n0\t0\t1\n", "the first column should name the genes"),
         ("presence", "Gene\ta\tb\nx\t1\t0\nz\t1\t0\ny\t1", "line 4: this row ends early"),
     ],
 )

@@ -44,10 +44,10 @@ def read_eggnog(file: InputFile) -> Iterator[Annotation]:
         return (kind == "ko" and terms_in(cell)) or terms_in(cell, kind) or []
 
     for line, cells in read_rows(file, header, by_program=True):
-        if not cells[query].startswith("#"):
+        if not (name := cells[query].strip('"')).startswith("#"):
             for at, its_kind in columns:
                 for kind, term in terms(its_kind, cells[at].strip('"')):
-                    yield line, cells[query], kind, term, "IEA" if kind == "go" else None
+                    yield line, name, kind, term, "IEA" if kind == "go" else None
 
 
 def _header(file: InputFile) -> Header:

@@ -86,16 +86,9 @@ def _header(file: InputFile) -> Header:
         raise file.error(
             line, "found no header: put a line above the rows that names the columns, such as genome and a trait"
         )
-    # A data frame's row numbers may come first.
-    key = (
-        next((name for name in GENOME_HEADINGS if name in others), None)
-        if _is_numbered(file, line, delimiter)
-        else None
-    )
-    names = ["" if key else "genome", *("genome" if name == key else name for name in others)]
+    # The first column may be a data frame's row numbers, or a trait.
+    cells = [row.partition(delimiter)[0].strip('" ').lower() for row in file.head().splitlines()[line : line + 20]]
+    is_value = first not in GENOME_HEADINGS and all(map(_VALUE.fullmatch, cells))
+    key = next((name for name in GENOME_HEADINGS if name in others and is_value), None)
+    names = [first if key else "genome", *("genome" if name == key else name for name in others)]
     return checked_header(file, Header(line, delimiter, names), SYNONYMS)
-
-
-def _is_numbered(file: InputFile, line: int, delimiter: str) -> bool:
-    firsts = [row.partition(delimiter)[0].strip('"') for row in file.head().split("\n")[line : line + 2]]
-    return firsts in (["0", "1"], ["1", "2"])
