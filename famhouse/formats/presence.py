@@ -1,7 +1,7 @@
 """Gene-by-genome matrices: `.Rtab`, OrthoFinder's GeneCount, or Roary's and Panaroo's CSV.
 
-A cell is a count, true or false, or the names of the genome's copies, which are counted. A blank is none,
-unless the matrix also has zeros. The genomes are the rows instead if the first heading says so, as `genome` or `sample` does.
+A cell is a count, true or false, or the names of the genome's copies, which are counted. A blank is none, unless
+the matrix also has zeros. The genomes are the rows instead if the first heading is such as `genome` or `sample`.
 """
 
 import re
