@@ -18,7 +18,8 @@ _MEMBERS = """
     from clusters join store.genome_proteins using (genome, protein) where run = $run and cluster = $cluster
 """
 _FACTS = f"""
-    select count(*) as proteins, count(distinct genome) as genomes, mode(gene order by gene) as commonest_gene,
+    select (select count(*) from store.member_genes where run = $run and cluster = $cluster) as proteins,
+        count(distinct genome) as genomes, mode(gene order by gene) as commonest_gene,
         median(length) as median_length, count(*) filter (is_uncharacterised) as uncharacterised,
         mode(description order by description) filter (not is_uncharacterised) as description, $run as run
     from ({_MEMBERS})

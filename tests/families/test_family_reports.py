@@ -8,6 +8,7 @@ import pytest
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
 from famhouse.queries import families
+from tests.samples import fasta
 from tests.support import value, write
 
 
@@ -96,3 +97,13 @@ def test_figures(fused, tmp_path):
         assert text in (tmp_path / "figure.svg").read_text()
     with pytest.raises(DataError, match="no test at level 2"):
         fused.plot("new-families", level=2)
+
+
+def test_isoforms_and_twins_are_one_copy_in_every_count(assigned, tmp_path):
+    ((family, sequence),) = assigned.sql("select lineage[1], sequence from store.family_references limit 1").rows()
+    isoforms = {"g1.t1": sequence * 2, "g1.t2": sequence, "twin_a": sequence + "K", "twin_b": sequence + "K"}
+    assigned.load("proteome", fasta(tmp_path / "iso.faa", isoforms))
+    run = assigned.run("families", hierarchy="domains", genomes="iso")
+    assert [row[2:] for row in assigned.query("family-counts", run=run).rows()] == [(family, 3, 2)]
+    assert assigned.sql("select domains, proteins from family_summary where run = $run", run=run).rows() == [(3, 2)]
+    assert assigned.plot("copies", family=family, run=run).data["proteins"].tolist() == [2]

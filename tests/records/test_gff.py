@@ -13,6 +13,7 @@ from xopen import xopen
 
 from famhouse.errors import InputError
 from famhouse.formats.files import InputFile
+from famhouse.formats.proteomes import headers
 from famhouse.formats.proteomes.forms import Forms, read_proteome
 from famhouse.formats.proteomes.headers import parse_header
 from tests.records.samples import rows
@@ -304,3 +305,12 @@ def test_ncbis_and_prodigals_gff3_give_the_proteins_of_e_coli(tmp_path):
         listed = set(re.findall(r";protein_id=([\w.]+)", file.read()))
     assert ours.keys() == listed and len(listed & theirs.keys()) == 4116
     assert all(ours[name] == theirs[name] for name in listed & theirs.keys())
+
+
+def test_the_same_files_may_be_read_again_by_a_famhouse_that_reads_more(warehouse, tmp_path, monkeypatch):
+    path = write(tmp_path / "a.faa", ">c_1 # 1 # 18 # 1 # ID=1_1\nMKWLE\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(headers, "_fields", lambda *header: {})
+        warehouse.load("proteome", path)
+    warehouse.load("proteome", path)
+    assert rows(warehouse, "select contig, start, stop, strand from genes") == [("c", 1, 18, "+")]

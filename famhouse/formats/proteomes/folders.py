@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from famhouse.core.console import counted, log
+from famhouse.core.console import log, some
 from famhouse.errors import InputError
 from famhouse.formats.files import InputFile, walk
 from famhouse.formats.proteomes.forms import NO_GENES, NO_SEQUENCES, Forms, form_of
@@ -77,9 +77,13 @@ def genomes_in(folder: Path, skip: Skip) -> list[Forms]:
             skip(genome.main, NO_GENES)
     if not genomes:
         raise grouped[0].main.error(None, NO_SEQUENCES if grouped[0].lacks_sequences else NO_GENES)
-    named = {(path.parent, _parts(path)[0]) for path in files if path not in others}
-    if strays := [str(path.relative_to(folder)) for path in others if (path.parent, _parts(path)[0]) not in named]:
-        log.info(f"Passing over {counted(len(strays), 'other file')} in {folder}: {', '.join(strays[:8])}")
+    named = {(path.parent, _parts(path)[0]) for path in set(files) - set(others)}
+    strays = [path for path in others if (path.parent, _parts(path)[0]) not in named]
+    # A genome's second file of DNA is no surprise, but its second of proteins or of genes may be another genome.
+    taken = {file.name for genome in grouped for file in vars(genome).values() if file}
+    strays += [path for path in files if str(path) not in taken and _parts(path)[2] not in ("fna", "ffn", "fsa")]
+    if strays:
+        log.info(f"Passing over {some([str(path.relative_to(folder)) for path in strays], 'file')} in {folder}")
     return genomes
 
 

@@ -92,18 +92,21 @@ def read_proteome(forms: Forms, code: int | None, report: Report) -> Iterator[Pr
         genes = Gff(annotation).genes if forms.gff else list(read_genbank(annotation, code, report))
         return _placed(proteins, genes, annotation, report)
     if forms.genbank:
-        return _coding(main, read_genbank(main, code, report), report)
+        return _coding(main, read_genbank(main, code, report), report, is_one_genome=False)
     if not forms.gff or not (gff := Gff(main)).genes:
         raise main.error(1, NO_GENES)
     dna = gff.dna or {record.name: record.sequence for record in (read_fasta(forms.dna) if forms.dna else ())}
     if not dna:
         raise main.error(None, NO_SEQUENCES)
     translate(main, [gene for gene in gff.genes if not gene.is_pseudo], dna, code, report)
-    return _coding(main, gff.genes, report)
+    return _coding(main, gff.genes, report, is_one_genome=True)
 
 
-def _coding(file: InputFile, genes: Iterable[Cds], report: Report) -> Iterator[Protein]:
-    """The proteins of some genes. Different ones under one name on one contig are `name`, `name#2` and so on."""
+def _coding(file: InputFile, genes: Iterable[Cds], report: Report, *, is_one_genome: bool) -> Iterator[Protein]:
+    """The proteins of some genes. Different ones of one name are `name`, `name#2` and so on.
+
+    The records of GenBank may be several genomes, so there a name may not come again on another contig.
+    """
     versions: dict[tuple[str | None, str], list[int]] = defaultdict(list)
     cause: str | None = NO_GENES
     for gene in genes:
@@ -112,7 +115,7 @@ def _coding(file: InputFile, genes: Iterable[Cds], report: Report) -> Iterator[P
         if gene.is_pseudo:
             report(file, protein.line, "pseudogene, left out", protein.protein)
             continue
-        known = versions[protein.contig, protein.protein]
+        known = versions[None if is_one_genome else protein.contig, protein.protein]
         known += {hash(protein.sequence)} - {*known}
         if earlier := known.index(hash(protein.sequence)):
             protein = protein._replace(protein=f"{protein.protein}#{earlier + 1}")

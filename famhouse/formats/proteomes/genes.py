@@ -93,10 +93,9 @@ def translate(file: InputFile, genes: Sequence[Cds], dna: Mapping[str, str], cod
 
     A gene's genetic code is `code`, or else its own, or else the one that leaves the fewest inner stops.
     """
-    numbered = {name: text.encode("ascii", "replace").translate(_NUMBERED) for name, text in dna.items()}
     by_contig: dict[tuple[int | None, str | None], list[tuple[Cds, bytes]]] = defaultdict(list)
     for gene in genes:
-        by_contig[code or gene.code, gene.protein.contig].append((gene, _spliced(file, gene, numbered)))
+        by_contig[code or gene.code, gene.protein.contig].append((gene, _spliced(file, gene, dna)))
     unstated = [bases for (stated, _), pairs in by_contig.items() if not stated for _, bases in pairs]
     # The standard code and the bacterial one differ only in their start codons.
     has_introns = 10 * sum(len(gene.segments) > 1 and not gene.protein.circumference for gene in genes) > len(genes)
@@ -105,7 +104,7 @@ def translate(file: InputFile, genes: Sequence[Cds], dna: Mapping[str, str], cod
     for (stated, contig), pairs in by_contig.items():
         coding = [bases for _, bases in pairs]
         table = stated or _likeliest_code(coding, usual)
-        if table not in genetic_codes():
+        if table not in _genetic_codes():
             raise file.error(pairs[0][0].protein.line, f"there is no genetic code {table}")
         if not stated and table in _RECODED:
             guessed.add(f"{table} in {contig}" if table != usual else str(table))
@@ -117,27 +116,32 @@ def translate(file: InputFile, genes: Sequence[Cds], dna: Mapping[str, str], cod
         report(file, None, "genetic code inferred from stop codons, as --genetic-code gave none", guess)
 
 
-def _spliced(file: InputFile, gene: Cds, dna: Mapping[str, bytes]) -> bytes:
+def _spliced(file: InputFile, gene: Cds, dna: Mapping[str, str]) -> bytes:
     """A gene's whole codons."""
     protein = gene.protein
     if (contig := dna.get(protein.contig or "")) is None:
         names = [protein.protein, protein.locus_tag or "", *(protein.aliases or "").split()]
-        if (bases := next((dna[name] for name in names if name in dna), None)) is None:
+        if (coding := next((dna[name] for name in names if name in dna), None)) is None:
             cause = f"the DNA has no contig {protein.contig!r}: it is cut short, or its names are like {min(dna)!r}"
             raise file.error(protein.line, cause)
+        bases = _numbered(coding)
     else:
         parts = []
         for start, stop, is_reverse in gene.segments:
             if stop > len(contig) and (not protein.circumference or stop > 2 * len(contig)):
                 cause = f"this gene ends at {stop:,}, but {protein.contig} has {len(contig):,} bases"
                 raise file.error(protein.line, f"{cause}: the DNA is cut short, or is of another assembly")
-            part = (contig * 2 if stop > len(contig) else contig)[start - 1 : stop]
+            part = _numbered((contig * 2 if stop > len(contig) else contig)[start - 1 : stop])
             parts.append(part[::-1].translate(_COMPLEMENT) if is_reverse else part)
         bases = b"".join(parts)
     return bases[gene.phase : len(bases) - (len(bases) - gene.phase) % 3]
 
 
-def genetic_codes() -> set[int]:
+def _numbered(bases: str) -> bytes:
+    return bases.encode("ascii", "replace").translate(_NUMBERED)
+
+
+def _genetic_codes() -> set[int]:
     """The numbers of NCBI's genetic codes."""
     from Bio.Data import CodonTable
 
@@ -156,7 +160,7 @@ def _code(table: int) -> "tuple[np.ndarray, set[bytes]]":
         # A few codes have codons that are both a stop and an amino acid.
         warnings.simplefilter("ignore", BiopythonWarning)
         residues = translate("".join(map("".join, product(_BASES, repeat=3))), table)
-    starts = {codon.encode().translate(_NUMBERED) for codon in CodonTable.unambiguous_dna_by_id[table].start_codons}
+    starts = {_numbered(codon) for codon in CodonTable.unambiguous_dna_by_id[table].start_codons}
     return np.frombuffer(residues.encode(), np.uint8), starts
 
 

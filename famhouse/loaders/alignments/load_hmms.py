@@ -3,7 +3,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from famhouse.core.console import counted, log
+from famhouse.core.console import log, some
 from famhouse.core.sql import Sql
 from famhouse.errors import InputError, UsageError
 from famhouse.formats.files import InputFile, walk
@@ -52,7 +52,7 @@ def _library_in(folder: Path) -> list[InputFile]:
     if not (read := [path for path in own if _IN_FOLDER.fullmatch(path.name)]):
         raise InputError(folder, None, "no file in this folder ends in .hmm or .h3m")
     if others := sorted(path.name for path in set(own) - set(read)):
-        log.info(f"Passing over {counted(len(others), 'other file')} in {folder}: {', '.join(others[:8])}")
+        log.info(f"Passing over {some(others, 'file')} in {folder}")
     return [replace(InputFile.of(path), title=folder.resolve().name) for path in read]
 
 

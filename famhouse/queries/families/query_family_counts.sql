@@ -1,6 +1,7 @@
 -- How many domains of each family each genome has.
 --
 -- One row per genome and family. Domains that seem new, or fall short of the confidence, count under no family.
+-- A gene counts once, as in `gene_copies`, with the isoform that has the most.
 -- $confidence float = 0.5: The least confidence in a family.
 -- $superfamily text = null: Only this superfamily.
 -- $genomes genomes = null: Only these genomes, with commas between.
@@ -14,9 +15,20 @@ with chosen as (
     where run = $run
         and (len($genomes::varchar[]) = 0 or genome in (select unnest($genomes::varchar[])))
         and ($superfamily::varchar is null or superfamily = $superfamily)
+),
+
+by_protein as (
+    select genome, protein, superfamily, family, count(*) as domains from chosen group by all
+),
+
+by_gene as (
+    select genome, gene_id, superfamily, family, max(domains) as domains
+    from by_protein
+    join gene_copies using (genome, protein)
+    group by all
 )
 
-select genome, superfamily, family, count(*) as domains, count(distinct protein) as proteins
-from chosen
+select genome, superfamily, family, sum(domains)::bigint as domains, count(*) as proteins
+from by_gene
 group by genome, superfamily, family
 order by genome, superfamily, family

@@ -55,5 +55,6 @@ class PlotNeighbourhood(OfNeighbourhood, Figure):
         labels = labels.encode(alt.Y("row:Q", axis=None, scale=down), text="label:N", x=alt.value(0))
         total = int(rows["total"].iloc[0])
         note = f"{len(rows)} of {total:,} loci" if total > len(rows) else counted(total, "locus", "loci")
-        title = alt.Title(f"Around {protein} of {genome}", subtitle=f"{note}, each turned to read from left to right")
+        note += ", each turned to read from left to right. A row that stops short is at the end of its contig."
+        title = alt.Title(f"Around {protein} of {genome}", subtitle=note)
         return (genes + labels).properties(title=title, width=WIDTH, height=ROW_HEIGHT * len(rows))

@@ -14,10 +14,11 @@ unknown as (
     select cluster from members group by cluster having bool_and(is_uncharacterised)
 )
 
-select cluster, count(distinct genome) as genomes, count(distinct phylum) as phyla, count(*) as proteins,
+select cluster, count(distinct genome) as genomes, count(distinct phylum) as phyla, any_value(copies) as proteins,
     median(length) as median_length, min(protein) as example
 from members
 semi join unknown using (cluster)
+join (select cluster, count(*) as copies from store.member_genes where run = $run group by cluster) using (cluster)
 left join genomes using (genome)
 group by cluster
 having count(distinct genome) >= $genomes

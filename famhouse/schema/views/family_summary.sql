@@ -2,8 +2,8 @@
 -- to be of a new family.
 -- family: The family; with a plain library, the model.
 -- description: What the library says of the family.
--- domains: How many domains it has.
--- proteins: How many proteins have one.
+-- domains: How many domains it has, counting for each gene the isoform with the most.
+-- proteins: How many genes have one, as `gene_copies` counts them.
 -- genomes: How many genomes have one.
 -- genome_share: That as a share of the run's genomes.
 -- doubtful: How many more domains are closest to it, but do not count.
@@ -14,9 +14,21 @@ with totals as (
     select run, count(*) as total from store.run_genomes group by run
 ),
 
+by_protein as (
+    select run, family, genome, unnest(any_value(gene_ids)) as gene_id, count(*) as domains
+    from store.trusted_domains
+    join store.run_proteins using (run, genome, protein)
+    group by run, family, genome, protein
+),
+
+sizes as (
+    select run, family, sum(domains)::bigint as domains, count(*) as proteins
+    from (select run, family, max(domains) as domains from by_protein group by run, family, genome, gene_id)
+    group by run, family
+),
+
 counted as (
-    select run, min(superfamily) as superfamily, family, count(*) as domains,
-        count(distinct (genome, protein)) as proteins, count(distinct genome) as genomes,
+    select run, min(superfamily) as superfamily, family, count(distinct genome) as genomes,
         median(confidence) as confidence, mode(gene order by gene) as gene,
         mode(description order by description) filter (not is_uncharacterised) as protein_name
     from store.trusted_domains
@@ -36,5 +48,6 @@ select run, superfamily, family, description, domains, proteins, genomes, genome
     coalesce(doubtful, 0) as doubtful, confidence, gene, protein_name
 from counted
 join totals using (run)
+join sizes using (run, family)
 left join doubted using (run, family)
 left join store.family_names using (run, family)
