@@ -5,8 +5,6 @@ same distinct sequences, with the settings that `--engine diamond` gives it.
 """
 
 import random
-import subprocess
-from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -14,6 +12,7 @@ import pandas as pd
 
 from benchmarks.collection import write_collection
 from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, prokaryotes, speed_up, timed
+from benchmarks.new_genomes import swiss_prot
 from famhouse import Warehouse
 from famhouse.formats.fasta import write_fasta
 from famhouse.methods.search import builtin
@@ -21,7 +20,6 @@ from famhouse.methods.search.engines import MAX_EVALUE, SEARCH_SPACE, SEARCHED_S
 from famhouse.methods.search.programs import FIELDS
 
 EUKARYOTES = ("plasmodium", "saccharomyces", "trypanosoma", "giardia_intestinalis")
-SWISS_PROT = Path("/usr/share/metastudent-data/dataset_201401")
 FOUND = """
     select count(*) as pairs, avg((ours.query is not null)::int)
     from (select distinct least(query, subject) as query, greatest(query, subject) as subject from theirs
@@ -90,22 +88,13 @@ def bench_eukaryotes(folder):
     yield from all_against_all(folder, "Four eukaryotes with Plasmodium", files)
 
 
-def swiss_prot(path):
-    """The sequences of Debian's metastudent-data, by accession."""
-    records = {}
-    for aspect in ("MFO", "BPO", "CCO"):
-        listing = ["blastdbcmd", "-db", SWISS_PROT / aspect / "goasp.fasta", "-entry", "all", "-outfmt", "%t %s"]
-        for line in subprocess.run(listing, capture_output=True, text=True, check=True).stdout.splitlines():
-            records[line.partition("|")[0]] = line.rpartition(" ")[2]
-    with path.open("w") as file:
-        write_fasta(file, records.items())
-
-
 def bench_reference(folder):
     compiled(folder)
     path = folder / "warehouse"
     famhouse(path, "load", "proteome", DATA / "genomes/prokaryotes/ecoli.faa.gz")
-    famhouse(path, "load", "proteome", cached("swiss_prot.faa", swiss_prot), "--reference", "swissprot")
+    with (folder / "swiss_prot.faa").open("w") as file:
+        write_fasta(file, swiss_prot()[["accession", "sequence"]].to_numpy())
+    famhouse(path, "load", "proteome", folder / "swiss_prot.faa", "--reference", "swissprot")
     ours = famhouse(path, "run", "search", "--focus", "ecoli", "--references", "swissprot")
     reference = sequences(path, "reference_proteins")
     peer, theirs = diamond(folder, sequences(path), reference)
