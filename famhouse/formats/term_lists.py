@@ -12,6 +12,7 @@ from itertools import pairwise
 from famhouse.formats.files import InputFile
 from famhouse.formats.obo import is_obo, read_obo
 from famhouse.formats.tables import read_table
+from famhouse.formats.taxon_constraints import read_constraints
 from famhouse.formats.vocabulary import Term, Vocabulary
 
 _MAPPING = re.compile(r"^([\w-]+):(\S+) ?(.*?) ?> .*; (GO:\d{7})\s*$", re.M)
@@ -28,6 +29,8 @@ def read_vocabulary(file: InputFile) -> Vocabulary:
         return _read_keywords(file)
     if re.search(r"\bentry[_ ]ac\b", head, re.I):
         return _read_entry_list(file)
+    if re.search(r"\bdefined_class\b", head):
+        return read_constraints(file)
     raise file.error(1, "this is not OBO, interpro2go, InterPro's entry.list or UniProt's keywlist")
 
 

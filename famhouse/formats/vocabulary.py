@@ -1,5 +1,6 @@
 """A vocabulary of terms, as any of its file formats gives it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
@@ -7,6 +8,12 @@ from graphlib import CycleError, TopologicalSorter
 from famhouse.formats.files import InputFile
 
 MAX_ANCESTOR_PAIRS = 30_000_000
+
+
+def taxon_of(identifier: str) -> str | None:
+    """`2` for NCBITaxon:2, and `Union:0000004` for one of GO's groups of taxa, whether as a CURIE or an address."""
+    match = re.search(r"NCBITaxon[:_](Union[:_])?(\d+)$", identifier)
+    return match and "Union:" * bool(match[1]) + match[2]
 
 
 @dataclass
@@ -25,11 +32,12 @@ class Term:
 
 @dataclass
 class Vocabulary:
-    """A file's terms, and its mappings of (term, GO term that it implies)."""
+    """A file's terms, its mappings of (term, GO term that it implies), and its rules: see the table `term_rules`."""
 
     file: InputFile
     terms: dict[str, Term] = field(default_factory=dict)
     mappings: set[tuple[str, str]] = field(default_factory=set)
+    rules: set[tuple[str, str, str]] = field(default_factory=set)
 
     def add(self, term: Term) -> None:
         if (other := self.terms.setdefault(term.id, term)) is not term:

@@ -4,16 +4,18 @@ import numpy as np
 import pytest
 from cafaeval.evaluation import cafa_eval
 from scipy.sparse import csr_array
+from scipy.special import expit
 from sklearn.linear_model import Ridge
 
-from famhouse.methods.go import composition, network
+from famhouse.methods.go import composition, taxa
 from famhouse.methods.go.candidates import TrainingSet
 from famhouse.methods.go.consensus import Consensus
 from famhouse.methods.go.evidence import Evidence, EvidenceKind
-from famhouse.methods.go.matrices import among_best, keep_rows
 from famhouse.methods.go.metrics import Metrics, information
 from famhouse.methods.go.ontology import Aspect
+from famhouse.methods.go.regression import Regression
 from famhouse.methods.go.votes import VOTES
+from famhouse.methods.matrices import among_best, keep_rows
 from tests.support import write
 
 
@@ -25,7 +27,7 @@ def random_aspect(random, size=30):
     parents = np.tril(random.random((size, size)) < 0.08, -1)
     ancestors = np.linalg.matrix_power(parents + np.eye(size), size) > 0
     terms = np.array([f"GO:{i + 10000:07}" for i in range(size)], object)
-    return Aspect("MF", terms, matrix(parents), matrix(ancestors), np.zeros((2, size), bool))
+    return Aspect("MF", terms, matrix(parents), matrix(ancestors), {})
 
 
 def random_labels(random, aspect, proteins):
@@ -93,14 +95,14 @@ def random_knowledge(random, proteins=40):
     hits = random.random((proteins, proteins)) * (random.random((proteins, proteins)) < 0.1) * (1 - np.eye(proteins))
     links = {"hit": matrix(hits), "entry": matrix(random.random((proteins, 12)) < 0.15)}
     kinds = {"hit": EvidenceKind("sequences", np.arange(proteins)), "entry": EvidenceKind("groups", np.arange(12))}
-    return aspect, labels, kinds, Evidence(links, np.ones((proteins, 1), np.float32))
+    return aspect, labels, kinds, Evidence(links, np.ones((proteins, 1), np.float32), np.arange(proteins))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_votes_follow_their_formulas(seed):
     aspect, labels, kinds, evidence = random_knowledge(np.random.default_rng(seed))
     candidates = TrainingSet.of(aspect, labels, kinds, evidence, {}).candidates(evidence[30:], None)
-    dense, votes = labels.toarray(), candidates.features[-2 * len(VOTES) :].reshape(2, len(VOTES), -1)
+    dense, votes = labels.toarray(), candidates.votes.values()
     assert len(candidates.rows) > 50
     for kind, members, found in zip(kinds, (np.eye(40), evidence.links["entry"].toarray().T), votes, strict=True):
         sizes, counts = members @ dense.any(1), members @ dense
@@ -146,30 +148,28 @@ def test_traits_count_membrane_helices_and_take_any_sequence():
     assert np.isfinite(descriptors).all()
 
 
-def test_the_gradient_is_the_slope_of_the_loss():
-    random = np.random.default_rng(0)
-    layers = random.normal(size=(4, 4)), random.normal(size=(1, 5))
-    features, offset, truth = random.normal(size=(3, 20)), random.normal(size=20), random.random(20) < 0.5
-
-    def loss():
-        log_odds = offset + network.Network(layers)(features)
-        return np.mean(np.logaddexp(0, log_odds) - truth * log_odds)
-
-    before = loss()
-    for layer, slopes in zip(layers, network.gradient(layers, features, offset, truth), strict=True):
-        for place in np.ndindex(layer.shape):
-            layer[place] += 1e-6
-            assert (loss() - before) / 1e-6 == pytest.approx(slopes[place], abs=1e-4)
-            layer[place] -= 1e-6
-
-
-def test_the_network_finds_the_true_probabilities_and_ignores_what_never_varied():
+def test_the_regression_finds_the_true_probabilities_and_ignores_what_never_varied():
     random = np.random.default_rng(0)
     features = random.random((3, 40_000), np.float32) * np.array([[1], [1], [0]], np.float32)
     chance = features[0] * features[1]
-    fitted = network.fit_network(features, np.zeros(40_000, np.float32), random.random(40_000) < chance, 5000, 0)
+    fitted = Regression.fit(features, random.random(40_000) < chance, 5000)
     features[2] = 9
-    assert np.abs(network.probability(fitted(features)) - chance).mean() < 0.02
+    assert np.abs(expit(fitted(features)) - chance).mean() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("lineage", "is_whole", "broken"),
+    [
+        (["2", "1117"], True, ["never 2", "only 2759", "only 7742"]),
+        (["2"], False, ["never 2", "only 2759", "only 7742", "only U2"]),
+        (["2759", "4751"], True, ["only 7742", "only U1", "only U2"]),
+        (["2759"], False, ["only U1"]),
+        ([], False, []),
+    ],
+)
+def test_taxon_constraints_rule_out_what_is_known_to_lie_outside(lineage, is_whole, broken):
+    constraints = [("never", "2"), *(("only", taxon) for taxon in ("2759", "7742", "131567", "U1", "U2"))]
+    assert taxa.broken(constraints, {"U1": ["2", "2157"], "U2": ["1117", "33090"]}, lineage, is_whole) == broken
 
 
 def test_the_best_of_each_row_with_ties_to_the_first():

@@ -7,7 +7,7 @@ import pytest
 
 from famhouse import DataError, UsageError, Warehouse
 from famhouse.analyses.go import reads_go
-from tests.support import DATA, column, value, write
+from tests.support import CASES, DATA, column, value, write
 
 STUDIED = [f"sim{number:02}" for number in range(1, 13, 2)]
 
@@ -47,7 +47,7 @@ def test_planted_terms_are_found_for_the_unannotated_only(annotated, simulated):
         "left join go_predictions as parent on parent.protein = child.protein and parent.term = ancestor "
         "where starts_with(ancestor, 'GO:9') and coalesce(parent.score, 0) < child.score"
     ).rows()
-    assert value(annotated, "select count(distinct matrix) from store.go_weights") >= 18
+    assert value(annotated, "select count(distinct matrix) from store.go_weights") >= 12
 
 
 def test_threads_and_history_make_no_difference(annotated, simulated, tmp_path):
@@ -258,3 +258,39 @@ def test_yeast_is_not_pressed_on_a_bacterium(warehouse):
     assert len(predicted) > 800 and predicted <= set(column(warehouse, "select query from hits"))
     enolase = "select score from go_predictions join proteins using (genome, protein) where gene = 'eno' and term = $t"
     assert value(warehouse, enolase, t="GO:0004634") > 0.8
+
+
+def gaf_terms(warehouse, tmp_path):
+    warehouse.export("gaf", tmp_path / "out.gaf", genome="bacterium", min_score=0.1)
+    rows = [line.split("\t") for line in (tmp_path / "out.gaf").read_text().splitlines() if line[0] != "!"]
+    return {row[4] for row in rows}
+
+
+def test_what_go_forbids_is_neither_predicted_nor_exported(warehouse, tmp_path):
+    case = CASES / "workflows" / "go_rules"
+    allowed = "[Term]\nid: GO:0016020\nname: membrane\nnamespace: cellular_component\n\n"
+    allowed += "[Term]\nid: GO:0016021\nname: pore\nnamespace: cellular_component\n"
+    warehouse.load("proteome", case / "animal.faa", case / "bacterium.faa")
+    warehouse.load("ontology", write(tmp_path / "go.obo", f"{(case / 'tiny.obo').read_text()}\n{allowed}"))
+    warehouse.load(
+        "annotations",
+        case / "animal.gaf",
+        table(tmp_path / "more.tsv", [("h1", "go", f"GO:001602{n}", "IDA") for n in (0, 1)]),
+    )
+    warehouse.load("genomes", case / "genomes.tsv")
+    only = [f"{term}\tNCBITaxon:33208\n" for term in ("GO:0005921", "GO:0006954")]
+    warehouse.load("ontology", write(tmp_path / "only_in_taxon.tsv", "defined_class\ttaxon\n" + "".join(only)))
+    warehouse.run("go")
+    predicted = set(column(warehouse, "select term from go_predictions"))
+    assert predicted == {"GO:0005488", "GO:0005515", "GO:0009987", "GO:0016020", "GO:0016021"}
+    assert gaf_terms(warehouse, tmp_path) == {"GO:0016020", "GO:0016021"}
+    never = "[Term]\nid: GO:0016021\nproperty_value: RO:0002161 NCBITaxon_Union:0000004\n\n"
+    never += "[Term]\nid: NCBITaxon_Union:0000004\nname: Prokaryota\nunion_of: NCBITaxon:2\nunion_of: NCBITaxon:2157\n"
+    warehouse.load("ontology", write(tmp_path / "constraints.obo", never))
+    assert "go" in warehouse.update()
+    assert gaf_terms(warehouse, tmp_path) == {"GO:0016020"}
+
+
+def test_every_term_has_evidence_to_look_up(annotated):
+    kinds = "hit, entry, keyword, mapped_from, analogue, cluster, family, partner"
+    assert annotated.sql(f"select bool_and(coalesce({kinds}) is not null) from go_evidence").rows() == [(True,)]

@@ -15,12 +15,13 @@ from famhouse.analyses.go.reads_go import MAX_EXAMPLES
 from famhouse.core.sql import Sql
 from famhouse.errors import unknown
 from famhouse.methods.arrays import Flags, Singles
+from famhouse.methods.go import taxa
 from famhouse.methods.go.auto import Learner, Setting
 from famhouse.methods.go.composition import descriptors_of
 from famhouse.methods.go.evidence import Evidence, EvidenceKind, Links, annotated_clusters, combine
-from famhouse.methods.go.matrices import has_entries, sparse, strongest
 from famhouse.methods.go.ontology import Aspect
 from famhouse.methods.graph import Matrix
+from famhouse.methods.matrices import has_entries, sparse, strongest
 from famhouse.store.session import Session
 
 ASPECTS = ("MF", "BP", "CC")
@@ -28,8 +29,11 @@ ASPECTS = ("MF", "BP", "CC")
 EVALUE = 0.01
 # Set by hand: how many hits vote, and how many annotated sequences an organism needs to be a lineage.
 MAX_HITS, MIN_ANNOTATED = 50, 20
+DOMAINS = ("interpro", "model")
 # Eukaryotic markers: the endomembrane system, the nucleoplasm, and the cytoskeletons of microtubules and of actin.
 MARKERS = ("GO:0012505", "GO:0005654", "GO:0015630", "GO:0015629")
+# What only cells with a compartment have: the photosystems; and lipid A's LpxB, LpxC (under two terms) and LpxK.
+WITNESSES = {"thylakoid": ("GO:0009521",), "outer membrane": ("GO:0008915", "GO:0008759", "GO:0103117", "GO:0009029")}
 
 
 class Corpus:
@@ -58,7 +62,7 @@ class Corpus:
         return self.session.arrays(self.reading(query), **parameters)
 
     def _aspect(self, name: str) -> Aspect:
-        terms = self._arrays("from vocabulary where aspect = $name order by number", name=name)
+        terms = self._arrays("select term from vocabulary where aspect = $name order by number", name=name)
         above = self._arrays(
             "select own.number, above.number as ancestor, list_contains(own.parents, above.term) as is_parent "
             "from (select *, unnest(ancestors) as ancestor from vocabulary where aspect = $name) as own "
@@ -68,8 +72,14 @@ class Corpus:
         term, ancestor, is_parent = above["number"], above["ancestor"], above["is_parent"]
         square = (len(terms["term"]),) * 2
         parents, ancestors = sparse(term[is_parent], ancestor[is_parent], square), sparse(term, ancestor, square)
-        unfit = np.array([terms["not_in_prokaryotes"], terms["not_in_eukaryotes"]], bool)
-        return Aspect(name, terms["term"], parents, ancestors, unfit)
+        needed = self.session.rows(
+            self.reading(
+                "select need, list(number) from (select *, unnest(needs) as need from vocabulary) "
+                "where aspect = $name group by 1 order by 1"
+            ),
+            name=name,
+        )
+        return Aspect(name, terms["term"], parents, ancestors, {need: np.sort(numbers) for need, numbers in needed})
 
     def terms(self, annotations: pa.Table | None = None) -> list[csr_array]:
         """For each aspect, the terms without their ancestors: the known ones, or those of a table of (digest, term)."""
@@ -120,7 +130,7 @@ class Corpus:
 
     def evidence(self) -> tuple[dict[str, EvidenceKind], Evidence, csr_array]:
         """The kinds of evidence, every sequence's evidence, and the bit scores of the best hits."""
-        step, square, kinds = self.step, (self.size, self.size), self.step.kinds("auto")
+        step, square, kinds = self.step, (self.size, self.size), [*self.step.kinds("auto"), "model"]
         hits = self.session.arrays(Sql.beside(__file__, "best_hits", max_hits=MAX_HITS).using(pairs=self.hits))
         bitscores, similarity, identity = (
             sparse(hits["query"], hits["subject"], square, hits[name])
@@ -131,8 +141,8 @@ class Corpus:
         groups = {
             # A sequence joins the cluster of annotated sequences that has most of the weight of its hits.
             "cluster": Links(strongest(bitscores @ clusters.matrix), clusters.names),
-            "entry": self.features([kind for kind in kinds if kind == "interpro"]),
-            "keyword": self.features([kind for kind in kinds if kind != "interpro"]),
+            "entry": self.features([kind for kind in kinds if kind in DOMAINS]),
+            "keyword": self.features([kind for kind in kinds if kind not in DOMAINS]),
         }
         if step.runs_used:
             groups["family"] = self._links(Sql.beside(__file__, "families", runs=step.runs_used))
@@ -172,17 +182,50 @@ class Lineages:
         if self._chosen not in (None, NONE, *organisms):
             raise unknown("annotated organism", str(self._chosen), organisms)
         self._homologues = corpus.session.arrow(corpus.reading(Sql.beside(__file__, "homologues"), pairs=corpus.hits))
+        rules = "select distinct rule, taxon from store.term_rules semi join vocabulary using (term) where taxon <> ''"
+        self._constraints = corpus.session.rows(corpus.reading(rules))
+        self._unions = dict(
+            corpus.session.rows("select term, list(taxon) from store.term_rules where rule = 'member' group by 1")
+        )
 
     def settings(self, labels: list[csr_array]) -> dict[str, Setting]:
         """The setting of each genome, given the terms to learn from in each aspect."""
-        corpus, cell, is_known = self._corpus, ASPECTS.index("CC"), has_entries(*labels)
-        is_marker = labels[cell] @ np.isin(corpus.aspects[cell].terms, MARKERS) > 0
-        training = pa.table({"digest": corpus.digests[is_known], "is_marker": is_marker[is_known]})
-        query = corpus.reading(Sql.beside(__file__, "settings"), training=training, homologues=self._homologues)
+        corpus, is_known = self._corpus, has_entries(*labels)
+
+        def having(terms: Sequence[str]) -> Flags:
+            return np.asarray(
+                sum(its @ np.isin(each.terms, terms) for each, its in zip(corpus.aspects, labels, strict=True)) > 0
+            )
+
+        training = {"digest": corpus.digests[is_known], "is_marker": having(MARKERS)[is_known]}
+        witnesses = pa.concat_tables(
+            pa.table({"digest": digests, "compartment": pa.repeat(name, len(digests))})
+            for name, terms in WITNESSES.items()
+            for digests in [corpus.digests[having(terms)]]
+        )
+        query = corpus.reading(
+            Sql.beside(__file__, "settings"), training=training, witnesses=witnesses, homologues=self._homologues
+        )
         return {
-            genome: Setting(None if self._chosen == NONE else self._chosen or lineage, is_eukaryote)
-            for genome, lineage, is_eukaryote in corpus.session.rows(query, min_annotated=MIN_ANNOTATED)
+            genome: self._setting(*rest) for genome, *rest in corpus.session.rows(query, min_annotated=MIN_ANNOTATED)
         }
+
+    def _setting(
+        self,
+        lineage: str | None,
+        is_eukaryote: bool | None,
+        domain: str | None,
+        within: list[str] | None,
+        lacks: list[str],
+    ) -> Setting:
+        # A eukaryote's periplasm is that within its wall.
+        lacks = [each for each in lacks if not (is_eukaryote and each == "outer membrane")]
+        lacks += {True: ["prokaryote"], False: ["eukaryote"], None: []}[is_eukaryote]
+        known = within or [
+            taxa.DOMAINS[name] for name in taxa.DOMAINS if name == domain or (name == "euk" and is_eukaryote)
+        ]
+        lacks += taxa.broken(self._constraints, self._unions, known, within is not None)
+        return Setting(None if self._chosen == NONE else self._chosen or lineage, is_eukaryote, tuple(sorted(lacks)))
 
     def members(self, settings: dict[str, Setting]) -> dict[Setting, Flags]:
         """Which sequences the genomes of each setting have."""

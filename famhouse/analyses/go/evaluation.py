@@ -22,9 +22,9 @@ from famhouse.methods.go import baselines
 from famhouse.methods.go.auto import Learner, Setting
 from famhouse.methods.go.consensus import Consensus
 from famhouse.methods.go.evidence import FEATURE_KINDS, Evidence, EvidenceKind
-from famhouse.methods.go.matrices import has_entries, keep_rows, sparse
 from famhouse.methods.go.metrics import BINS, THRESHOLDS, Metrics, consensus_measures, information
 from famhouse.methods.go.ontology import Aspect
+from famhouse.methods.matrices import has_entries, keep_rows, sparse
 from famhouse.store.folder import Folder
 from famhouse.store.releases import snapshot_at
 from famhouse.store.session import Session

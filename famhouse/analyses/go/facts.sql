@@ -9,6 +9,8 @@ select 'term', vocabulary::varchar from vocabulary
 union all
 select distinct 'mapping', (term, go_term)::varchar from term_mappings semi join features using (term)
 union all
+select 'group', (term, taxon)::varchar from store.term_rules where rule = 'member'
+union all
 select 'taxon', targets::varchar from targets
 union all
 select 'organism', organisms::varchar from organisms

@@ -59,11 +59,7 @@ class LearnsGo(ReadsGo):
         return [name for name in self.using if name != NONE]
 
     def selections(self) -> dict[str, Sql]:
-        features = Sql(
-            "select distinct digest, kind, term from store.protein_annotations semi join corpus using (digest) "
-            "where not is_negated and list_contains($kinds::varchar[], kind)",
-            kinds=self.all_kinds,
-        )
+        features = Sql.beside(__file__, "features", kinds=self.all_kinds, runs=self.runs_used)
         return super().selections() | {
             "features": features,
             "vocabulary": Sql.beside(__file__, "vocabulary", further_terms=[]),
@@ -91,12 +87,7 @@ class LearnsGo(ReadsGo):
         return chosen if chosen and self.method == "auto" else (NONE,)
 
     def upstream(self, session: Session) -> list[Step | str]:
-        used: list[Step | str] = [*self.runs_used]
-        if self.reads_imported_hits:
-            return used
-        # The search keeps its plain name while it uses the engine that it would choose itself.
-        hits = None if self._default_set(session, []) == self.hits and not _has_loaded_hits(session) else self.hits
-        return [GoSearch(genomes=self.genomes, hits=hits, evidence=self.evidence, learn_from=self.learn_from), *used]
+        return [*GoSearch.before(self, session, evidence=self.evidence, learn_from=self.learn_from), *self.runs_used]
 
     def inputs(self) -> dict[str, Sql]:
         return super().inputs() | {"annotations, ontology or taxa": self.facts().using(**self.selections())}
@@ -104,7 +95,3 @@ class LearnsGo(ReadsGo):
     def facts(self) -> Sql:
         """A query over `selections` for all that the result depends on besides hits and upstream runs."""
         return Sql.beside(__file__, "facts")
-
-
-def _has_loaded_hits(session: Session) -> bool:
-    return bool(session.rows("from store.sources where kind = 'hits'"))

@@ -19,7 +19,7 @@ from famhouse.methods.arrays import Indices
 from famhouse.methods.go.auto import Model, Setting
 from famhouse.methods.go.consensus import Consensus
 from famhouse.methods.go.evidence import Evidence, EvidenceKind, Links
-from famhouse.methods.go.matrices import has_entries, rows_of
+from famhouse.methods.matrices import has_entries, rows_of
 
 SHARD_SEQUENCES = 10_000
 
@@ -64,7 +64,10 @@ def _auto(work: Work, corpus: Corpus, min_score: float) -> Sql:
 def _write_settings(work: Work, settings: dict[str, Setting]) -> pa.Table:
     """Write and return the rows of `go_genomes`. Settings are numbered as they first come."""
     numbered = list(dict.fromkeys(settings.values()))
-    rows = [{"genome": name, "setting": numbered.index(its), **its._asdict()} for name, its in settings.items()]
+    rows = [
+        {"genome": name, "setting": numbered.index(its), "lineage": its.lineage, "is_eukaryote": its.is_eukaryote}
+        for name, its in settings.items()
+    ]
     work.write("go_genomes", table := pa.Table.from_pylist(rows))
     return table
 

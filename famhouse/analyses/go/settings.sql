@@ -1,4 +1,4 @@
--- Each genome's lineage, and whether it is a eukaryote, given the sequences in `training`.
+-- Each genome's lineage, whether it is a eukaryote, and the compartments that it lacks, given the sequences in `training`.
 --
 -- An organism is a genome's lineage if they are one, or of one taxon, or if the genome has close homologues of
 -- half of the organism's annotated sequences and these are no small part of the genome.
@@ -6,6 +6,9 @@
 -- Where no table says, a genome is a prokaryote if it has far fewer homologues of the proteins of the eukaryotic
 -- cell's own machinery (the markers) than of other annotated proteins: about 0.45 times as many, against
 -- 0.9 or more for even a reduced eukaryote. The threshold of 0.7 was set on the benchmarks' 41 genomes.
+--
+-- A genome lacks a compartment if it has clear homologues of under a third of the annotated proteins that only
+-- cells with that compartment have, its `witnesses`.
 with sized as (
     select genome, count(distinct digest) as sequences
     from store.proteins
@@ -48,10 +51,26 @@ markers as (
     from homologues
     join training using (digest)
     group by genome
+),
+
+witnessed as (
+    select genome, compartment, avg(coalesce(is_clear, false)::int) as share
+    from targets
+    cross join witnesses
+    left join homologues using (genome, digest)
+    group by genome, compartment
+),
+
+lacking as (
+    select genome, list(compartment) filter (share < 1 / 3) as lacks
+    from witnessed
+    group by genome
 )
 
-select genome, lineage, coalesce(is_eukaryote, if(expected >= 15, found > 0.7 * expected, null)) as is_eukaryote
+select genome, lineage, coalesce(is_eukaryote, if(expected >= 15, found > 0.7 * expected, null)) as is_eukaryote,
+    domain, taxa, coalesce(lacks, []) as lacks
 from targets
 left join lineages using (genome)
 left join markers using (genome)
+left join lacking using (genome)
 order by genome

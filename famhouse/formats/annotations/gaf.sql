@@ -1,4 +1,4 @@
--- GAF 1.0 to 2.2, from `lines`. Of the qualifiers only NOT counts, so `enables` is the same as none.
+-- GAF 1.0 to 2.2, from `lines`. Qualifiers count if they deny or weaken a term, so `enables` is the same as none.
 with split as (
     select line, string_split(rtrim(text, chr(10)), chr(9)) as cells
     from lines
@@ -26,6 +26,7 @@ select
     term,
     evidence,
     regexp_matches(qualifier, '(?i)\bnot\b') as is_negated,
+    regexp_matches(qualifier, '(?i)contributes.to|colocali[sz]es.with|acts.upstream.of(.positive|.negative|\s*$)') as is_qualified,
     -- An isoform that is not loaded stands for its entry.
     if(form is null, [], [object, form, regexp_replace(form, '(-\d+|[-:]PRO_\d+)$', '')]) as other_names,
     nullif(symbol, '') as symbol,

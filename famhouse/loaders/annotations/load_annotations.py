@@ -54,6 +54,11 @@ class LoadAnnotations(Loader):
                 scope=self.genome or "",
             )
         load.write("annotations", Sql.beside(__file__, "distinct_annotations"))
+        weak = (
+            "select source, name, scope, term from new_annotations group by all having bool_and(is_qualified is true)"
+        )
+        if session.rows("from new_annotations where is_qualified limit 1"):
+            load.write("qualified_annotations", Sql(f"{weak} order by all"))
         load.write("domain_matches", Sql("select distinct * from new_matches order by all"))
         load.write("mentions", Sql.beside(__file__, "annotation_mentions"))
         load.write_term_mentions(Sql("select source, term, file, line from new_annotations where kind = 'go'"))

@@ -7,7 +7,7 @@ from famhouse.loaders.loader import Load, Loader
 
 
 class LoadOntology(Loader):
-    """Load vocabularies: OBO such as go-basic.obo, interpro2go, InterPro's entry.list or UniProt's keywlist."""
+    """Load vocabularies: OBO such as go-basic.obo, interpro2go, GO's taxon constraints, entry.list or keywlist."""
 
     kind = "ontology"
 
@@ -19,6 +19,7 @@ class LoadOntology(Loader):
             for other in others:
                 whole.terms = other.terms | whole.terms
                 whole.mappings |= other.mappings
+                whole.rules |= other.rules
             _write(load, source, whole)
 
     def likeness(self) -> Sql:
@@ -28,6 +29,9 @@ class LoadOntology(Loader):
 
 
 def _write(load: Load, source: str, vocabulary: Vocabulary) -> None:
+    if vocabulary.rules:
+        load.spool("new_rows", dict.fromkeys(["term", "rule", "taxon"], "string"), vocabulary.rules)
+        load.write("term_rules", Sql("from new_rows"), source)
     if vocabulary.mappings:
         load.spool("new_rows", {"term": "string", "go_term": "string"}, vocabulary.mappings)
         load.write("term_mappings", Sql("from new_rows"), source)

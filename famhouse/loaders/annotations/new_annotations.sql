@@ -3,7 +3,7 @@
 create temp table new_annotations (
     source varchar, file varchar, line bigint, name varchar, scope varchar, kind varchar, term varchar,
     evidence varchar, is_negated boolean, other_names varchar[], symbol varchar, taxid integer,
-    is_sample boolean
+    is_sample boolean, is_qualified boolean
 );
 
 create temp table new_matches as from store.domain_matches limit 0

@@ -2,8 +2,7 @@
 
 The annotated sequences are both the evidence and the training examples: each example's features are the
 leave-one-out votes of the others. Its features and its lineage are also dropped at random, since a new genome has
-neither. Two networks turn features into probabilities: one for the terms that something votes for, and one for
-those that only the lineage's prior suggests.
+neither. A logistic regression turns the features into a probability. A term that nothing votes for gets none.
 """
 
 import math
@@ -14,16 +13,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import expit
 
-from famhouse.methods.arrays import Flags, Indices, Singles
+from famhouse.methods.arrays import Flags, Floats, Indices, Singles
 from famhouse.methods.go.candidates import Candidates, TrainingSet
 from famhouse.methods.go.composition import LineagePrior
 from famhouse.methods.go.evidence import FEATURE_KINDS, Evidence, EvidenceKind
-from famhouse.methods.go.matrices import among_best, has_entries, keep_rows, rows_of
-from famhouse.methods.go.network import Network, fit_network, probability
 from famhouse.methods.go.ontology import Aspect
+from famhouse.methods.go.regression import Regression
+from famhouse.methods.matrices import among_best, has_entries, keep_rows, rows_of
 
-MAX_CANDIDATES = 150_000
+MAX_CANDIDATES = 100_000
+# The members of a structural family differ in function, as RecA does from ATP synthase. So a family with no other
+# evidence never makes a term likely.
+BY_FOLD_ALONE = 0.25
 # The shares of the examples that are repeated without their features, and without their lineage.
 BARE_SHARE, NO_LINEAGE_SHARE = 0.25, 0.5
 # A lineage with fewer annotated sequences in an aspect has no frequencies in it.
@@ -41,6 +44,8 @@ class Setting(NamedTuple):
 
     lineage: str | None = None
     is_eukaryote: bool | None = None
+    # What it neither is nor has, among `Aspect.needs`.
+    lacks: tuple[str, ...] = ()
 
 
 class Scored(NamedTuple):
@@ -55,30 +60,29 @@ class Scored(NamedTuple):
 
 @dataclass(frozen=True)
 class Correction:
-    """A network that corrects the prior log odds, shrunk by n / (n + HALF_TRUST) in a bin that had n examples.
+    """Moves the prior log odds towards the regression's, by n / (n + HALF_TRUST) in a bin that had n examples.
 
     A genome that has no close paralogues cannot teach what a close orthologue is worth, so there the prior stands.
     """
 
-    network: Network
+    regression: Regression
     trust: Singles
 
     @classmethod
-    def fit(cls, examples: list[Candidates], is_voted: bool, seed: int) -> "Correction":
-        chosen = [
-            (c.rows[its], c.features.compress(its, 1), c.offset[its], c.truth[its], c.hit_strength[its])
-            for c in examples
-            for its in [c.is_voted == is_voted]
-        ]
-        rows, features, offset, truth, hit_strength = map(np.hstack, zip(*chosen, strict=True))
-        seen = np.zeros((rows.max(initial=0) + 1, BINS + 1), bool)
+    def fit(cls, examples: list[Candidates]) -> "Correction | None":
+        """None unless some examples are right and some wrong."""
+        columns = [(each.rows, each.features, each.truth, each.hit_strength) for each in examples]
+        if not 0 < sum(each.truth.sum() for each in examples) < sum(len(each.truth) for each in examples):
+            return None
+        rows, features, truth, hit_strength = map(np.hstack, zip(*columns, strict=True))
+        seen = np.zeros((rows.max() + 1, BINS + 1), bool)
         seen[rows, _bin(hit_strength)] = True
         proteins = seen.sum(0, dtype=np.float32)
         proteins[1:] = np.convolve(proteins[1:], [0.5, 1, 0.5], "same")
-        return cls(fit_network(features, offset, truth, seen.any(1).sum(), seed), proteins / (proteins + HALF_TRUST))
+        return cls(Regression.fit(features, truth, seen.any(1).sum()), proteins / (proteins + HALF_TRUST))
 
-    def __call__(self, features: Singles, hit_strength: Singles) -> Singles:
-        return self.trust[_bin(hit_strength)] * self.network(features)
+    def __call__(self, candidates: Candidates) -> Singles:
+        return self.trust[_bin(candidates.hit_strength)] * (self.regression(candidates.features) - candidates.prior)
 
 
 def _bin(hit_strength: Singles) -> Indices:
@@ -88,10 +92,10 @@ def _bin(hit_strength: Singles) -> Indices:
 
 @dataclass(frozen=True)
 class Model:
-    """The fitted method, for one aspect. `corrections` are by whether something votes for the term."""
+    """The fitted method, for one aspect."""
 
     training: TrainingSet
-    corrections: dict[bool, Correction]
+    correction: Correction | None
 
     def predict(self, evidence: Evidence, setting: Setting, minimum: float) -> Scored:
         """The terms of unannotated sequences that score `minimum` or more."""
@@ -104,16 +108,16 @@ class Model:
 
     def _score(self, evidence: Evidence, first_row: int, setting: Setting, minimum: float) -> Scored:
         aspect, candidates = self.training.aspect, self.training.candidates(evidence, setting.lineage)
-        log_odds = candidates.offset.copy()
-        for is_voted, correction in self.corrections.items():
-            chosen = candidates.is_voted == is_voted
-            log_odds[chosen] += correction(candidates.features.compress(chosen, 1), candidates.hit_strength[chosen])
+        likely = expit(candidates.prior + (self.correction(candidates) if self.correction else 0))
         dense = np.zeros((len(evidence), len(aspect.terms)), np.float32)
-        dense[candidates.rows, candidates.terms] = probability(log_odds)
-        if setting.is_eukaryote is not None:
-            # The rule goes by names, so what is seen in the genome's own lineage overrules it.
-            prior = self.training.priors.get(setting.lineage or "")
-            dense[:, aspect.unfit[int(setting.is_eukaryote)] & (prior.counts == 0 if prior else True)] = 0
+        dense[candidates.rows, candidates.terms] = np.where(
+            candidates.is_by_fold_alone, likely.clip(max=BY_FOLD_ALONE), likely
+        )
+        lineage = self.training.priors.get(setting.lineage or "")
+        for need in aspect.needs.keys() & set(setting.lacks):
+            terms = aspect.needs[need]
+            # These two go by the terms' names, so what is seen in the genome's own lineage overrules them.
+            dense[:, terms[lineage.counts[terms] == 0] if lineage and need.endswith("karyote") else terms] = 0
         aspect.propagate(dense)
         scores = dense[candidates.rows, candidates.terms]
         kept = np.flatnonzero(scores >= minimum)
@@ -125,13 +129,9 @@ class Model:
         )
 
     def matrices(self) -> dict[str, Singles]:
-        """The corrections, by name. The rest of the model is worked out afresh from the annotations."""
-        named: dict[str, Singles] = {}
-        for is_voted, correction in self.corrections.items():
-            name = f"{self.training.aspect.name}, {'voted' if is_voted else 'unvoted'} terms"
-            named |= {f"{name}, layer {i}": layer for i, layer in enumerate(correction.network.layers, 1)}
-            named[f"{name}, trust"] = correction.trust[None]
-        return named
+        """The correction's parts, by name. The rest of the model is worked out afresh from the annotations."""
+        parts = {"trust": self.correction.trust[None], **vars(self.correction.regression)} if self.correction else {}
+        return {f"{self.training.aspect.name}, {name}": part for name, part in parts.items()}
 
 
 @dataclass(frozen=True)
@@ -163,13 +163,12 @@ class Learner:
             sets += self._example_sets(thinned, distinct)
         sets = [each for each in sets if len(each.rows)]
         expected = sum(len(each.candidates(labels, slice(50)).rows) * max(1, len(each.rows) / 50) for each in sets)
-        one_in = max(1, math.ceil(expected / MAX_CANDIDATES))
+        # A power of two, so that it seldom changes with the data.
+        one_in = 2 ** math.ceil(math.log2(max(1, expected / MAX_CANDIDATES)))
         examples = [
             each.candidates(labels, block, one_in) for each in sets for block in training.blocks(len(each.rows))
         ]
-        return Model(
-            training, {voted: Correction.fit(examples, voted, self.seed) for voted in (False, True) if examples}
-        )
+        return Model(training, Correction.fit(examples))
 
     def _nonredundant(self, is_known: Flags) -> Flags:
         """The annotated sequences that are not very like an earlier one."""
@@ -180,25 +179,28 @@ class Learner:
         ] = False
         return distinct
 
+    def _chances(self, draw: int) -> Floats:
+        """A number from 0 to 1 for each sequence, that does not depend on which others there are."""
+        multiplier = np.random.default_rng([self.seed, draw]).integers(1 << 64, dtype=np.uint64) | np.uint64(1)
+        return self.evidence.digests.astype(np.uint64) * multiplier / 2.0**64
+
     def _example_sets(self, training: TrainingSet, is_known: Flags) -> Iterator["_Examples"]:
         """The examples as they are, and samples of them without features and without a lineage."""
-        random, examples = np.random.default_rng(self.seed), is_known & self.is_searched
+        chance, examples = self._chances, is_known & self.is_searched
         no_lineage = examples.copy()
         for name in training.priors:
             rows = np.flatnonzero(no_lineage & self.lineages[name])
             no_lineage[rows], rows = False, rows[: self.max_examples]
             yield _Examples(training, rows, self.evidence[rows], name)
             if not self.kinds.keys().isdisjoint(OPTIONAL_KINDS):
-                rows = rows[random.random(len(rows)) < BARE_SHARE]
+                rows = rows[chance(0)[rows] < BARE_SHARE]
                 yield _Examples(
                     training, rows, self.evidence[rows].without(OPTIONAL_KINDS, np.ones(len(rows), bool)), name
                 )
-        rows = np.flatnonzero(no_lineage | examples & (random.random(len(examples)) < NO_LINEAGE_SHARE))[
-            : self.max_examples
-        ]
+        rows = np.flatnonzero(no_lineage | examples & (chance(1) < NO_LINEAGE_SHARE))[: self.max_examples]
         evidence = self.evidence[rows]
-        for kinds in (FEATURE_KINDS, ("family",), ("partner",)):
-            evidence = evidence.without(kinds, random.random(len(rows)) < 0.5)
+        for draw, kinds in enumerate([FEATURE_KINDS, ("family",), ("partner",)], 2):
+            evidence = evidence.without(kinds, chance(draw)[rows] < 0.5)
         yield _Examples(training, rows, evidence, None)
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from famhouse.methods.go.matrices import has_entries, keep_entries, rows_of, strongest
 from famhouse.methods.go.metrics import THRESHOLDS
+from famhouse.methods.matrices import has_entries, keep_entries, rows_of, strongest
 
 
 def frequency(labels: csr_array, sequences: int) -> csr_array:

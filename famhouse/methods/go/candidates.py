@@ -1,4 +1,4 @@
-"""Candidate pairs of a sequence and a term, and the features by which the networks of `auto` score them."""
+"""Candidate pairs of a sequence and a term, and the features by which `auto` scores them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,39 +7,60 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import logit
 
 from famhouse.methods.arrays import Flags, Indices, Singles
 from famhouse.methods.go.composition import LineagePrior
 from famhouse.methods.go.evidence import Evidence, EvidenceKind
-from famhouse.methods.go.matrices import has_entries, keep_rows, rows_of
 from famhouse.methods.go.ontology import Aspect
-from famhouse.methods.go.votes import SHARP_MEAN, STRENGTH, VOTES, Sources, count_votes, parts, propose
+from famhouse.methods.go.votes import (
+    BEST,
+    MEAN,
+    SHARP_MEAN,
+    STRENGTH,
+    SUPPORT,
+    VOTERS,
+    VOTES,
+    Sources,
+    count_votes,
+    parts,
+    propose,
+)
+from famhouse.methods.matrices import has_entries, keep_rows, rows_of
 
-# A term that is rarer in the lineage, and no likelier for the sequence, is scored only if something votes for it.
-MIN_FREQUENCY, MIN_ESTIMATE = 0.03, 0.05
 # The prior probability that a unanimous vote of each kind is right.
 VOTE_PRECISION = {"hit": 0.95, "entry": 0.7, "mapped_from": 0.6, "family": 0.6, "keyword": 0.2, "partner": 0.1}
-# The features before those of the votes.
-GENERAL, LINEAGE = ("frequency", "depth", "length"), ("has lineage", "frequency", "estimate", "root", "z score")
+# The votes that are features, besides the prior, the term's frequency and the lineage's. Other kinds give two.
+FEATURES = {
+    "hit": (MEAN, SHARP_MEAN, BEST, STRENGTH, VOTERS),
+    "entry": (SHARP_MEAN, BEST, SUPPORT, VOTERS),
+    "analogue": (MEAN, SHARP_MEAN, STRENGTH),
+    "cluster": (MEAN,),
+}
 BLOCK_CELLS = 1 << 21
 
 
 class Candidates(NamedTuple):
     """Pairs of a sequence and a term.
 
-    `features` has a column for each, `offset` its prior log odds, `hit_strength` the strength of the sequence's best
-    hit, and `best` its best source of each kind.
+    `features` has a column for each, `prior` its prior log odds, `votes` the VOTES of each kind of evidence,
+    and `best` its best source of each kind.
     """
 
     rows: Indices
     terms: Indices
     features: Singles
-    offset: Singles
+    prior: Singles
     truth: Flags
-    is_voted: Flags
-    hit_strength: Singles
+    is_by_fold_alone: Flags
+    votes: dict[str, Singles]
     frequency: Singles
     best: dict[str, NDArray[np.int32]]
+
+    @property
+    def hit_strength(self) -> Singles:
+        """The strength of the sequence's best hit."""
+        return np.asarray(self.votes["hit"][STRENGTH])
 
 
 @dataclass(frozen=True)
@@ -88,39 +109,35 @@ class TrainingSet:
         own = np.zeros((len(evidence), len(self.aspect.terms) + 1), bool)
         if labels is not None:
             own[rows_of(labels), labels.indices], own[:, -1] = True, has_entries(labels)
-        proposed = voted = np.zeros((len(evidence), len(self.aspect.terms)), bool)
+        proposed = np.zeros((len(evidence), len(self.aspect.terms)), bool)
         for name, sources in self.sources.items():
-            propose(parts(evidence.links[name]), sources, own, voted)
-        if prior := self.priors.get(lineage or ""):
-            estimates = prior.estimate(evidence.descriptors, own)
-            proposed = voted | (prior.counts >= max(2, MIN_FREQUENCY * prior.proteins))
-            proposed[:, prior.common] |= estimates >= MIN_ESTIMATE
-            self.aspect.propagate(proposed)
-        rows, terms = np.divmod(np.flatnonzero(proposed)[::one_in], len(self.aspect.terms))
+            propose(parts(evidence.links[name]), sources, own, proposed)
+        rows, terms = proposed.nonzero()
+        if one_in > 1:
+            # Whether a pair is drawn depends on that pair alone.
+            drawn = (evidence.digests[rows] + self.aspect.checksums[terms]) % one_in == 0
+            rows, terms = rows[drawn], terms[drawn]
         truth, is_known = own[rows, terms], own[rows, -1]
 
-        features = np.zeros((len(GENERAL) + len(LINEAGE) + len(self.sources) * len(VOTES), len(rows)), np.float32)
-        general, of_lineage, of_votes = np.split(features, [len(GENERAL), len(GENERAL) + len(LINEAGE)])
-        general[0] = np.log((self.counts[terms] - truth + 1) / (self.annotated - is_known + 2))
-        general[1] = np.log(np.diff(self.aspect.ancestors.indptr))[terms]
-        general[2] = evidence.descriptors[rows, 0]
-
-        # The prior is a noisy-or of the kinds of evidence.
-        all_wrong, frequency = np.ones(len(rows), np.float32), np.full(len(rows), np.nan, np.float32)
-        if prior:
-            frequency[:] = (prior.counts[terms] - truth + 0.1) / (prior.proteins - is_known + 0.2)
-            estimate = prior.of_pairs(estimates, rows, terms, frequency)
-            z_score = np.clip((estimate - frequency) / np.sqrt(frequency * (1 - frequency)), -2, 2)
-            of_lineage[0], of_lineage[1:] = 1, (np.sqrt(frequency), estimate, np.sqrt(estimate.clip(0)), z_score)
-            all_wrong -= np.clip((estimate + frequency) / 2, 0, 1)
         pairs = np.searchsorted(rows, np.arange(len(evidence) + 1)).astype(np.int32), terms.astype(np.int32)
-        best, votes = {}, dict(zip(self.sources, np.split(of_votes, len(self.sources)), strict=True))
-        for name, sources in self.sources.items():
-            best[name] = count_votes(parts(evidence.links[name]), sources, own, pairs, votes[name])
-            if name in VOTE_PRECISION:
-                all_wrong *= 1 - VOTE_PRECISION[name] * votes[name][SHARP_MEAN] * np.sqrt(
-                    np.sqrt(votes[name][STRENGTH])
-                )
-        all_wrong = all_wrong.clip(0.02, 0.99)
-        offset, hit_strength = np.log((1 - all_wrong) / all_wrong), votes["hit"][STRENGTH]
-        return Candidates(rows, terms, features, offset, truth, voted[rows, terms], hit_strength, frequency, best)
+        votes = {name: np.zeros((len(VOTES), len(rows)), np.float32) for name in self.sources}
+        best = {
+            name: count_votes(parts(evidence.links[name]), its, own, pairs, votes[name])
+            for name, its in self.sources.items()
+        }
+        # The prior is a noisy-or of the kinds of evidence.
+        all_wrong = np.ones(len(rows), np.float32)
+        for name in filter(VOTE_PRECISION.__contains__, votes):
+            all_wrong *= 1 - VOTE_PRECISION[name] * votes[name][SHARP_MEAN] * votes[name][STRENGTH] ** 0.25
+        prior = logit(1 - all_wrong.clip(0.02, 0.99))
+
+        frequency, of_lineage = np.full(len(rows), np.nan, np.float32), np.zeros((3, len(rows)), np.float32)
+        if usual := self.priors.get(lineage or ""):
+            frequency[:] = (usual.counts[terms] - truth + 0.1) / (usual.proteins - is_known + 0.2)
+            estimate = usual.of_pairs(usual.estimate(evidence.descriptors, own), rows, terms, frequency)
+            of_lineage[0], of_lineage[1:] = 1, (np.sqrt(frequency), estimate - frequency)
+        overall = np.log((self.counts[terms] - truth + 1) / (self.annotated - is_known + 2))
+        described = [its[field] for name, its in votes.items() for field in FEATURES.get(name, (SHARP_MEAN, BEST))]
+        features = np.vstack([prior, overall, of_lineage, *described], dtype=np.float32)
+        is_by_fold_alone = np.all([its < 0 for name, its in best.items() if name != "family"], axis=0)
+        return Candidates(rows, terms, features, prior, truth, is_by_fold_alone, votes, frequency, best)

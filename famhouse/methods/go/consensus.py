@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from famhouse.methods.arrays import Flags, Singles
-from famhouse.methods.go.matrices import has_entries, keep_entries, keep_rows, rows_of
+from famhouse.methods.matrices import has_entries, keep_entries, keep_rows, rows_of
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, diags_array, hstack, vstack
 
 from famhouse.methods.arrays import Flags, Indices, Singles
 from famhouse.methods.go.composition import FourierFeatures
-from famhouse.methods.go.matrices import among_best, keep_entries, keep_rows, rows_of, sparse
 from famhouse.methods.graph import Matrix
+from famhouse.methods.matrices import among_best, keep_entries, keep_rows, rows_of, sparse
 from famhouse.methods.mcl import markov_clusters
 
 # The kinds of evidence that come of a protein's features, which a bare FASTA file lacks.
@@ -46,12 +46,15 @@ class Evidence:
 
     links: dict[str, csr_array]
     descriptors: Singles
+    digests: Indices
 
     def __len__(self) -> int:
         return len(self.descriptors)
 
     def __getitem__(self, rows: slice | Indices) -> "Evidence":
-        return Evidence({kind: links[rows] for kind, links in self.links.items()}, self.descriptors[rows])
+        return Evidence(
+            {kind: links[rows] for kind, links in self.links.items()}, self.descriptors[rows], self.digests[rows]
+        )
 
     def without(self, kinds: tuple[str, ...], rows: Flags) -> "Evidence":
         """The evidence with some kinds withheld from some sequences."""
@@ -80,7 +83,7 @@ def combine(
     kinds |= {name: EvidenceKind("sequences", digests) for name in [*neighbours, "analogue"] if name != "identity"}
     kinds |= {name: EvidenceKind("groups", each.names) for name, each in groups.items()}
     kinds = {name: kind for name, kind in kinds.items() if links[name].nnz or name == "hit"}
-    return kinds, Evidence({name: links[name] for name in [*kinds, "identity"]}, descriptors)
+    return kinds, Evidence({name: links[name] for name in [*kinds, "identity"]}, descriptors, digests)
 
 
 def annotated_clusters(graph: Matrix, nodes: Flags, is_annotated: Flags, inflation: float, threads: int) -> Links:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from famhouse.methods.arrays import Floats
-from famhouse.methods.go.matrices import rows_of
 from famhouse.methods.go.ontology import Aspect
+from famhouse.methods.matrices import rows_of
 
 STEPS, BINS = 100, 10
 THRESHOLDS = np.arange(1, STEPS + 1) / STEPS

@@ -1,5 +1,6 @@
 """One aspect of GO as arrays."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,22 +9,27 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from famhouse.core.jit import kernel
-from famhouse.methods.arrays import Flags
+from famhouse.methods.arrays import Indices
 
 
 @dataclass(frozen=True)
 class Aspect:
     """The terms in play, parents before children, without the root.
 
-    `parents` and `ancestors` have a row per term, which is its own ancestor. `unfit` marks the terms that a
-    prokaryote (row 0) and a eukaryote (row 1) get no score of their own for.
+    `parents` and `ancestors` have a row per term, which is its own ancestor. `needs` has the terms that a
+    genome gets only if it is or has something: `eukaryote`, `thylakoid`, or a taxon constraint such as `only 7742`.
     """
 
     name: str
     terms: NDArray[np.object_]
     parents: csr_array
     ancestors: csr_array
-    unfit: Flags
+    needs: dict[str, Indices]
+
+    @property
+    def checksums(self) -> Indices:
+        """A number for each term that is as good as random, and the same whichever others are in play."""
+        return np.array([zlib.crc32(term.encode()) for term in self.terms], np.int64)
 
     def with_ancestors(self, terms: csr_array) -> csr_array:
         """Rows of terms as 0 or 1, with every ancestor added."""

@@ -29,12 +29,7 @@ select genome, protein, aspect, term, name, score,
         'keyword ' || keyword,
         'family ' || family,
         'cluster ' || cluster,
-        'partner ' || partner,
-        if(
-            coalesce(hit, entry, mapped_from, analogue, keyword, family, cluster, partner) is null,
-            format('composition, and {:.0f}% of the lineage has it', 100 * frequency),
-            null
-        )
+        'partner ' || partner
     ) as evidence
 from likely
 anti join parents using (genome, protein, term)

@@ -58,6 +58,24 @@ table(
 )
 
 table(
+    "term_rules",
+    "What GO forbids in annotations.",
+    key("source", Text, "The source."),
+    key("term", Text, "A GO term; or for `member`, a group of taxa."),
+    key("rule", Text, "`only` or `never` in a taxon, `uninformative` as a direct annotation, or `member` of a group."),
+    key("taxon", Text, "An NCBI taxon or a group; empty for `uninformative`."),
+)
+
+table(
+    "qualified_annotations",
+    "The annotations that a source gives only with a relation such as contributes_to, which claims less than the term.",
+    column("source", Text, "The source."),
+    column("name", Text, "The protein's name in the source."),
+    column("scope", Text, "The protein's genome, where it is known; else empty."),
+    column("term", Text, "The GO term."),
+)
+
+table(
     "term_replacements",
     "The terms in use that stand for an alternative identifier or an obsolete term.",
     key("source", Text, "The source."),

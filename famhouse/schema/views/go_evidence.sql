@@ -1,5 +1,4 @@
--- The rows of `go_predictions`, each with its best evidence of every kind. A term that has none rests on its
--- frequency in the lineage and on the sequence's composition.
+-- The rows of `go_predictions`, each with its best evidence of every kind. Every term has some.
 -- hit_genome: The genome or reference of `hit`.
 -- hit: The most similar annotated protein that has the term.
 -- analogue: The annotated protein with the term that is most alike in its entries, length and composition.

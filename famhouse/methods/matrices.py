@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from famhouse.methods.arrays import Flags, Singles
+from famhouse.methods.arrays import Flags
 
 
 def sparse(rows: Any, columns: Any, shape: tuple[int, int], values: Any = None) -> csr_array:
@@ -26,7 +26,7 @@ def has_entries(*matrices: csr_array) -> Flags:
     return found
 
 
-def among_best(rows: NDArray[Any], values: Singles, count: int) -> Flags:
+def among_best(rows: NDArray[Any], values: NDArray[Any], count: int) -> Flags:
     """Which values are among the `count` greatest of their row. `rows` is in order, and the first of equals wins."""
     kept = np.ones(len(rows), bool)
     crowded = np.flatnonzero(np.bincount(rows)[rows] > count)
