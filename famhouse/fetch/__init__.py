@@ -1,0 +1,1 @@
+"""Downloads reference data by name. Nothing else in famhouse uses the network."""
