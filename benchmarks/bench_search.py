@@ -10,7 +10,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from benchmarks.collection import write_collection
+from benchmarks.collection import write_strains
 from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, prokaryotes, speed_up, timed
 from benchmarks.new_genomes import swiss_prot
 from famhouse import Warehouse
@@ -163,10 +163,10 @@ def bench_false_hits(folder):
 
 
 def bench_strains(folder):
-    """Ten strains each of 100 species, with 4 M proteins."""
-    files = cached("collection", write_collection)
+    """Fifty strains each of 20 species, with 4 M proteins."""
+    files = cached("strains", lambda path: write_strains(path, 20, 50))
     load = famhouse(folder / "warehouse", "load", "proteome", files / "proteomes", "--memory", "6GB")
     run = famhouse(folder / "warehouse", "run", "clusters", "--representatives", "--memory", "6GB")
     (hits,) = Warehouse(folder / "warehouse").sql("select count(*) from store.searched_hits").rows()[0]
-    detail = f"{(load + run).cpu:.0f} CPU seconds; {hits:,} hits"
+    detail = f"20 species; {(load + run).cpu:.0f} CPU seconds; {hits:,} hits"
     yield Figure("1,000 simulated strains from FASTA to clusters", (load + run).memory, "GB", 8, None, True, detail)

@@ -35,7 +35,8 @@ BEST_HITS = f"""
 """
 
 
-def write_collection(folder, species=100):
+def write_strains(folder, species, strains):
+    """Write the proteomes and their traits, and return the first strains' genes."""
     (folder / "proteomes").mkdir(parents=True)
     design = Design(genomes=species, families=4150, split_families=0, modules=20, orphans=50, length=280, loss=0.04)
     random, genes, genomes = np.random.default_rng(0), [], []
@@ -43,7 +44,7 @@ def write_collection(folder, species=100):
         codes = encode("".join(protein.sequence for protein in genome.proteins))
         ends = np.cumsum([len(protein.sequence) for protein in genome.proteins]).tolist()
         genes += [{"name": p.name, "species": number, "family": p.gene.family} for p in genome.proteins if p.gene]
-        for strain in range(STRAINS):
+        for strain in range(strains):
             text, name = spell(mutate(random, codes, 0.01)), f"{genome.name}s{strain}"
             with (folder / "proteomes" / f"{name}.faa").open("w") as file:
                 for protein, end in zip(genome.proteins, ends, strict=True):
@@ -53,6 +54,11 @@ def write_collection(folder, species=100):
                     file.write(f">{protein.name}s{strain} {about}\n{text[end - len(protein.sequence) : end]}\n")
             genomes.append([name, genome.phylum, "yes" if genome.modules[0] else "no"])
     write_table(folder / "genomes.tsv", ["genome", "phylum", "motile"], genomes)
+    return genes
+
+
+def write_collection(folder):
+    genes = write_strains(folder, 100, STRAINS)
     with duckdb.connect() as connection:
         connection.register("listed", pa.Table.from_pylist(genes))
         connection.execute(

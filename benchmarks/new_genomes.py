@@ -16,7 +16,7 @@ from famhouse.methods.search import builtin
 
 SWISS_PROT = Path("/usr/share/metastudent-data/dataset_201401")
 TESTED = {"ecoli": "prokaryotes", "saccharomyces": "eukaryotes"}
-FITTED = {"bsubtilis": "prokaryotes", "pombe": "eukaryotes"}
+FITTED = {"bsubtilis": "prokaryotes"}
 
 
 def swiss_prot():

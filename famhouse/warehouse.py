@@ -85,6 +85,28 @@ class Warehouse:
         loaded.report()
         return loaded
 
+    def fetch(self, *names: str, mirror: AnyPath | None = None) -> "list[Loaded]":
+        """Download and load reference data: `fetch("swissprot", "go")`. Nothing is loaded until all has arrived.
+
+        `mirror` is an address or a folder that stands for the services.
+        """
+        import tempfile
+
+        from famhouse.fetch.downloads import Downloads
+        from famhouse.fetch.sources import source_of
+
+        sources, downloads = [source_of(name) for name in names], Downloads((mirror and os.fspath(mirror)) or None)
+        with tempfile.TemporaryDirectory() as folder:
+            planned = [load for source in sources for load in source(downloads, Path(folder))]
+            return [self.load(kind, *files, **options) for kind, files, options in planned]
+
+    def identify(self, file: AnyPath, /, *, at: At = None) -> Result:
+        """What the sequences of a FASTA file are, by the loaded proteins and the current runs. It changes nothing."""
+        from famhouse.analyses.identify.identify import identify, read_sequences
+
+        given = read_sequences(Path(file))
+        return Result(*self._answer(lambda session: identify(session, given), at))
+
     def run(self, analysis: "str | Step", /, *, name: str | None = None, **options: Any) -> str:
         """Run an analysis and its prerequisites, unless they are up to date. Returns the run's name."""
         return self._run("run", analysis, name, options)

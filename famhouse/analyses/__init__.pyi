@@ -1,4 +1,6 @@
 # Written by `make docs`.
+from famhouse.analyses.annotate.run_annotate import Annotate as Annotate
+from famhouse.analyses.annotate.run_annotate_search import AnnotateSearch as AnnotateSearch
 from famhouse.analyses.clusters.run_clusters import Clusters as Clusters
 from famhouse.analyses.discover.run_discover import Discover as Discover
 from famhouse.analyses.families.evaluate_families import EvaluateFamilies as EvaluateFamilies

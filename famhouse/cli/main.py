@@ -57,6 +57,35 @@ def demo(
 
 
 @app.command()
+def fetch(
+    context: typer.Context,
+    names: Annotated[
+        list[str],
+        typer.Argument(
+            help="swissprot, go, pfam, scope, taxonomy, or a proteome such as UP000000625 or GCF_000005845.2."
+        ),
+    ],
+    mirror: Annotated[str | None, typer.Option(help="An address or a folder to use in place of the services.")] = None,
+    threads: Threads = None,
+    memory: Memory = None,
+) -> None:
+    """Download reference data by name, and load it."""
+    open_warehouse(context, threads=threads, memory=memory).fetch(*names, mirror=mirror)
+
+
+@app.command()
+def identify(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A FASTA file of proteins; - is standard input.")],
+    format: Format = "table",
+    at: At = None,
+    threads: Threads = None,
+) -> None:
+    """Say what some sequences are, without loading them."""
+    open_warehouse(context, threads=threads).identify(file, at=at).print(format)
+
+
+@app.command()
 def sql(
     context: typer.Context,
     query: Annotated[str, typer.Argument(help="The SQL; - reads it from standard input.")],

@@ -21,7 +21,7 @@ QUERIES = {
     "Paralogues": ("paralogues", "The clusters of which it has several copies, beside the median of other genomes."),
     "Unique": ("unique-clusters", "The clusters that no other genome has."),
     "Missing": ("missing-clusters", "The clusters that it lacks, although nine in ten other genomes have them."),
-    "Suggested names": ("suggested-names", "For its uncharacterised proteins, from the others in their clusters."),
+    "Suggested names": ("suggested-names", "For its uncharacterised proteins, from their annotated homologues."),
 }
 
 

@@ -1,6 +1,8 @@
 # Written by `make docs`.
 from collections.abc import Sequence
 
+from famhouse.queries.annotations.export_annotations import ExportAnnotations as ExportAnnotations
+from famhouse.queries.annotations.query_suggested_names import SuggestedNames as SuggestedNames
 from famhouse.queries.clusters.plot_cluster_sizes import PlotClusterSizes as PlotClusterSizes
 from famhouse.queries.clusters.query_cluster_matrix import ClusterMatrix as ClusterMatrix
 from famhouse.queries.families.export_domains import ExportDomains as ExportDomains
@@ -127,10 +129,6 @@ class SubgroupCounts(Query):
     run: str | None = ...
 
 class Subgroups(Query):
-    run: str | None = ...
-
-class SuggestedNames(Query):
-    genome: str
     run: str | None = ...
 
 class UniqueClusters(Query):

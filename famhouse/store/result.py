@@ -100,14 +100,20 @@ class Result:
             return self._session.rows(self._query)
 
     def write(self, path: str | PathLike[str], format: str | None = None) -> None:
-        """Write a file as CSV, TSV, JSON or Parquet; by default, whichever its extension says.
+        """Write a file as CSV, TSV, JSON, Parquet or xlsx; by default, whichever its extension says.
 
         In CSV and TSV, text that a spreadsheet would run as a formula gets a leading apostrophe.
         """
         with sql_errors(), replacing(Path(path), ".tsv") as partial:
             suffixes = [suffix[1:].lower() for suffix in partial.suffixes if suffix not in (".gz", ".zst")]
-            if (format := format or next(reversed(suffixes), "")) not in COPY_OPTIONS:
-                raise unknown("file format", format, COPY_OPTIONS)
+            if (format := format or next(reversed(suffixes), "")) == "xlsx":
+                from famhouse.store.spreadsheets import write_workbook
+
+                cursor = self._session.execute(self._query)
+                names = [column[0] for column in cursor.description or ()]
+                return write_workbook(partial, names, iter(cursor.fetchone, None))
+            if format not in COPY_OPTIONS:
+                raise unknown("file format", format, [*COPY_OPTIONS, "xlsx"])
             query = self._as_text() if format in ("csv", "tsv") else self._query
             self._session.execute(query.within(f"copy (from {{}}) to {literal(partial)} ({COPY_OPTIONS[format]})"))
 

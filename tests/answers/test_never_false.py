@@ -25,6 +25,7 @@ RUNS = {
     "families": {"hierarchy": "domains"},
     "profiles": {},
     "go": {"using": "none"},
+    "annotate": {},
     "discover": {"clusters": "clusters", "min_members": 8, "min_subfamily": 2, "shuffles": 3},
     "subgroups": {"cluster": "C000001", "clusters": "clusters", "method": "automata"},
 }

@@ -51,7 +51,7 @@ def test_conserved_unknowns(small):
 
 def test_suggested_names(small):
     assert small.query("suggested-names", genome="c").rows() == [
-        ("c1", "Uncharacterized protein", "core", "DNA Recombinase", 2, 2)
+        ("c1", "Uncharacterized protein", "core", "DNA Recombinase", 2, 2, None, "a", "a1")
     ]
 
 

@@ -71,5 +71,17 @@ class Discover(Step):
         pieces = Sql("from kept").using(kept=work.session.arrow(self.pieces()))
         write_results(work, pieces, split_groups(work, pieces, self.min_subfamily, self.shuffles, self.seed))
 
+    def examine(self, work: Work, sequences: Sql, hits: Sql) -> Sql:
+        from famhouse.methods.subgroups.placement import Pattern, place
+
+        families = Sql.beside(__file__, "nearest_families", run=work.run).using(sequences=sequences, found=hits)
+        placed = [
+            {"digest": digest, "subfamily": found[0], "signature": found[1]}
+            for digest, sequence, rows, patterns in work.session.rows(families)
+            if (found := place(sequence, rows, [Pattern(*each) for each in patterns]))
+        ]
+        columns = "digest bigint, subfamily varchar, signature varchar"
+        return Sql(f"select unnest($placed::struct({columns})[], max_depth := 2)", placed=placed)
+
     def summary(self, run: str) -> Sql:
         return Sql.beside(__file__, "summary", run=run)

@@ -72,14 +72,23 @@ class Families(UsesLibrary):
 
         scan = Scan(work, work.upstream[0], self.hmms or str(self.hierarchy))
         for batch in session.column("select distinct batch from batches where batch is not null order by batch"):
-            digests = Sql("from batches where batch = $batch", batch=batch)
-            found = scan.domains(digests, self.evalue, with_rivals=self.method == "hybrid")
+            sequences = Sql("from store.sequences join batches using (digest) where batch = $batch", batch=batch)
+            found = scan.domains(sequences, self.evalue, with_rivals=self.method == "hybrid")
             work.write("family_spans", found)
-            plain = Sql("select *, model as family, evalue as family_evalue from found").using(found=found)
-            work.write("family_domains", plain if self.hmms else self.classified(work, found))
+            work.write("family_domains", self.classified(work, found))
+
+    def examine(self, work: Work, sequences: Sql, hits: Sql) -> Sql:
+        from famhouse.analyses.families.scan import Scan
+
+        scan = Scan(work, work.upstream[0], self.hmms or str(self.hierarchy))
+        found = scan.domains(sequences, self.evalue, with_rivals=self.method == "hybrid")
+        return Sql.beside(__file__, "described", run=work.run).using(called=self.classified(work, found))
 
     def classified(self, work: Work, found: "pa.Table") -> Sql:
         """Some domains, with their families."""
+        if self.hmms:
+            return Sql("select *, model as family, evalue as family_evalue from found").using(found=found)
+
         import numpy as np
 
         from famhouse.analyses.families.pieces import in_shards

@@ -36,11 +36,9 @@ class Scan:
         if not self.session.value(stored, scan=SCAN, set=self.model_set):
             work.extend("model_sets", {"model_set": [self.model_set] * len(self.models), "model": self.models}, SCAN)
 
-    def domains(self, digests: Sql, cutoff: float, *, with_rivals: bool) -> pa.Table:
+    def domains(self, sequences: Sql, cutoff: float, *, with_rivals: bool) -> pa.Table:
         """The domains of some sequences. `with_rivals` also gives each the best model that another family seeded."""
-        self.session.keep(
-            "batch", digests.within("select digest, sequence from store.sequences semi join {} using (digest)")
-        )
+        self.session.keep("batch", sequences.within("select digest, sequence from {}"))
         self._gather("screen_hits", self._screen())
         self.session.keep("chosen_pairs", Sql.beside(__file__, "chosen_pairs"), with_rivals=with_rivals)
         rows = self.session.arrow(Sql.beside(__file__, "unaligned_pairs"), **self.names)

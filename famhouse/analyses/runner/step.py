@@ -58,6 +58,13 @@ class Step(Command):
     def compute(self, work: Work) -> None:
         raise NotImplementedError
 
+    def examine(self, work: Work, sequences: Sql, hits: Sql) -> Sql:
+        """What the run would say of some sequences (digest, length, sequence) that are not loaded, a row for each.
+
+        `hits` are theirs among the loaded sequences. It is for `identify`, and what it writes is thrown away.
+        """
+        raise NotImplementedError
+
     def summary(self, run: str) -> Sql | None:
         """A few rows to show when the run is done."""
         return None

@@ -43,6 +43,7 @@ class Work:
         self.results: list[Staged] = []
         self.additions: list[Staged] = []
         self.shard_files: list[Path] = []
+        self.shard_folder = session.root / "work" / "shards"
         self._executor = executor
 
     @property
@@ -80,7 +81,7 @@ class Work:
 
         Shards run side by side on one thread each, or with `threaded` one after another on all threads.
         """
-        folder = self.session.root / "work" / "shards"
+        folder = self.shard_folder
         folder.mkdir(exist_ok=True)
         paths = [folder / f"{digest_of(self.step.analysis, self.step.version, s.key)}.parquet" for s in shards]
         self.shard_files += paths

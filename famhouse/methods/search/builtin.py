@@ -13,12 +13,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from famhouse.core import stop
 from famhouse.core.console import progress
 from famhouse.core.limits import MAX_LENGTH
 from famhouse.methods.arrays import Counts, Indices
 from famhouse.methods.search import candidates
 from famhouse.methods.search.candidates import MAX_SEQUENCES, Candidates
 from famhouse.methods.search.extension import FIELDS, best_alignments
+from famhouse.methods.search.hits import HITS
 from famhouse.methods.search.pool import SCALE, Pool, filter_scores, pool_of
 from famhouse.methods.search.scores import score_table
 from famhouse.methods.search.seeds import PARTITIONS, Index, index_of
@@ -71,6 +73,7 @@ def search(
     workers = ThreadPoolExecutor(threads)
 
     def in_parallel(task: Callable[..., Any], *arguments: Iterable[Any]) -> list[Any]:
+        stop.check()
         return list(workers.map(task, *arguments))
 
     try:
@@ -125,4 +128,4 @@ def _aligned(pool: Pool, queries: int, by_rank: Indices, slack: int, pile: Candi
     hits["bitscore"] = bits.astype(np.float32)
     hits["identity"] = np.round(100 * hits.pop("identical") / hits.pop("length"), 1).astype(np.float32)
     hits["subject"] = hits["subject"] - queries * (queries < len(by_rank))
-    return pa.record_batch(hits)
+    return pa.record_batch(hits, schema=HITS)

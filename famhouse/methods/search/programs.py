@@ -14,13 +14,9 @@ import pyarrow.parquet as pq
 from famhouse.core.stop import run_program
 from famhouse.errors import DataError, UsageError
 from famhouse.methods.search.engines import ENGINES, MAX_EVALUE, SEARCH_SPACE, SEARCHED_SEQUENCES
+from famhouse.methods.search.hits import HITS
 
 FIELDS = "qseqid sseqid pident evalue bitscore qstart qend sstart send"
-HITS = pa.schema(
-    {"query": pa.int64(), "subject": pa.int64(), "identity": pa.float32(), "evalue": pa.float64()}
-    | {"bitscore": pa.float32()}
-    | dict.fromkeys(["query_start", "query_stop", "subject_start", "subject_stop"], pa.int32())
-)
 # With one index chunk, DIAMOND takes about 10 bytes for each residue of a block of subjects, and as much for the
 # queries. The rest is for its hits and for our own copy of the sequences.
 DIAMOND_BYTES_PER_RESIDUE = 28
@@ -42,7 +38,7 @@ def search(engine: str, queries: Path, subjects: Path, memory: int, threads: int
                 found = _outside(engine, query, subject, Path(folder), memory, threads)
             for batch in found:
                 digests = [query["digest"].take(batch["query"]), subject["digest"].take(batch["subject"])]
-                rows = [d.combine_chunks() for d in digests] + batch.select(HITS.names[2:]).columns
+                rows = [d.combine_chunks() for d in digests] + batch.columns[2:]
                 yield pa.record_batch(rows, schema=HITS)
 
     return pa.RecordBatchReader.from_batches(HITS, batches())

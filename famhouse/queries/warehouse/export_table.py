@@ -11,7 +11,7 @@ from famhouse.store.session import Session
 
 
 class ExportTable(Export):
-    """Write a view or a query as Parquet, CSV, TSV or JSON, by the file's extension."""
+    """Write a view or a query as Parquet, CSV, TSV, JSON or xlsx, by the file's extension."""
 
     what: Annotated[str, "The name of a view, or a query.", POSITIONAL]
 

@@ -14,6 +14,15 @@
 -- predicted_go: Its most specific predicted GO terms that score 0.3 or more, the likeliest first.
 -- predicted_functions: The names of those terms, in the same order.
 -- predicted_scores: Their scores, in the same order.
+-- known_ec: Its loaded EC numbers.
+-- known_ko: Its loaded KOs.
+-- inferred_product: Its name as `run annotate` inferred it. `description` and `gene` are as they were loaded.
+-- product_confidence: The confidence of that name.
+-- product_source: The protein that the name came from, and its genome or reference.
+-- product_identity: The percent identity with that protein.
+-- inferred_gene: Its inferred gene symbol.
+-- inferred_ec: Its inferred EC numbers.
+-- inferred_ko: Its inferred KOs.
 with clustered as (
     -- Every part is grouped by genome and protein, so a filter on either reaches the scans, and a part that a
     -- query does not read is left out of its plan.
@@ -71,6 +80,26 @@ known as (
     group by genome, protein
 ),
 
+catalogued as (
+    select genome, protein, list_sort(list(distinct term) filter (kind = 'ec')) as known_ec,
+        list_sort(list(distinct term) filter (kind = 'ko')) as known_ko
+    from annotations
+    where kind in ('ec', 'ko')
+    group by genome, protein
+),
+
+inferred as (
+    select genome, digest,
+        min({'name': term, 'confidence': confidence, 'source': source_protein || ' in ' || source_genome, 'identity': identity})
+            filter (kind = 'product') as product,
+        min(term) filter (kind = 'gene') as inferred_gene,
+        list_sort(list(term) filter (kind = 'ec')) as inferred_ec,
+        list_sort(list(term) filter (kind = 'ko')) as inferred_ko
+    from store.inferred_annotations
+    where run in (select run from runs where is_current)
+    group by genome, digest
+),
+
 likely as not materialized (
     select genome, protein, digest, term, score
     from store.go_protein_scores
@@ -103,7 +132,13 @@ select
     [go.name for go in known.found] as known_functions,
     [go.term for go in predicted.found] as predicted_go,
     [go.name for go in predicted.found] as predicted_functions,
-    [round(-go.rank::double, 3) for go in predicted.found] as predicted_scores
+    [round(-go.rank::double, 3) for go in predicted.found] as predicted_scores,
+    known_ec, known_ko,
+    inferred.product.name as inferred_product,
+    inferred.product.confidence as product_confidence,
+    inferred.product.source as product_source,
+    inferred.product.identity as product_identity,
+    inferred_gene, inferred_ec, inferred_ko
 from store.genome_proteins
 left join clustered using (genome, protein, digest)
 left join classified using (genome, protein, digest)
@@ -112,3 +147,5 @@ left join subgrouped using (genome, protein)
 left join profiled using (genome, protein, digest)
 left join known using (genome, protein)
 left join predicted using (genome, protein, digest)
+left join catalogued using (genome, protein)
+left join inferred using (genome, digest)

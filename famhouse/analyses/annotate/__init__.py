@@ -1,0 +1,1 @@
+"""Products, gene symbols, EC numbers and KOs, from references and annotated genomes."""

@@ -1,0 +1,1 @@
+"""What the current runs would say of sequences that are not loaded."""

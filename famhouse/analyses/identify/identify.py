@@ -1,0 +1,89 @@
+"""Searches some sequences against the whole warehouse, and asks each current run about them. Nothing is stored."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from famhouse.analyses.runner.ledger import Run, read_runs
+from famhouse.analyses.runner.shards import Executor
+from famhouse.analyses.runner.work import Work
+from famhouse.core.limits import MAX_LENGTH
+from famhouse.core.sql import Sql
+from famhouse.errors import DataError, InputError
+from famhouse.formats.fasta import read_fasta
+from famhouse.formats.files import InputFile
+from famhouse.methods.search import builtin
+from famhouse.methods.search.hits import HITS
+from famhouse.store.session import Session
+
+# Whole proteomes are better loaded: their other proteins tell orthologues from paralogues.
+MAX_SEQUENCES = 10_000
+BLOCK_SEQUENCES = 150_000
+# The analyses that can examine a sequence, with how the answers of several current runs make one.
+_LAST = "last(columns(* exclude digest))"
+EXAMINING = {"annotate": _LAST, "families": "flatten(list(domains)) as domains", "discover": _LAST}
+
+
+def identify(session: Session, given: pa.Table) -> pa.Table:
+    """A row for each of the sequences that `read_sequences` gave."""
+    with tempfile.TemporaryDirectory() as folder:
+        sequences, hits = Sql("from given").using(given=given), _search(session, given)
+        rows = Sql.beside(__file__, "nearest").using(sequences=sequences, found=hits)
+        for analysis, merged in EXAMINING.items():
+            runs = [run for run in read_runs(session).values() if run.is_current and run.analysis == analysis]
+            if said := [_examined(session, run, sequences, hits, Path(folder)) for run in runs]:
+                more = Sql(f"select digest, {merged} from said group by digest").using(said=pa.concat_tables(said))
+                rows = Sql("from so_far left join more using (digest)").using(so_far=rows, more=more)
+        return session.arrow(rows.within("select * exclude (digest) from {} order by digest desc"))
+
+
+def _examined(session: Session, run: Run, sequences: Sql, hits: Sql, scratch: Path) -> pa.Table:
+    work = Work(run.step, run.run, list(run.upstream), session, scratch, Executor(session.resources.threads))
+    work.shard_folder = scratch
+    return session.arrow(run.step.examine(work, sequences, hits))
+
+
+def read_sequences(path: Path) -> pa.Table:
+    with tempfile.TemporaryDirectory() as folder:
+        return _read(InputFile.of(path, Path(folder)))
+
+
+def _read(file: InputFile) -> pa.Table:
+    """The sequences, with negative numbers for digests, which no stored sequence has."""
+    records: list[dict[str, str | int]] = []
+    for record in read_fasta(file):
+        residues = "".join(letter for letter in record.sequence.upper() if letter not in "-.").rstrip("*")
+        if not (residues.isascii() and residues.replace("*", "").isalpha()):
+            raise InputError(file.name, record.line, f"{record.name} is empty, or has characters that are no residues")
+        if len(residues) > 50 and not residues.strip("ACGTUN"):
+            raise InputError(file.name, record.line, f"{record.name} is DNA or RNA: give its protein")
+        if len(residues) > MAX_LENGTH:
+            raise InputError(file.name, record.line, f"{record.name} has over {MAX_LENGTH:,} residues")
+        if len(records) == MAX_SEQUENCES:
+            raise DataError(f"{file.name} has over {MAX_SEQUENCES:,} sequences: use `famhouse load proteome`")
+        records.append(
+            {
+                "digest": -1 - len(records),
+                "name": record.name,
+                "length": len(residues),
+                "sequence": residues.replace("*", "X"),
+            }
+        )
+    return pa.Table.from_pylist(records)
+
+
+def _search(session: Session, given: pa.Table) -> Sql:
+    """The hits against every loaded sequence, as rows of `store.sequence_hits`."""
+    loaded = session.arrow("select digest, sequence from store.sequences where strlen(sequence) <= $n", n=MAX_LENGTH)
+    queries, found = given["sequence"].to_pylist(), [HITS.empty_table()]
+    for first in range(0, len(loaded), BLOCK_SEQUENCES):
+        block = loaded.slice(first, BLOCK_SEQUENCES)
+        for batch in builtin.search(queries, block["sequence"].to_pylist(), threads=session.resources.threads):
+            named = {
+                "query": -1 - batch["query"].to_numpy().astype(np.int64),
+                "subject": block["digest"].take(batch["subject"]),
+            }
+            found.append(pa.table({name: batch[name] for name in batch.column_names} | named, schema=HITS))
+    return Sql("from searched").using(searched=pa.concat_tables(found))

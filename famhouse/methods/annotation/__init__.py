@@ -1,0 +1,1 @@
+"""Names, gene symbols, EC numbers and KOs for proteins, from their annotated homologues."""

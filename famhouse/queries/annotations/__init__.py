@@ -1,0 +1,1 @@
+"""Inferred names and terms, beside those that were loaded."""
