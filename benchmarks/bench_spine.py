@@ -36,7 +36,10 @@ def bench_clusters(folder):
     loading = ["-abc", "edges", "-ri", "max", "--write-binary", "-write-tab", "names", "-o", "graph"]
     peer = timed("mcxload", *loading, cwd=folder)
     peer += timed("mcl", "graph", "-I", "2", "-te", THREADS, "-use-tab", "names", "-o", "found", cwd=folder)
-    ours = min((famhouse(path, "run", "clusters", "--name", name) for name in "abc"), key=lambda cost: cost.seconds)
+    ours = min(
+        (famhouse(path, "run", "clusters", "--weighting", "evalue", "--name", name) for name in "abc"),
+        key=lambda cost: cost.seconds,
+    )
     yield speed_up("`run clusters`, 32 prokaryotes", ours, peer, "mcxload and mcl", must=2, goal=4)
     yield Figure("Its memory", ours.memory, "GB", must=3, at_most=True)
 

@@ -72,7 +72,7 @@ class Question:
                 names = {"run": run, "genome": genome, "protein": protein, "longest": MAX_LENGTH}
                 if session.rows(_TOO_LONG, **names):
                     raise DataError(f"{protein} has over {MAX_LENGTH:,} residues, so {run} did not analyse it")
-                if (is_loaded or run in session.manifest.owners("clusters")) and not session.rows(_CLUSTERED, **names):
+                if (is_loaded or analysis in serving_as("clusters")) and not session.rows(_CLUSTERED, **names):
                     remedy = (
                         remedy
                         if is_loaded or is_stale
@@ -129,11 +129,16 @@ def require_cluster(session: Session, run: str, name: str) -> None:
         raise UsageError(f"there is no cluster {name!r} in {run}: the view `cluster_summary` lists them")
 
 
+def serving_as(analysis: str) -> list[str]:
+    """The analyses whose runs will do where one of this is wanted. Orthogroups are clusters too."""
+    return [analysis, "orthogroups"] if analysis == "clusters" else [analysis]
+
+
 def current_run(session: Session, analysis: str, run: str | None = None, target: str | None = None) -> str:
     """`run` if it is a run of the analysis; without it, the latest current one, of `target` if that is given."""
     rows = session.rows(
-        "select run, target from runs where analysis = $analysis order by is_current desc, snapshot desc",
-        analysis=analysis,
+        "select run, target from runs where analysis in $analyses order by is_current desc, snapshot desc",
+        analyses=serving_as(analysis),
     )
     names = [name for name, its_target in rows if run is not None or target in (None, its_target)]
     if not names:

@@ -211,7 +211,7 @@ class Warehouse:
         """Write a file for another program: `export("table", "clusters.parquet", what="clusters")`."""
         from famhouse.queries.reports import Export
 
-        export = _command("export", Export, name, options)
+        export = _command("export", Export, name, options).writing_to(Path(output))
         with replacing(Path(output), export.suffix) as partial:
             self._answer(lambda session: export.write(session, partial), at)[0].close()
 

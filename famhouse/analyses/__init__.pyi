@@ -12,6 +12,7 @@ from famhouse.analyses.go.run_go import Go as Go
 from famhouse.analyses.go.run_go_search import GoSearch as GoSearch
 from famhouse.analyses.hierarchies.run_hierarchy import Hierarchy as Hierarchy
 from famhouse.analyses.hierarchies.run_llr import Llr as Llr
+from famhouse.analyses.orthogroups.run_orthogroups import Orthogroups as Orthogroups
 from famhouse.analyses.profiles.run_profiles import Profiles as Profiles
 from famhouse.analyses.search.run_dereplicate import Dereplicate as Dereplicate
 from famhouse.analyses.search.run_search import Search as Search

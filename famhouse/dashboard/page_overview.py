@@ -5,7 +5,7 @@ from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.widgets import facts, figure, note, section, table, title
 
 NEXT_STEPS = {
-    "clusters": "`famhouse run clusters` groups the proteins of all genomes.",
+    "clusters": "`famhouse run orthogroups` groups the proteins of all genomes.",
     "families": "`famhouse run families --hierarchy NAME` finds domains, from a hierarchy that you have loaded.",
     "profiles": "`famhouse run profiles --focus GENOME` finds the proteins that evolve together or follow a trait.",
     "go": "`famhouse run go` predicts functions, from GO and annotations that you have loaded.",

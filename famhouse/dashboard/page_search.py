@@ -8,7 +8,8 @@ from famhouse.dashboard.widgets import ask, choose, quiet, section, table, title
 EVERYWHERE, MOST = "All genomes", 10_000
 _GROUPS = """
     select cluster, null as family, null as description
-    from (select cluster from store.clusters where run in (select run from runs where is_current) and cluster = $text)
+    from (select run, cluster from store.clusters union all select run, cluster from store.orthogroups)
+    where run in (select run from runs where is_current) and cluster = $text
     union
     select null, family, description
     from (select distinct run, unnest([superfamily, family]) as family from store.family_domains)

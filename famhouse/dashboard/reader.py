@@ -10,6 +10,7 @@ import pyarrow as pa
 import streamlit as st
 
 from famhouse.core.sql import Sql
+from famhouse.lookup import serving_as
 from famhouse.store.result import Result
 from famhouse.warehouse import Warehouse
 
@@ -49,8 +50,8 @@ class Reader:
 
     def runs(self, analysis: str) -> list[str]:
         """The current runs of an analysis, newest first."""
-        query = "select run from runs where is_current and analysis = $analysis order by snapshot desc"
-        return self.column(query, analysis=analysis)
+        query = "select run from runs where is_current and analysis in $analyses order by snapshot desc"
+        return self.column(query, analyses=serving_as(analysis))
 
     def query(self, name: str, /, **options: Any) -> pa.Table:
         return self._cached(lambda: self.warehouse.query(name, at=self.snapshot, **options).arrow(), name, options)

@@ -6,6 +6,8 @@ with latest as (
 grouped as (
     select cluster from store.clusters semi join latest using (run)
     union
+    select cluster from store.orthogroups semi join latest using (run)
+    union
     select cluster from store.imported_clusters where substr(source, 10) in (from latest)
 )
 

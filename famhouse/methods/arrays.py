@@ -1,4 +1,4 @@
-"""Names for the kinds of NumPy array that the methods pass around."""
+"""Names for the kinds of NumPy array that the methods pass around, and the grouping of one by labels."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,3 +13,9 @@ Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 # Single precision, for large matrices.
 Singles = NDArray[np.float32]
+
+
+def members_by_label(labels: Indices) -> list[Indices]:
+    """The rows that have each label, in the labels' order."""
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)

@@ -1,7 +1,7 @@
 """The similarity graph as a sparse matrix."""
 
 import heapq
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,3 +67,12 @@ def neighbourly_order(graph: Matrix) -> NDArray[np.int32]:
                     pull[rows[at]] = values[at]
                     heapq.heappush(heap, (-values[at], rows[at]))
     return order
+
+
+@kernel
+def find_root(parent: NDArray[Any], node: int) -> int:
+    """The set of a node in a union-find forest, halving the path on the way."""
+    while parent[node] != node:
+        parent[node] = parent[parent[node]]
+        node = parent[node]
+    return node

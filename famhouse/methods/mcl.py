@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.core.jit import kernel
-from famhouse.methods.graph import Matrix, neighbourly_order
+from famhouse.methods.graph import Matrix, find_root, neighbourly_order
 from famhouse.methods.simd import FLOAT_LANES, lanes_at_least, load, lowest_lane, spread, store, times_plus
 
 # The pruning of the mcl program's default scheme.
@@ -217,15 +217,7 @@ def _basins(matrix: Matrix) -> NDArray[np.int32]:
                 best = at
         for at in range(starts[j], starts[j + 1]):
             if at == best or (is_attractor and values[at] > MIN_FLOW):
-                parent[_root(parent, j)] = _root(parent, rows[at])
+                parent[find_root(parent, j)] = find_root(parent, rows[at])
     for j in range(len(parent)):
-        parent[j] = _root(parent, j)
+        parent[j] = find_root(parent, j)
     return parent
-
-
-@kernel
-def _root(parent: NDArray[np.int32], node: int) -> int:
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
-    return node

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.core.jit import intrinsic, kernel
-from famhouse.methods.arrays import Codes, Floats, Indices
+from famhouse.methods.arrays import Codes, Floats, Indices, Singles
 from famhouse.methods.residues import GAP, UNKNOWN, encode
 
 Packed = NDArray[np.uint64]
@@ -68,6 +68,19 @@ def identities(left: Packed, right: Packed) -> Floats:
             matches, shorter, _ = _compare(left, i, right, j)
             shares[i, j] = matches / shorter
     return shares
+
+
+@kernel
+def matches_and_overlaps(rows: Packed) -> Singles:
+    """Two matrices by pair of rows: the columns in which they match, and those in which both have a residue."""
+    counts = np.zeros((2, len(rows), len(rows)), np.float32)
+    for i in range(len(rows)):
+        for j in range(i):
+            counts[0, i, j] = counts[0, j, i] = _compare(rows, i, rows, j)[0]
+            for word in range(rows.shape[1]):
+                counts[1, i, j] += _bits_set(rows[i, word, 0] & rows[j, word, 0])
+            counts[1, j, i] = counts[1, i, j]
+    return counts
 
 
 def nearest(rows: Packed, candidates: Packed) -> tuple[Indices, Floats]:

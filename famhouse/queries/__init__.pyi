@@ -3,8 +3,16 @@ from collections.abc import Sequence
 
 from famhouse.queries.annotations.export_annotations import ExportAnnotations as ExportAnnotations
 from famhouse.queries.annotations.query_suggested_names import SuggestedNames as SuggestedNames
+from famhouse.queries.clusters.export_alignment import ExportAlignment as ExportAlignment
+from famhouse.queries.clusters.export_gene_tree import ExportGeneTree as ExportGeneTree
+from famhouse.queries.clusters.export_presence import ExportPresence as ExportPresence
+from famhouse.queries.clusters.export_supermatrix import ExportSupermatrix as ExportSupermatrix
 from famhouse.queries.clusters.plot_cluster_sizes import PlotClusterSizes as PlotClusterSizes
+from famhouse.queries.clusters.plot_pangenome import PlotPangenome as PlotPangenome
+from famhouse.queries.clusters.plot_presence import PlotPresence as PlotPresence
 from famhouse.queries.clusters.query_cluster_matrix import ClusterMatrix as ClusterMatrix
+from famhouse.queries.clusters.query_completeness import Completeness as Completeness
+from famhouse.queries.clusters.query_orthologues import Orthologues as Orthologues
 from famhouse.queries.families.export_domains import ExportDomains as ExportDomains
 from famhouse.queries.families.export_hmms import ExportHmms as ExportHmms
 from famhouse.queries.families.plot_divergence_events import PlotDivergenceEvents as PlotDivergenceEvents

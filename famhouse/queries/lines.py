@@ -1,4 +1,4 @@
-"""Writes the lines of a query as a text file."""
+"""Writes the lines of a query, or sequences, as a text file."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,3 +17,13 @@ def write_lines(session: Session, path: Path, header: Sequence[str], lines: Sql,
         while rows := cursor.fetchmany(100_000):
             file.writelines(f"{line}\n" for (line,) in rows)
         file.writelines(f"{line}\n" for line in footer)
+
+
+def write_records(path: Path, names: Sequence[str], sequences: Sequence[str]) -> None:
+    """Write FASTA, compressed if the name says so."""
+    from xopen import xopen
+
+    from famhouse.formats.fasta import write_fasta
+
+    with xopen(path, "wt", encoding="utf-8", threads=0) as file:
+        write_fasta(file, zip(names, sequences, strict=True))

@@ -1,7 +1,7 @@
 """What a named query, a figure and an export are."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from famhouse.core.options import Command
 from famhouse.store.session import Session
@@ -30,6 +30,10 @@ class Export(Command):
 
     # Where a file's extension chooses the format, that of standard output.
     suffix: ClassVar[str] = ""
+
+    def writing_to(self, output: Path) -> Self:
+        """The export with the defaults that depend on where it goes settled. `write` is given a temporary path."""
+        return self
 
     def write(self, session: Session, path: Path) -> None:
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """The rows of a query, in whichever form the caller wants them."""
 
+import re
 import shutil
 import sys
 import tempfile
@@ -31,8 +32,8 @@ COPY_OPTIONS = {
 SHOWN_ROWS, NOTEBOOK_ROWS, SHOWN_WIDTH, BATCH_ROWS = 100, 20, 60, 10_000
 
 # Text that a spreadsheet would run as a formula. Signed numbers and gapped residues can call nothing.
-_FORMULA = literal(r"^\s*[=@]|^[\t\r]|^\s*[+-]")
-_HARMLESS = literal(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[-+][-.*A-Za-z]*")
+_FORMULA = r"^\s*[=@]|^[\t\r]|^\s*[+-]"
+_HARMLESS = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[-+][-.*A-Za-z]*"
 
 
 @contextmanager
@@ -58,6 +59,11 @@ def last_statement(session: Session, text: str) -> str:
     last = statements[-1].query.encode()
     end = max(at for at, kind in duckdb.tokenize(last.decode()) if kind != duckdb.token_type.comment)
     return (last[:end] if last[end : end + 1] == b";" else last).decode()
+
+
+def inert(text: str) -> str:
+    """Text for a cell of CSV or TSV, with a leading apostrophe if a spreadsheet would run it as a formula."""
+    return f"'{text}" if re.match(_FORMULA, text) and not re.fullmatch(_HARMLESS, text) else text
 
 
 class Result:
@@ -170,7 +176,8 @@ class Result:
         for name, kind, *_ in self._session.rows(self._query.within("describe select * from {}")):
             cell = identifier(name)
             if kind == "VARCHAR":
-                risky = f"regexp_matches({cell}, {_FORMULA}) and not regexp_full_match({cell}, {_HARMLESS})"
+                risky = f"regexp_matches({cell}, {literal(_FORMULA)})"
+                risky += f" and not regexp_full_match({cell}, {literal(_HARMLESS)})"
                 cell = f"case when {risky} then '''' || {cell} else {cell} end"
             header = "'" + name if name.startswith(("=", "@", "+", "-")) else name
             cells.append(f"{cell} as {identifier(header)}")

@@ -22,6 +22,7 @@ from tests.support import column, write
 SEEDS = range(int(os.environ.get("FAMHOUSE_HISTORIES", "1")))
 RUNS = {
     "clusters": {},
+    "orthogroups": {},
     "families": {"hierarchy": "domains"},
     "profiles": {},
     "go": {"using": "none"},
@@ -30,11 +31,13 @@ RUNS = {
     "subgroups": {"cluster": "C000001", "clusters": "clusters", "method": "automata"},
 }
 # The value of each option that a report needs. `genome` and `genomes` are tried wherever they are taken.
-VALUES = {"cluster": "C000001", "trait": "motile", "term": "simulated motility", "text": "fam1", "what": "clusters"}
+VALUES = {"cluster": "OG000001", "trait": "motile", "term": "simulated motility", "text": "fam1", "what": "clusters"}
 FURTHER = {
     "enriched-in-genomes": {"having": "motile=yes", "of": "cluster", "fdr": 1},
     "enriched-in-proteins": {"proteins": ["fam0A", "fam1A"], "genome": "sim1", "of": "family", "fdr": 1},
-    "fasta": {"cluster": "C000001"},
+    "fasta": {"cluster": "C000001", "run": "clusters"},
+    "species-tree": {"bootstrap": 3},
+    "gene-tree": {"bootstrap": 3},
     "missing-clusters": {"share": 0.5},
     "trait": {"focus": "sim1", "trait": "motile"},
     "trait-candidates": {"p_value": 1},
@@ -138,7 +141,7 @@ class History:
         elif what == "gc":
             self.warehouse.gc(grace_hours=0)
         else:
-            analysis = self.chance.choice(list(RUNS)[:3])
+            analysis = self.chance.choice(list(RUNS)[:4])
             self.warehouse.run(analysis, **RUNS[analysis])
         if what not in ("gc", "run"):
             self.keep()

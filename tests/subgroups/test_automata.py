@@ -11,12 +11,13 @@ import pytest
 from famhouse.formats.fasta import read_fasta
 from famhouse.formats.files import InputFile
 from famhouse.methods.alignment import model_of
+from famhouse.methods.arrays import members_by_label
 from famhouse.methods.hmms import digital
 from famhouse.methods.residues import encode_rows
 from famhouse.methods.subgroups.auto import find_subgroups
 from famhouse.methods.subgroups.automata import Levels, subgrouping_automata
 from famhouse.methods.subgroups.grouping import group_alignment
-from famhouse.methods.subgroups.representatives import members_by_label, representative
+from famhouse.methods.subgroups.representatives import representative
 from tests.subgroups.planted import ENZYMES, by_letter, codes_of, family, partition, phylogeny, random_nesting
 
 CLASS = {residue: group for group in ["GAVLI", "FYW", "CM", "ST", "KRH", "DENQ", "P"] for residue in group}

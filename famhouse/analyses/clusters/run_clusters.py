@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 from famhouse import analyses
 from famhouse.analyses.common.reads_hits import ReadsHits
@@ -10,8 +10,9 @@ from famhouse.errors import DataError
 from famhouse.store.session import Session
 
 NUMBERED = (
-    "select digest, digest = representative as is_representative, "
-    "dense_rank() over (order by representative) - 1 as node from {}"
+    "select digest, length, digest = representative as is_representative, "
+    "dense_rank() over (order by representative) - 1 as node "
+    "from {} join (select distinct digest, length from store.proteins) using (digest)"
 )
 
 
@@ -23,8 +24,13 @@ class Clusters(ReadsHits):
     representatives: Annotated[
         bool, "Search and cluster one of each group of near-identical sequences. Much faster for related strains."
     ] = False
+    weighting: Annotated[
+        Literal["auto", "evalue"],
+        "`evalue` is TRIBE-MCL's -log10 E. `auto` is the same, but keeps fused proteins from joining families.",
+    ] = "auto"
 
     analysis = "clusters"
+    version = 2
     outputs = ("clusters", "group_history")
 
     def search(self) -> "analyses.Search":
@@ -53,7 +59,10 @@ class Clusters(ReadsHits):
         digests, nodes = members["digest"][searched], members["node"][searched]
         if self.representatives and self.reads_imported_hits:
             self._check_representatives(session)
-        graph = graph_of_groups(session, digests, nodes, copies, self.hit_rows(), self.evalue)
+        lengths = np.zeros_like(copies)
+        np.maximum.at(lengths, members["node"], members["length"])
+        known = lengths if self.weighting == "auto" else None
+        graph = graph_of_groups(session, digests, nodes, copies, self.hit_rows(), self.evalue, known)
         labels = markov_clusters(graph, self.inflation, work.threads, copies)
         found = Sql("from found").using(found={"member": members["digest"], "label": labels[members["node"]]})
         before = Sql("select digest as member, cluster as name from store.clusters where run = $run", run=work.run)

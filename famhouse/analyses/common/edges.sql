@@ -1,5 +1,6 @@
 -- The hits between nodes, and within those that stand for several sequences, weighted by -log10 E, capped at 200.
-select queries.node as query, subjects.node as subject, (-log10(greatest(evalue, 1e-200)))::float as weight
+select queries.node as query, subjects.node as subject, (-log10(greatest(evalue, 1e-200)))::float as weight,
+    hits.* exclude (query, subject)
 from found as hits
 join graph_nodes as queries on queries.digest = hits.query
 join graph_nodes as subjects on subjects.digest = hits.subject

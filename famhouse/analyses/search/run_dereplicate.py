@@ -12,10 +12,11 @@ BATCH = 20_000
 class Dereplicate(Step):
     """Give each sequence a representative that is at least 90% identical to it over the whole of both.
 
-    `run clusters --representatives` runs this itself.
+    `run orthogroups` and `run clusters --representatives` run this themselves.
     """
 
     analysis = "dereplicate"
+    version = 2
     outputs = ("representatives",)
 
     def bind(self, session: Session) -> Self:
@@ -46,7 +47,10 @@ class Dereplicate(Step):
             for rank, sequence in batch:
                 view[starts[rank] : starts[rank + 1]] = sequence
         chosen = representatives(residues, starts)
-        work.write("representatives", {"digest": order["digest"], "representative": order["digest"][chosen]})
+        grouped = {"digest": order["digest"], "representative": order["digest"][chosen]}
+        work.write(
+            "representatives", Sql.beside(__file__, "representatives").using(chosen=self.scope(), grouped=grouped)
+        )
 
     def summary(self, run: str) -> Sql:
         return Sql(

@@ -7,11 +7,12 @@ import numpy as np
 
 from famhouse.core.jit import kernel
 from famhouse.methods import banded
-from famhouse.methods.arrays import Bytes, Codes, Indices
+from famhouse.methods.arrays import Bytes, Codes, Floats, Indices
 from famhouse.methods.banded import WALL, Gaps, Profile
-from famhouse.methods.residues import GAP, UNKNOWN, blosum62, packed
+from famhouse.methods.residues import GAP, UNKNOWN, blosum62, encode, packed
 from famhouse.methods.search.pool import MASKED
-from famhouse.methods.simd import BYTE_LANES, larger, load, look_up, smaller, spread, store
+from famhouse.methods.search.significance import LAMBDA, K
+from famhouse.methods.simd import BYTE_LANES, INTEGER_LANES, larger, load, look_up, smaller, spread, store
 
 GAPS = Gaps(12, 1)
 # A profile can be read so far either side of its columns.
@@ -61,3 +62,34 @@ def _smith_waterman(codes: Codes, ends: Indices, table: Bytes) -> Indices:
     for subject in range(len(scores)):
         scores[subject] = banded.best_score(codes[ends[subject + 1] : ends[subject + 2]], profile, GAPS, space)
     return scores
+
+
+def bits_of(score: float) -> float:
+    return float((LAMBDA * score - np.log(K)) / np.log(2))
+
+
+def self_score(sequence: str) -> float:
+    """A sequence's score against itself, in bits."""
+    return bits_of(float(blosum62().diagonal().clip(0)[encode(sequence)].sum()))
+
+
+def percent_identities(sequences: Sequence[str], pairs: Indices) -> Floats:
+    """For each row of `pairs`, the percentage of the best local alignment's columns that are identical."""
+    return _percent_identities(*packed(sequences), pairs, score_table())
+
+
+@kernel
+def _percent_identities(codes: Codes, ends: Indices, pairs: Indices, table: Bytes) -> Floats:
+    longest = (ends[1:] - ends[:-1]).max()
+    room, space, partners = profile_space(longest), banded.workspace(), np.empty(longest, np.int32)
+    identities = np.zeros(len(pairs))
+    for at, (one, other) in enumerate(pairs):
+        rows, columns = codes[ends[one] : ends[one + 1]], codes[ends[other] : ends[other + 1]]
+        # Very long sequences are aligned only near their middle diagonal.
+        width = min((len(rows) + len(columns) + INTEGER_LANES) & -INTEGER_LANES, banded.max_width(len(rows)))
+        lowest = (len(columns) - len(rows) - width) // 2
+        found = banded.align(rows, profile_of(columns, table, room), GAPS, lowest, width, 1, space, partners)
+        for row in range(found.row_start, found.row_stop):
+            is_same = partners[row] >= 0 and rows[row] == columns[found.column_start + partners[row]]
+            identities[at] += 100 * is_same / found.length
+    return identities

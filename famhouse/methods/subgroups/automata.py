@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from famhouse.methods.arrays import Codes, Flags, Floats, Indices
+from famhouse.methods.arrays import Codes, Flags, Floats, Indices, members_by_label
 from famhouse.methods.similarity import Packed, pack_classes, similarity_sums
-from famhouse.methods.subgroups.representatives import members_by_label, representative
+from famhouse.methods.subgroups.representatives import representative
 from famhouse.methods.trees import Tree
 
 # Away from the chosen level, a larger clade is self-scored on so many members, evenly spread along the tree.

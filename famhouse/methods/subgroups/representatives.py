@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from famhouse.core.jit import kernel
-from famhouse.methods.arrays import Codes, Flags, Floats, Indices
+from famhouse.methods.arrays import Codes, Flags, Floats, Indices, members_by_label
 from famhouse.methods.residues import BACKGROUND, GAP, UNKNOWN, blosum62
 from famhouse.methods.similarity import identities, nearest, pack
 from famhouse.methods.weights import henikoff_weights
@@ -46,12 +46,6 @@ def representative(codes: Codes, rows: Indices) -> int:
 def are_representatives(codes: Codes, labels: Indices) -> Flags:
     """Whether each row is the representative of the rows with its label."""
     return np.isin(np.arange(len(codes)), [representative(codes, rows) for rows in members_by_label(labels)])
-
-
-def members_by_label(labels: Indices) -> list[Indices]:
-    """The rows that have each label, in the labels' order."""
-    order = np.argsort(labels, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
 
 
 @cache

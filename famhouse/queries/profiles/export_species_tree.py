@@ -1,20 +1,38 @@
 from pathlib import Path
+from typing import Annotated
 
+from famhouse.core.options import Between
 from famhouse.errors import DataError
 from famhouse.formats.newick import write_newick
-from famhouse.lookup import current_run
+from famhouse.lookup import current_run, serving_as
+from famhouse.queries.clusters.clustering import concatenated, core_alignments, newick_of, read_copies
 from famhouse.queries.profiles.stored import OfRun, find_source
 from famhouse.queries.reports import Export
 from famhouse.store.session import Session
 
 
 class ExportSpeciesTree(OfRun, Export):
-    """The tree of the genomes as Newick, from the normalised distances of `run profiles --focus all`.
+    """The tree of the genomes as Newick: from the single-copy core of the orthogroups, with bootstrap support.
 
-    From the profiles of clusters, it is a tree of gene content.
+    Without orthogroups, or with --run of a profiles run, it is from the normalised distances of `run profiles --focus
+    all`. With --clusters, it is a tree of gene content.
     """
 
+    bootstrap: Annotated[int, "How many replicates to draw, for a tree from the core.", Between(0, 10_000)] = 100
+
     def write(self, session: Session, path: Path) -> None:
+        clusterings = (
+            "from runs where if($run::varchar is null, analysis = 'orthogroups', run = $run and analysis in $kinds)"
+        )
+        if self.clusters is None and session.rows(clusterings, run=self.run, kinds=serving_as("clusters")):
+            copies = read_copies(session, run := current_run(session, "clusters", self.run))
+            rows = concatenated(core_alignments(session, run, copies), copies.genomes)
+            newick = newick_of(rows, copies.genomes, self.bootstrap)
+        else:
+            newick = self._from_profiles(session)
+        path.write_text(newick, encoding="utf-8")
+
+    def _from_profiles(self, session: Session) -> str:
         from famhouse.methods.profiles.ancestry import profile_distances
         from famhouse.methods.trees import minimum_evolution
         from famhouse.queries.profiles.species_tree import current_distances, normalised_distances
@@ -32,4 +50,4 @@ class ExportSpeciesTree(OfRun, Export):
                 )
             genomes, distances = found
         tree = minimum_evolution(distances).rooted_at_midpoint()
-        path.write_text(write_newick(tree.parents, tree.labels(genomes), tree.lengths.round(6)), encoding="utf-8")
+        return write_newick(tree.parents, tree.labels(genomes), tree.lengths.round(6))

@@ -8,22 +8,14 @@ import pandas as pd
 
 from famhouse.methods.profiles.matrix import ProfileMatrix
 from famhouse.methods.trees import Tree
-
-# In pixels. Rows get thinner past the greatest height, and too thin a row has no name.
-CELL, MAX_HEIGHT, THINNEST_NAMED = 14, 1400, 9
+from famhouse.queries.tree_panels import CELL, tree_panels
 
 
 def heat_map(profiles: ProfileMatrix, captions: dict[int, str], tree: Tree, labels: dict[str, bool], trait: str) -> Any:
     """A row per genome and a column per captioned item. Each item's scores are shares of its highest."""
-    order = [profiles.genomes[row] for row in tree.tips]
-    height = min(CELL * len(order), MAX_HEIGHT)
-    rows = alt.Y("genome:N", title=None, axis=None).scale(domain=order)
-    panels = [_branches(tree).properties(width=120, height=height)]
-    if height / len(order) >= THINNEST_NAMED:
-        names = alt.Chart(pd.DataFrame({"genome": order}), width=1, height=height)
-        panels.append(names.mark_text(align="left", color="black").encode(rows, text="genome:N"))
+    panels, rows, height = tree_panels(tree, profiles.genomes)
     if labels:
-        sides = [(genome, "yes" if labels[genome] else "no") for genome in order if genome in labels]
+        sides = [(genome, "yes" if labels[genome] else "no") for genome in profiles.genomes if genome in labels]
         colour = (
             alt.Color("value:N", title=trait)
             .legend(orient="bottom")
@@ -53,19 +45,3 @@ def _cells(profiles: ProfileMatrix, captions: dict[int, str], rows: alt.Y) -> An
     doubted = alt.Shape("call:N", title=None).scale(domain=["a hit, but absent"], range=["circle"])
     dots = base.transform_filter(alt.datum.call != "present").mark_point(filled=True, size=14, color="#888888")
     return base.transform_filter(alt.datum.call == "present").mark_rect().encode(colour) + dots.encode(doubted)
-
-
-def _branches(tree: Tree) -> Any:
-    x, y = tree.layout()
-    up = np.array(tree.parents).clip(0)
-    lines = np.vstack([np.column_stack([x[up], x, y, y]), np.column_stack([x[up], x[up], y[up], y])])
-    return (
-        alt.Chart(pd.DataFrame(lines, columns=["x", "x2", "y", "y2"], dtype=float))
-        .mark_rule(color="#333333")
-        .encode(
-            alt.X("x:Q", axis=None).scale(nice=False),
-            alt.Y("y:Q", axis=None).scale(domain=[len(tree.tips) - 0.5, -0.5], nice=False),
-            x2="x2",
-            y2="y2",
-        )
-    )

@@ -69,7 +69,9 @@ def _current_runs(session: Session) -> dict[tuple[str, str], tuple[str, set[tupl
         own |= {(_cause_of(label), digest) for label, digest in json.loads(inputs).items()}
         return own.union(*map(basis, json.loads(upstream)))
 
-    current = session.rows("select analysis, target, run from runs where is_current")
+    current = session.rows(
+        "select replace(analysis, 'orthogroups', 'clusters'), target, run from runs where is_current"
+    )
     return {(analysis, target): (run, basis(run)) for analysis, target, run in current}
 
 

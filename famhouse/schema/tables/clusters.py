@@ -1,6 +1,6 @@
 """Clusters of sequences, computed or imported."""
 
-from sqlalchemy import BigInteger, Integer, Text
+from sqlalchemy import ARRAY, BigInteger, Integer, Text
 
 from famhouse.schema.declare import column, key, table
 
@@ -10,6 +10,17 @@ table(
     key("run", Text, "The run."),
     key("digest", BigInteger, "The sequence."),
     column("cluster", Text, "The cluster's identifier, which stays the same across updates."),
+)
+
+table(
+    "orthogroups",
+    "The orthogroup of each protein. Gene order can part identical sequences, so these are not kept by digest.",
+    key("run", Text, "The run."),
+    key("genome", Text, "The genome."),
+    key("protein", Text, "The protein."),
+    column("digest", BigInteger, "Its sequence."),
+    column("cluster", Text, "The orthogroup's identifier, which stays the same across updates."),
+    column("sides", ARRAY(Integer), "Its side, 2k or 2k + 1, of each duplication k above it within the orthogroup."),
 )
 
 table(

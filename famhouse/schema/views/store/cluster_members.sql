@@ -20,6 +20,10 @@ from store.clusters
 join store.protein_versions using (digest)
 semi join store.run_versions using (run, genome, version)
 union all
+select run, cluster, genome, protein, digest, version
+from store.orthogroups
+join store.run_versions using (run, genome)
+union all
 select run, cluster, genome, protein, digest, '' as version
 from (
     select distinct substr(source, 10) as run, cluster, coalesce(genome, spelling, nullif(scope, '')) as genome,

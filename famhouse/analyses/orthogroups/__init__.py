@@ -1,0 +1,1 @@
+"""Orthogroups and orthologues."""
