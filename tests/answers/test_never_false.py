@@ -45,7 +45,7 @@ FURTHER = {
     "hmms": {"hierarchy": "domains"},
 }
 # These join the present genomes or proteins to results, so it is each cell that must be right. By their keys.
-BY_CELL = {"genome_summary": 1, "protein_summary": 2, "term-counts": 1}
+BY_CELL = {"annotations": 2, "genome_summary": 1, "protein_summary": 2, "term-counts": 1}
 # The record itself, and a file of the views, which are tried one by one.
 NOT_ANSWERS = {"runs", "group_history", "duckdb"}
 
@@ -61,7 +61,8 @@ def ask(warehouse, verb, name, options, folder):
     try:
         if verb == "export":
             warehouse.export(name, folder / "export.tsv", **options)
-            return sorted((folder / "export.tsv").read_bytes().splitlines())
+            lines = sorted((folder / "export.tsv").read_bytes().splitlines())
+            return [tuple(cell or None for cell in line.split(b"\t")) for line in lines]
         result = warehouse.query(name, **options) if verb == "query" else warehouse.sql(f"from {name}")
         return sorted((tuple(map(plain, row)) for row in result.rows()), key=repr)
     except FamhouseError:
@@ -71,14 +72,14 @@ def ask(warehouse, verb, name, options, folder):
 def questions(warehouse, genomes):
     """(verb, name, options) of every answer, with each of some genomes where it takes one."""
     with_run = column(warehouse, "select table_name from information_schema.columns where column_name = 'run'")
-    for name in sorted(({*with_run, *BY_CELL} & {*public_views()}) - NOT_ANSWERS):
+    for name in sorted(({*with_run, "genome_summary", "protein_summary"} & {*public_views()}) - NOT_ANSWERS):
         yield "sql", name, {}
     scored = warehouse.sql("select hierarchy, min(member) from member_llrs group by 1 order by 1 desc").rows()[0]
     values = (
         VALUES | dict.fromkeys(["hierarchy", "first", "second"], scored[0]) | {"protein": "fam1A", "member": scored[1]}
     )
     for verb in ("query", "export"):
-        for name in command_files(verb).keys() - NOT_ANSWERS:
+        for name in sorted(command_files(verb).keys() - NOT_ANSWERS):
             options = options_of(command_class(verb, name))
             needed = [key for key, option in options.items() if option.default is REQUIRED or key == "hierarchy"]
             given = {key: values[key] for key in needed if key in values} | FURTHER.get(name, {})
@@ -100,6 +101,14 @@ def by_run(warehouse, name, rows):
     return {run: [row for row in rows if row[place] == run] for run in {row[place] for row in rows}}
 
 
+def with_positions(*proteomes):
+    """Each proteome, and a GFF3 file of its genes in a row."""
+    for proteome in proteomes:
+        names = [line[1:].split()[0] for line in proteome.read_text().splitlines() if line.startswith(">")]
+        lines = (f"c\t.\tCDS\t{500 * n + 1}\t{500 * n + 400}\t.\t+\t0\tID={name}\n" for n, name in enumerate(names))
+        yield from (proteome, write(proteome.with_suffix(".gff"), "".join(lines)))
+
+
 class History:
     """Random changes to a warehouse. After each it keeps a copy, which `update` turns into the fresh answer."""
 
@@ -108,7 +117,7 @@ class History:
         design = Design(genomes=7, families=8, split_families=2, modules=1, divergence=0.15, length=110, seed=3)
         self.files = write_simulation(design, folder / "files")
         self.warehouse = warehouse = Warehouse(folder / "warehouse")
-        warehouse.load("proteome", *self.files.proteomes[:6])
+        warehouse.load("proteome", *with_positions(*self.files.proteomes[:6]))
         for kind in ("genomes", "ontology", "annotations"):
             warehouse.load(kind, getattr(self.files, kind))
         warehouse.load("hierarchy", self.files.library, self.files.classification, name="domains")
@@ -128,14 +137,14 @@ class History:
         for place in self.chance.sample(range(len(records)), 4):
             records[place] += "W"
         write(file, "".join(f">{record.replace('family', 'family group')}\n" for record in records))
-        self.warehouse.load("proteome", file, release=f"r{len(self.copies)}")
+        self.warehouse.load("proteome", *with_positions(file), release=f"r{len(self.copies)}")
 
     def change(self, what):
         genomes = column(self.warehouse, "select genome from genomes where proteins > 0 order by 1")
         if what == "release":
             self.release(self.chance.choice(genomes[:2]))
         elif what == "load":
-            self.warehouse.load("proteome", self.files.proteomes[6])
+            self.warehouse.load("proteome", *with_positions(self.files.proteomes[6]))
         elif what == "remove":
             self.warehouse.remove(genome=self.chance.choice(genomes[2:-1]))
         elif what == "gc":
