@@ -177,3 +177,11 @@ def test_a_reference_and_its_proteins_have_pages(clustered, tmp_path):
     assert ("protein", {"genome": "known", "protein": "r1"}) in links(visit(clustered, "genome", genome="known"))
     for app in every_tab(clustered, "protein", protein="r1"):
         assert "A known one" in text(app) and "fh-error" not in html(app)
+
+
+def test_pages_prefer_orthogroups(clustered):
+    clustered.run("orthogroups")
+    assert "OG000001" in text(visit(clustered, "search", q="OG000001"))
+    for page, parameters in [("cluster", {"cluster": "OG000001"}), ("protein", {"protein": "sim01_0001"})]:
+        app = visit(clustered, page, **parameters)
+        assert re.search(r"OG\d{6}", text(app)) and "fh-error" not in html(app)

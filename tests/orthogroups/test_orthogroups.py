@@ -198,7 +198,7 @@ def test_strains(warehouse, tmp_path, caplog):
     warehouse.run("orthogroups")
     assert {*map(everywhere, ["tuf0", "tuf1", "twin2", "core5"]), everywhere("twin3", "abcde")} < groups(warehouse)
     assert value(warehouse, "select count(distinct query) from store.searched_hits") < 80
-    assert "1 genome may be partial or reduced, having little of the others' core: f 76%" in caplog.text
+    assert "1 genome may be partial or reduced, having little of the others' core: f 75%" in caplog.text
     assert [row[:2] for row in warehouse.query("completeness").rows()][:2] == [("f", pytest.approx(47 / 62)), ("a", 1)]
 
 

@@ -33,7 +33,7 @@ def _warn_of_partial_genomes(rows: pa.Table, genes: Genes, labels: Indices) -> N
     np.add.at(copies, (np.cumsum(sizes > 1)[groups[is_shared]] - 1, genes.genomes[is_shared]), 1)
     found = completeness(copies)
     if partial := sorted((found.found[at] / found.expected[at], genomes[at]) for at in found.partial):
-        some = ", ".join(f"{genome} {share:.0%}" for share, genome in partial[:5])
+        some = ", ".join(f"{genome} {int(100 * share)}%" for share, genome in partial[:5])
         log.warning(
             f"{counted(len(partial), 'genome')} may be partial or reduced, having little of the others' core: {some}. "
             "See `famhouse query completeness`"
