@@ -10,6 +10,7 @@ A cell may list several identifiers, but a keyword is taken whole.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from famhouse.formats.annotations.terms import Annotation, terms_in
 from famhouse.formats.files import InputFile, data_lines
@@ -55,6 +56,7 @@ def read_headerless(file: InputFile) -> Iterator[Annotation]:
             yield from ((line, name, kind, term, None) for kind, term in terms)
 
 
+@lru_cache(1 << 16)
 def terms_under(heading: str, kind: str, cell: str) -> list[tuple[str, str]] | None:
     """The (kind, term) pairs in a cell of a column. `kind` is what its row says, if anything."""
     if heading in KINDS and KINDS[heading] in ("pfam", "cazy", "keyword"):

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise, product
@@ -103,12 +103,15 @@ def translate(file: InputFile, genes: Sequence[Cds], dna: Mapping[str, str], cod
     guessed = set()
     for (stated, contig), pairs in by_contig.items():
         coding = [bases for _, bases in pairs]
-        table = stated or _likeliest_code(coding, usual)
+        table = stated or usual
         if table not in _genetic_codes():
             raise file.error(pairs[0][0].protein.line, f"there is no genetic code {table}")
+        proteins = _translated(coding, table)
+        if not stated and any("*" in residues[:-1] for residues in proteins):
+            proteins = _translated(coding, table := _likeliest_code(coding, usual))
         if not stated and table in _RECODED:
             guessed.add(f"{table} in {contig}" if table != usual else str(table))
-        for (gene, bases), residues in zip(pairs, _translated(coding, table), strict=True):
+        for (gene, bases), residues in zip(pairs, proteins, strict=True):
             if gene.has_start and not gene.phase and bases[:3] in _code(table)[1]:
                 residues = "M" + residues[1:]
             gene.protein = gene.protein._replace(sequence=_excepted(gene, residues) if gene.exceptions else residues)
@@ -164,7 +167,7 @@ def _code(table: int) -> "tuple[np.ndarray, set[bytes]]":
     return np.frombuffer(residues.encode(), np.uint8), starts
 
 
-def _translated(coding: Sequence[bytes], table: int) -> Iterable[str]:
+def _translated(coding: Sequence[bytes], table: int) -> list[str]:
     import numpy as np
 
     first, second, third = np.frombuffer(b"".join(coding), np.uint8).reshape(-1, 3).T

@@ -22,6 +22,8 @@ _PREFIX = re.compile(r"^(?:(?:CDS|cds|transcript|gene):|(?:cds|rna|gene)-)")
 _GTF = re.compile(r'(\w+) "([^"]*)"')
 _GO = re.compile(r"\|(\d{7})\|[^|,]*\|([A-Z]+)")
 
+_MORE_NAMES = ("old_locus_tag", "transcript_id")
+
 Tags = dict[str, str]
 
 
@@ -125,7 +127,7 @@ class Gff:
         top = parent and (self._parents.get((contig, parent.tags.get("parent", ""))) or parent)
         is_gene = parent is not None and parent.type.endswith("gene")
         transcript, gene = parent.tags if parent and not is_gene else {}, top.tags if top else {}
-        known = gene | transcript | tags
+        known = gene | transcript | tags if parent else tags
         locus_tag = known.get("locus_tag")
 
         own_id, transcript_id = tags.get("id"), None if is_gene else parent_id
@@ -138,7 +140,7 @@ class Gff:
         given = [protein_id and without_database(protein_id), transcript_id, locus_tag, own_id, parent_id]
         names = [unquote(name) for name in given if name] or [f"{contig}_{segments[0][0]}"]
         name = _PREFIX.sub("", names[0])
-        names += [unquote(each) for key in ("old_locus_tag", "transcript_id") for each in known.get(key, "").split(",")]
+        names += [unquote(each) for key in _MORE_NAMES if key in known for each in known[key].split(",")]
 
         # Ensembl and NCBI name a gene by its symbol if it has one. Others repeat its identifier.
         symbol = (
@@ -201,12 +203,17 @@ def _tags(attributes: str) -> Tags:
     if attributes.startswith(("gene_id ", "transcript_id ")):
         tags = {key.lower(): value for key, value in _GTF.findall(attributes)}
         return tags | {"parent": tags.get("transcript_id") or tags.get("gene_id", "")}
-    pairs = (pair.partition("=") for pair in attributes.split(";"))
-    return {key.strip().lower(): value.strip() for key, _, value in pairs}
+    tags = {}
+    for pair in attributes.split(";"):
+        key, _, value = pair.partition("=")
+        tags[key.strip().lower()] = value.strip()
+    return tags
 
 
 def _by_protein(lines: list[_Line]) -> list[list[_Line]]:
     """The lines of one parent. They are several proteins if several IDs each run over lines, as GFF3 allows."""
+    if len(lines) == 1:
+        return [lines]
     by_id = defaultdict(list)
     for line in lines:
         by_id[line.tags.get("id")].append(line)
@@ -215,8 +222,9 @@ def _by_protein(lines: list[_Line]) -> list[list[_Line]]:
 
 def _references(tags: Tags) -> str:
     found = [tags.get("dbxref"), tags.get("db_xref")]
-    found += [f"EC:{number}" for number in tags.get("ec_number", "").split(",") if number]
+    if "ec_number" in tags:
+        found += [f"EC:{number}" for number in tags["ec_number"].split(",")]
     # NCBI lists each GO term twice, and gives its evidence with its name.
-    named = _GO.findall(" ".join(tags.get(f"go_{aspect}", "") for aspect in ("function", "process", "component")))
-    found += [f"GO:{number} {evidence}" for number, evidence in named] or [tags.get("ontology_term")]
-    return ",".join(filter(None, found))
+    if named := _GO.findall(f"{tags.get('go_function')} {tags.get('go_process')} {tags.get('go_component')}"):
+        found += [f"GO:{number} {evidence}" for number, evidence in named]
+    return ",".join(filter(None, found if named else [*found, tags.get("ontology_term")]))

@@ -3,6 +3,7 @@ so DuckDB reads the rows and Python only the distinct statements.
 """
 
 import re
+import uuid
 
 import duckdb
 
@@ -12,7 +13,8 @@ from famhouse.formats.annotations.terms import NOTHING
 from famhouse.formats.files import InputFile
 from famhouse.formats.tables import Header, column_name, read_rows
 from famhouse.loaders.loader import Load
-from famhouse.store.manifest import pattern
+from famhouse.store.manifest import pattern, scan
+from famhouse.store.staging import copy_to
 
 _STATEMENT = dict.fromkeys(["cell", "kind_cell", "evidence_cell", "qualifier_cell"], "string") | {"meaning": "int64"}
 _MEANING = dict.fromkeys(["kind", "term", "evidence"], "string") | {"is_negated": "bool"}
@@ -56,7 +58,10 @@ def plain_rows(load: Load, source: str, file: InputFile) -> tuple[Sql, Sql]:
             f"from cells join {view} on {same}"
         )
     load.spool("meanings", _MEANING, ((*meaning, *first) for meaning, first in meanings.items()))
-    session.keep("proteins_said", Sql.beside(__file__, "grouped_statements").using(said=Sql(" union all ".join(parts))))
+    # In small row groups, so that all threads share the work of unpacking the lists.
+    grouped = Sql.beside(__file__, "grouped_statements").using(said=Sql(" union all ".join(parts)))
+    copy_to(session, grouped, path := load.scratch / f"{uuid.uuid4().hex}.parquet", row_group=4096)
+    session.execute(f"create or replace temp view proteins_said as from {scan([path])}")
     rows = "select name, genome, kind, term, evidence, is_negated from {} join meanings using (meaning)"
     names = "select line, name, genome from proteins_said"
     # Any name will do for a term: this one is at its own first line already.
