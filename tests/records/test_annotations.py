@@ -213,6 +213,8 @@ def test_plain_table_round_trip(tmp_path_factory, table, delimiter):
         (SCAN.format("-", "2\t4") + SCAN.format("-", "4\t2"), "line 2: columns 7 and 8 are not the start and stop"),
         (SCAN.format("-", "2\t4") + SCAN[:20], "line 2: InterProScan writes 11 columns or more"),
         ("protein\tkind\tterm\na\tgo\t3674\n", "line 2: `3674` is not a GO term"),
+        ("protein\tgo\na\t-\n", "line 1: the file holds no annotations"),
+        ("protein\tterm\na\tK00001\n\tK00001\n", "line 3: this row names no protein"),
         ("protein\tterm\na\tZinc\n", "line 2: .*add a column `kind`"),
         (">a\nMKW\n", "line 1: this is not GAF, InterProScan"),
         ("<html>", "web page"),
@@ -222,3 +224,10 @@ def test_a_bad_file_is_refused_and_changes_nothing(warehouse, tmp_path, text, me
     with pytest.raises(InputError, match=message):
         warehouse.load("annotations", write(tmp_path / "bad", text))
     assert not list(warehouse.path.glob("data/*/*"))
+
+
+def test_rows_that_repeat_in_a_file_or_across_a_sources_files_are_one(three, tmp_path):
+    first = write(tmp_path / "a.tsv", "protein\tterm\nQ0ZZZ1\tK00001\nQ0ZZZ1 \tko:K00001\n")
+    second = write(tmp_path / "b.csv", "protein,ko\nQ0ZZZ1,K00001\nQ0ZZZ2,K00001\n")
+    assert three.load("annotations", first, source="one").rows == {"annotations": 1}
+    assert three.load("annotations", first, second, source="both").rows == {"annotations": 2}

@@ -62,7 +62,15 @@ def plain_rows(load: Load, source: str, file: InputFile) -> tuple[Sql, Sql]:
     grouped = Sql.beside(__file__, "grouped_statements").using(said=Sql(" union all ".join(parts)))
     copy_to(session, grouped, path := load.scratch / f"{uuid.uuid4().hex}.parquet", row_group=4096)
     session.execute(f"create or replace temp view proteins_said as from {scan([path])}")
-    rows = "select name, genome, kind, term, evidence, is_negated from {} join meanings using (meaning)"
+    # An enum is written as text, with no look-up in Parquet's dictionary for each row.
+    words = f"words_{uuid.uuid4().hex}"
+    session.execute(
+        f"create type {words} as enum (select distinct word from (select unnest([kind, term, evidence]) as word from meanings) "
+        "where word is not null)"
+    )
+    coded = ", ".join(f"{name}::{words} as {name}" for name in ("kind", "term", "evidence"))
+    session.keep("coded", f"select meaning, is_negated, {coded} from meanings")
+    rows = "select * exclude (meaning) from {} join coded using (meaning)"
     names = "select line, name, genome from proteins_said"
     # Any name will do for a term: this one is at its own first line already.
     terms_sample = (
