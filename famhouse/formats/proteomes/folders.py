@@ -64,14 +64,15 @@ def genomes_in(folder: Path, skip: Skip) -> list[Forms]:
         raise InputError(folder, None, f"no file in this folder ends in .{', .'.join(EXTENSIONS)}")
     genomes = []
     grouped = group([InputFile.of(path) for path in files], are_all_meant=False)
-    with_genes = Counter(each.main.path.parent for each in grouped if each.has_genes)
+    unnamed = {each.main.path.parent for each in grouped if not _parts(each.main.path)[0] and each.has_genes}
     for genome in grouped:
         path = Path(genome.main.name)
         if genome.lacks_sequences:
             skip(genome.main, NO_SEQUENCES)
         elif genome.has_genes:
             genomes.append(genome.titled(path.parent.resolve().name) if _NO_NAME.fullmatch(_parts(path)[0]) else genome)
-        elif with_genes[genome.main.path.parent] == 1 and with_genes.total() > 1:
+        elif genome.main.path.parent in unnamed:
+            # NCBI Datasets names an assembly's DNA, but not its other files.
             others.append(path)
         else:
             skip(genome.main, NO_GENES)

@@ -64,10 +64,8 @@ def plain_rows(load: Load, source: str, file: InputFile) -> tuple[Sql, Sql]:
     session.execute(f"create or replace temp view proteins_said as from {scan([path])}")
     # An enum is written as text, with no look-up in Parquet's dictionary for each row.
     words = f"words_{uuid.uuid4().hex}"
-    session.execute(
-        f"create type {words} as enum (select distinct word from (select unnest([kind, term, evidence]) as word from meanings) "
-        "where word is not null)"
-    )
+    used = "select unnest([kind, term, evidence]) as word from meanings"
+    session.execute(f"create type {words} as enum (select distinct word from ({used}) where word is not null)")
     coded = ", ".join(f"{name}::{words} as {name}" for name in ("kind", "term", "evidence"))
     session.keep("coded", f"select meaning, is_negated, {coded} from meanings")
     rows = "select * exclude (meaning) from {} join coded using (meaning)"

@@ -85,8 +85,7 @@ def refresh_genome_aliases(changes: Transaction, sources: Collection[str]) -> No
         )
         changes.revise("genome_aliases", owners, staged)
     strays = "select genome from store.genome_facts anti join store.described_genomes using (source) order by 1"
-    if any(source.startswith(("genomes:", "proteome:", "presence:")) for source in sources) and (
-        unfit := session.column(strays)
-    ):
-        some = ", ".join(unfit[:8]) + (", ..." if len(unfit) > 8 else "")
-        log.warning(f"No genome fits {counted(len(unfit), 'row')} of the genome tables, or several do: {some}")
+    is_relevant = any(source.startswith(("genomes:", "proteome:", "presence:")) for source in sources)
+    if is_relevant and (unfit := session.column(strays)):
+        listed = ", ".join(unfit[:20]) + (", ..." if len(unfit) > 20 else "")
+        log.warning(f"No genome fits {counted(len(unfit), 'row')} of the genome tables, or several do: {listed}")
