@@ -71,7 +71,8 @@ def test_a_genome_that_was_left_out_gets_a_message(clustered, caplog):
 def test_a_protein_too_long_to_search_is_not_unique(clustered, tmp_path):
     clustered.load("proteome", write(tmp_path / "big.faa", f">titan\n{'MKW' * MAX_LENGTH}\n>p\nMKWLEDHRTYPQ\n"))
     clustered.update()
-    assert column(clustered, "select protein from clusters where genome = 'big'") == ["p"]
+    clustered.run("clusters", representatives=True)
+    assert column(clustered, "select protein from clusters where genome = 'big'") == ["p", "p"]
     with pytest.raises(DataError, match="did not analyse it"):
         clustered.query("relatives", protein="titan")
 

@@ -72,7 +72,10 @@ class Clusters(ReadsHits):
     def _groups(self) -> Sql:
         """Each sequence with the one that stands for it in the graph: (digest, representative)."""
         if self.representatives:
-            return analyses.Dereplicate(genomes=self.genomes).rows()
+            # A sequence that is too long to search would seem to have no relatives.
+            rows = analyses.Dereplicate(genomes=self.genomes).rows()
+            searchable = self.chosen() if self.reads_imported_hits else self.scope()
+            return Sql("from grouped semi join searchable using (digest)").using(grouped=rows, searchable=searchable)
         return self.scope().within("select distinct digest, digest as representative from {}")
 
     def _check_representatives(self, session: Session) -> None:
