@@ -31,13 +31,15 @@ RUNS = {
     "subgroups": {"cluster": "C000001", "clusters": "clusters", "method": "automata"},
 }
 # The value of each option that a report needs. `genome` and `genomes` are tried wherever they are taken.
-VALUES = {"cluster": "OG000001", "trait": "motile", "term": "simulated motility", "text": "fam1", "what": "clusters"}
+VALUES = {"cluster": "OG000001", "trait": "motile", "term": "simulated motility", "text": "fam1"}
 FURTHER = {
     "enriched-in-genomes": {"having": "motile=yes", "of": "cluster", "fdr": 1},
     "enriched-in-proteins": {"proteins": ["fam0A", "fam1A"], "genome": "sim1", "of": "family", "fdr": 1},
     "fasta": {"cluster": "C000001", "run": "clusters"},
     "species-tree": {"bootstrap": 3},
     "gene-tree": {"bootstrap": 3},
+    # Each run is old or new by itself.
+    "table": {"what": "from clusters where run = 'orthogroups'"},
     "missing-clusters": {"share": 0.5},
     "trait": {"focus": "sim1", "trait": "motile"},
     "trait-candidates": {"p_value": 1},
