@@ -3,6 +3,7 @@
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from famhouse.analyses.runner.ledger import Digests, Run, as_json, installed, read_runs, write_runs
 from famhouse.analyses.runner.repair import damaged_results, drop_results
@@ -10,6 +11,7 @@ from famhouse.analyses.runner.shards import Executor
 from famhouse.analyses.runner.step import Step
 from famhouse.analyses.runner.work import Work, owner_in
 from famhouse.core.console import log
+from famhouse.core.options import options_of
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import require_genomes
@@ -90,8 +92,9 @@ class Runner:
                 raise Overtaken
             inputs = self._digests.of_inputs(session, step)
             above = {each: runs[each].fingerprint for each in upstream}
-            run = Run(name, step.analysis, step.target, as_json(asdict(step)), step.version, inputs, above)
-            run, old = run.described_by(step), runs.get(name)
+            old = runs.get(name)
+            run = Run(name, step.analysis, step.target, _parameters(step, old), step.version, inputs, above)
+            run = run.described_by(step)
             if is_damaged := any(name in owners for owners in damaged_results(session).values()):
                 for table in step.outputs:
                     session.hide(table, owner_in(table, name))
@@ -153,6 +156,13 @@ class Runner:
                 raise Overtaken
             runs[run.run] = replace(run.described_by(step), stale_because=[])
             write_runs(changes, runs, run.run if make_current else None)
+
+
+def _parameters(step: Step, old: Run | None) -> dict[str, Any]:
+    """A step's options as they are recorded. One that is newer than the run, and at its default, changes nothing."""
+    given: dict[str, Any] = as_json(asdict(step))
+    defaults = as_json({name: option.default for name, option in options_of(type(step)).items()})
+    return old.parameters if old and defaults | old.parameters == given else given
 
 
 def remove_run(changes: Transaction, name: str) -> None:
