@@ -138,6 +138,8 @@ class TrainingSet:
             of_lineage[0], of_lineage[1:] = 1, (np.sqrt(frequency), estimate - frequency)
         overall = np.log((self.counts[terms] - truth + 1) / (self.annotated - is_known + 2))
         described = [its[field] for name, its in votes.items() for field in FEATURES.get(name, (SHARP_MEAN, BEST))]
-        features = np.vstack([prior, overall, of_lineage, *described], dtype=np.float32)
+        # Near 1 only if the best hit has the term, or one that is as good.
+        is_nearest = (votes["hit"][BEST] / votes["hit"][STRENGTH].clip(1e-6)) ** 30
+        features = np.vstack([prior, overall, is_nearest, of_lineage, *described], dtype=np.float32)
         is_by_fold_alone = np.all([its < 0 for name, its in best.items() if name != "family"], axis=0)
         return Candidates(rows, terms, features, prior, truth, is_by_fold_alone, votes, frequency, best)
