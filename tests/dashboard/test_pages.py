@@ -89,7 +89,7 @@ def test_the_pages_link_to_each_other_and_every_tab_has_its_results(analysed, pr
 @pytest.mark.parametrize(
     ("page", "parameters", "advice"),
     [
-        ("overview", {}, "famhouse run clusters"),
+        ("overview", {}, "famhouse run orthogroups"),
         ("protein", {"protein": "fam0A", "genome": "sim01"}, "famhouse run families"),
         ("protein", {"protein": "fam0A", "genome": "sim01", "tab": "Profile"}, "famhouse run profiles --focus sim01"),
         ("genome", {"genome": "sim01", "tab": "Paralogues"}, "famhouse run clusters"),
