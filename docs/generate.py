@@ -103,7 +103,7 @@ def stub(package):
 
 
 PAGES = {"commands.md": commands_page, "tables.md": tables_page}
-PAGES |= {f"../famhouse/{package}/__init__.pyi": partial(stub, package) for package in set(HOMES.values())}
+PAGES |= {f"../famhouse/{package}/__init__.pyi": partial(stub, package) for package in sorted(HOMES.values())}
 
 if __name__ == "__main__":
     for page, text in PAGES.items():
