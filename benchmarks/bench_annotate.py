@@ -1,7 +1,5 @@
 """Annotating a new genome: EC numbers and GO terms against Swiss-Prot, names, stability, and `identify`."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -198,8 +196,8 @@ def bench_ligases(folder):
         "select lower(description), lower(inferred_product) from protein_summary "
         "where genome = 'pyrococcus' and description ilike '%yl-tRNA synthetase%' and inferred_product is not null"
     ).rows()
-    named = [(own, found[1]) for own, ours in pairs if (found := re.search(r"(\w{4})\w*-+trna", ours))]
-    wrong = sum(stem not in own for own, stem in named)
+    named = [(own, ours) for own, ours in pairs if new_genomes.amino_acid_of(ours)]
+    wrong = sum(new_genomes.amino_acid_of(own) != new_genomes.amino_acid_of(ours) for own, ours in named)
     detail = f"{len(named)} of {len(pairs)} are named for an amino acid"
     yield Figure("tRNA ligases of Pyrococcus that bacteria name for the wrong one", wrong, "", 0, None, True, detail)
 

@@ -19,6 +19,14 @@ TESTED = {"ecoli": "prokaryotes", "saccharomyces": "eukaryotes"}
 FITTED = {"bsubtilis": "prokaryotes"}
 
 
+def amino_acid_of(ligase):
+    """The stem that "Lysine--tRNA ligase" and "lysyl-tRNA synthetase" share, or None if no amino acid is named."""
+    if not (found := re.search(r"(\w+)-+trna", ligase.lower())):
+        return None
+    # Glutamate's and glutamine's ligases differ only in their endings.
+    return "glutamin" if found[1].startswith("glutamin") else re.sub(r"(inyl|yl|ine|ate)$", "", found[1])
+
+
 def swiss_prot():
     """Each entry's accession, sequence and GO terms."""
 

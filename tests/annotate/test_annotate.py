@@ -9,6 +9,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from benchmarks.new_genomes import amino_acid_of
 from famhouse import DataError, InputError, Warehouse
 from famhouse.demo.simulate import mutate, random_codes, spell
 from tests.support import DATA, column, value, write
@@ -173,5 +174,5 @@ def test_bacteria_never_give_an_archaeal_trna_ligase_the_wrong_amino_acid(wareho
     ).rows()
     named = [(own, ours) for own, ours in ligases if "family" not in ours and "domain" not in ours]
     assert len(ligases) > 15 and len(named) > 3
-    assert [(own, ours) for own, ours in named if ours[:4].lower() not in own.lower()] == []
+    assert [(own, ours) for own, ours in named if amino_acid_of(ours) != amino_acid_of(own)] == []
     assert not column(warehouse, f"{pairs} and regexp_matches(inferred_product, '(ine|ate|yl)-+tRNA.* protein$')")
