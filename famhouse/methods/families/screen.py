@@ -70,7 +70,9 @@ def screen(sequences: pa.Table, models: pa.Table) -> pa.Table:
         bits = score / SCALE - np.log2(lengths[seeds[:, 0]] * (seeds[:, 4] - seeds[:, 3]))
         columns = (digests[seeds[:, 0]], names[first + model], start, stop, bits)
         found.append(pa.table([each[bits >= EXTENSION_BITS] for each in columns], names=SCHEMA.names).cast(SCHEMA))
-    return pa.concat_tables(found).combine_chunks()
+    # Two segments whose bands overlap can lead to one stretch.
+    stretches = pa.concat_tables(found).group_by(SCHEMA.names[:-1], use_threads=False)
+    return stretches.aggregate([("bits", "max")]).rename_columns({"bits_max": "bits"})
 
 
 def _chunks(profiles: Sequence[Bytes]) -> Iterator[tuple[int, Bytes, Indices]]:
