@@ -51,7 +51,7 @@ def test_a_search_survives_a_worker_that_is_killed_part_way(client, clustered, s
     ("analysis", "options", "view"),
     [
         ("families", {"hierarchy": "domains", "genomes": "sim02"}, "family_assignments"),
-        ("profiles", {"focus": "sim03,sim04"}, "profile_partners"),
+        ("profiles", {"focus": ["sim03", "sim04"]}, "profile_partners"),
         ("discover", {}, "pattern_llrs"),
         ("hierarchy", {"alignment": "enzymes", "restarts": 2}, "node_llrs"),
     ],
