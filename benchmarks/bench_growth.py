@@ -26,7 +26,7 @@ NEEDED = {
 FURTHER = {
     "query trait": {"focus": "sim02", "trait": "motile"},
     "query enriched-in-genomes": {"having": "motile=yes"},
-    "query enriched-in-proteins": {"proteins": "sim01_0001,sim01_0002,sim01_0003", "genome": "sim01"},
+    "query enriched-in-proteins": {"proteins": ["sim01_0001", "sim01_0002", "sim01_0003"], "genome": "sim01"},
     "query signature": {"node": "S1", "hierarchy": "subgroups-family"},
     "plot profiles": {"focus": "sim02", "trait": "motile"},
     "plot copies": {"cluster": "C000001"},
@@ -85,10 +85,11 @@ def _options(verb, name):
 def _words(verb, name, options):
     declared = _options(verb, name)
     for key, value in options.items():
-        if key not in declared or not declared[key].positional:
-            yield f"--{key.replace('_', '-')}"
-        if value is not True:
-            yield from value if isinstance(value, list) else [value]
+        for each in value if isinstance(value, list) else [value]:
+            if key not in declared or not declared[key].positional:
+                yield f"--{key.replace('_', '-')}"
+            if each is not True:
+                yield each
 
 
 def _in_python(warehouse, verb, name, options):
