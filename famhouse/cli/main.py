@@ -1,5 +1,7 @@
 """`famhouse`: the plain commands, and the one place where errors become messages."""
 
+import atexit
+import gc
 import logging
 import os
 import re
@@ -127,6 +129,9 @@ def dashboard(
 
 
 def main() -> None:
+    # Looking for cycles among modules, as they load and again at exit, is a tenth of a small command's time.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     log.addHandler(logging.StreamHandler())
     try:
         with on_signals():
