@@ -31,8 +31,9 @@ def identify(session: Session, given: pa.Table) -> pa.Table:
     with tempfile.TemporaryDirectory() as folder:
         sequences, hits = Sql("from given").using(given=given), _search(session, given)
         rows = Sql.beside(__file__, "nearest").using(sequences=sequences, found=hits)
+        current = [run for run in read_runs(session).values() if run.is_current]
         for analysis, merged in EXAMINING.items():
-            runs = [run for run in read_runs(session).values() if run.is_current and run.analysis == analysis]
+            runs = [run for run in current if run.analysis == analysis]
             if said := [_examined(session, run, sequences, hits, Path(folder)) for run in runs]:
                 more = Sql(f"select digest, {merged} from said group by digest").using(said=pa.concat_tables(said))
                 rows = Sql("from so_far left join more using (digest)").using(so_far=rows, more=more)
