@@ -11,6 +11,8 @@ from pathlib import Path
 
 from famhouse.errors import UsageError
 
+_STANDARD = ("-", "/dev/stdout")
+
 
 def fsync(path: Path) -> None:
     """Make a file, or the names in a folder, survive a loss of power."""
@@ -21,6 +23,11 @@ def fsync(path: Path) -> None:
         os.close(descriptor)
 
 
+def is_stream(path: Path) -> bool:
+    """Whether a path is standard output, a pipe or a device, rather than a file to replace."""
+    return str(path) in _STANDARD or (path.exists() and not path.is_file())
+
+
 @contextmanager
 def replacing(path: Path, suffix: str = "") -> Iterator[Path]:
     """A place to write, whose content goes to `path` only when the writing has succeeded.
@@ -28,10 +35,10 @@ def replacing(path: Path, suffix: str = "") -> Iterator[Path]:
     As with a shell's `>`, a link is followed, a pipe or a device is written to, and a file keeps its permissions.
     `-` is standard output. A stream whose name does not tell the format has that of `suffix`.
     """
-    is_standard = str(path) in ("-", "/dev/stdout")
+    is_standard = str(path) in _STANDARD
     if not is_standard and path.is_dir():
         raise UsageError(f"cannot write {path}: it is a folder")
-    if is_standard or (path.exists() and not path.is_file()):
+    if is_stream(path):
         with tempfile.TemporaryDirectory() as folder:
             yield (partial := Path(folder, path.name if path.suffix else f"output{suffix}"))
             sys.stdout.flush()

@@ -9,7 +9,7 @@ from famhouse.errors import UsageError
 from famhouse.queries.clusters.clustering import OfClustering, concatenated, core_alignments, one_word, read_copies
 from famhouse.queries.lines import write_records
 from famhouse.queries.reports import Export
-from famhouse.store.output import replacing
+from famhouse.store.output import is_stream, replacing
 from famhouse.store.session import Session
 
 
@@ -24,8 +24,7 @@ class ExportSupermatrix(OfClustering, Export):
     def writing_to(self, output: Path) -> Self:
         if self.partitions == output:
             raise UsageError("the supermatrix and its partitions need a file each")
-        is_stream = str(output) in ("-", "/dev/stdout") or (output.exists() and not output.is_file())
-        return self if self.partitions or is_stream else replace(self, partitions=Path(f"{output}.partitions"))
+        return self if self.partitions or is_stream(output) else replace(self, partitions=Path(f"{output}.partitions"))
 
     def write(self, session: Session, path: Path) -> None:
         copies = read_copies(session, run := self.chosen_run(session))
