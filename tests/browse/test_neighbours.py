@@ -48,6 +48,12 @@ def test_neighbours_run_from_upstream_to_downstream_and_through_the_origin(place
     assert around(placed, "cX", 50, "cluster") == [(name,) for name in "RWXYTS"]
 
 
+def test_orthogroups_alone_are_clusters_enough(placed):
+    placed.run("orthogroups")
+    ((group,),) = placed.sql("select cluster from clusters where protein = 'aX'").rows()
+    assert (0, group) in around(placed, "aX", 1, "place", "cluster")
+
+
 def test_the_figure_turns_each_neighbourhood_the_same_way(placed, tmp_path):
     placed.load("clusters", tmp_path / "groups.tsv")
     points = placed.plot("neighbourhood", tmp_path / "x.svg", protein="bX", genes=1).layer[0].data

@@ -1,5 +1,5 @@
 from famhouse.core.sql import Sql
-from famhouse.lookup import current_run
+from famhouse.lookup import current_run, serving_as
 from famhouse.queries.genomes.neighbourhood import OfNeighbourhood
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
@@ -14,7 +14,7 @@ class Neighbours(OfNeighbourhood, Query):
     """
 
     def rows(self, session: Session) -> Sql:
-        is_clustered = self.run or session.rows("from runs where analysis = 'clusters'")
+        is_clustered = self.run or session.rows("from runs where analysis in $kinds", kinds=serving_as("clusters"))
         *_, near = self.neighbourhoods(session, current_run(session, "clusters", self.run) if is_clustered else None)
         return near.within(
             "select place, protein, locus_tag, contig, start, stop, strand, "
