@@ -24,10 +24,14 @@ def fused(assigned, tmp_path):
 
 
 def test_architectures_and_counts(fused):
-    assert fused.query("architectures", genomes="fused").rows() == [("sf0 ~ sf1 ~ sf2", 3, 1, 1, "a;b=c")]
+    assert fused.query("architectures", genomes="fused").rows() == [
+        ("sf0 ~ sf1 ~ sf2", 3, 1, 1, "a;b=c", "sf0 ~ sf1 ~ sf2")
+    ]
     rows = fused.query("architectures", families=True, containing="sf2").rows()
     assert sorted(row[0] for row in rows) == ["fam0 ~ fam2 ~ fam4", "fam4", "fam5"]
-    assert fused.query("family-counts", genomes="fused", superfamily="sf1").rows() == [("fused", "sf1", "fam2", 1, 1)]
+    assert fused.query("family-counts", genomes="fused", superfamily="sf1").rows() == [
+        ("fused", "sf1", "fam2", 1, 1, None)
+    ]
     assert fused.query("family-counts", genomes="fused", superfamily="sf1", confidence=1).rows()[0][2] is None
     total = value(fused, "select count(*) from family_assignments")
     assert sum(row[3] for row in fused.query("family-counts").rows()) == total
@@ -43,7 +47,9 @@ def test_divergence_events_are_only_the_certain_ones(assigned, genomes, events):
     with assigned.session() as session:
         session.register("given", dict(zip(["genome", "node"], zip(*levels, strict=True), strict=True)))
         session.keep("planted", "select *, 'r' as run, 's' as superfamily, 1 as level, 1 as confidence from given")
-        assert session.rows(query.text.replace("family_levels", "planted"), **query.parameters) == [("s", *events)]
+        assert session.rows(query.text.replace("family_levels", "planted"), **query.parameters) == [
+            ("s", *events, None)
+        ]
 
 
 def test_gff3(fused, tmp_path):
@@ -104,6 +110,6 @@ def test_isoforms_and_twins_are_one_copy_in_every_count(assigned, tmp_path):
     isoforms = {"g1.t1": sequence * 2, "g1.t2": sequence, "twin_a": sequence + "K", "twin_b": sequence + "K"}
     assigned.load("proteome", fasta(tmp_path / "iso.faa", isoforms))
     run = assigned.run("families", hierarchy="domains", genomes="iso")
-    assert [row[2:] for row in assigned.query("family-counts", run=run).rows()] == [(family, 3, 2)]
+    assert [row[2:5] for row in assigned.query("family-counts", run=run).rows()] == [(family, 3, 2)]
     assert assigned.sql("select domains, proteins from family_summary where run = $run", run=run).rows() == [(3, 2)]
     assert assigned.plot("copies", family=family, run=run).data["proteins"].tolist() == [2]

@@ -236,7 +236,7 @@ def test_a_plain_library_goes_by_gathering_thresholds(warehouse, tmp_path):
         "select protein, (start + stop) // 160, superfamily, family, confidence from family_assignments order by all"
     )
     assert warehouse.sql(calls).rows() == [("p", n, None, name, None) for n, name in enumerate(["A", "strict_B", "C"])]
-    assert warehouse.query("architectures").rows() == [("A ~ strict_B ~ C", 3, 1, 1, "p")]
+    assert warehouse.query("architectures").rows() == [("A ~ strict_B ~ C", 3, 1, 1, "p", "A ~ strict_B ~ C")]
     with pytest.raises(UsageError, match="leave out --method"):
         warehouse.run("families", hmms="pfam", method="hybrid")
 
@@ -282,7 +282,7 @@ def test_odd_proteins_and_finding_nothing(assigned, tmp_path, caplog):
     with caplog.at_level(logging.WARNING):
         run = assigned.run("families", hierarchy="domains", genomes="odd")
     assert "Skipping 1 sequence of over 100,000 residues" in caplog.text
-    assert assigned.summary(run).rows() == [(5, 0, 0, 0, 0, 0, 0)]
+    assert assigned.summary(run).rows() == [(5, 0, 0, 0, 0, 0, 0, 0)]
 
 
 @pytest.mark.parametrize(

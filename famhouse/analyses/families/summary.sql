@@ -4,8 +4,9 @@ select
     count(distinct (genome, protein)) as with_domains,
     count(*) as domains,
     count(distinct superfamily) as superfamilies,
-    count(distinct family) as families,
+    count(distinct family) filter (not is_doubtful) as families,
     count(*) filter (confidence >= 0.99) as confident,
-    count(*) filter (is_novel) as novel
+    count(*) filter (is_novel) as novel,
+    count(*) filter (is_doubtful) as doubtful
 from family_assignments
 where run = $run

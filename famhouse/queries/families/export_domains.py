@@ -11,7 +11,7 @@ from famhouse.store.session import Session
 
 # Besides letters and digits, what GFF3 lets stand in a sequence's name, and in an attribute's value.
 _IN_NAMES, _IN_VALUES = ".:^*$@!+_?-|", " !\"#$'()*+-./:<>?@[\\]^_`{|}~"
-_ATTRIBUTES = ("genome", "superfamily", "family", "family_evalue", "confidence", "closest_domain", "is_novel", "model")
+_ATTRIBUTES = ("family_evalue", "confidence", "closest_domain", "is_novel", "is_doubtful", "model")
 
 
 class ExportDomains(Export):
@@ -40,12 +40,16 @@ class ExportDomains(Export):
 def _line(segment: dict[str, Any]) -> str:
     attributes = {
         "ID": "{genome}:{protein}:{start}-{stop}".format(**segment),
-        "Name": segment["family"] or segment["superfamily"],
-        **{name: segment[name] for name in _ATTRIBUTES if segment[name] is not None},
+        "Name": segment["label"],
+        "Note": segment["name"],
+        "genome": segment["genome"],
+        "superfamily": segment["superfamily"],
+        "family": segment["closest_family"],
+        **{name: segment[name] for name in _ATTRIBUTES},
     }
     evalue = segment["family_evalue" if segment["superfamily"] is None else "superfamily_evalue"]
     place = [quote(segment["protein"], _IN_NAMES), "famhouse", "polypeptide_domain", segment["first"], segment["last"]]
-    described = ";".join(f"{name}={_spelt(value)}" for name, value in attributes.items())
+    described = ";".join(f"{name}={_spelt(value)}" for name, value in attributes.items() if value is not None)
     return "\t".join(map(str, [*place, f"{evalue:.3g}", ".", ".", described])) + "\n"
 
 

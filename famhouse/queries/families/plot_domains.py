@@ -24,19 +24,19 @@ class PlotDomains(Figure):
         )
         segments = session.frame(
             Sql.beside(__file__, "segments").within(
-                "select first - 1 as first, last, segments, superfamily, family, confidence, closest_domain, "
-                "coalesce(family, superfamily) || if(is_novel, ' (new?)', '') as domain, "
-                "(first + last) / 2 as middle, coalesce(printf('%.2f', confidence), '') as label "
+                "select first - 1 as first, last, segments, superfamily, closest_family, confidence, closest_domain, "
+                "concat_ws(' ', label, name, if(is_doubtful, '(family in doubt)', null)) as domain, "
+                "(first + last) / 2 as middle, if(is_doubtful, '?', coalesce(printf('%.2f', confidence), '')) as mark "
                 "from {} where genome = $genome and protein = $protein order by first"
             ),
             **names,
         )
         x = alt.X("first:Q", title="Residue").scale(domain=[0, length], nice=False).axis(grid=False)
         chain = alt.Chart(pd.DataFrame({"first": [0], "last": [length]})).mark_rule(size=3, color="#777777")
-        details = ["segments:N", "superfamily:N", "family:N", "confidence:Q", "closest_domain:N"]
-        colour = alt.Color("domain:N", title=None, sort=None).legend(orient="bottom", columns=5)
+        details = ["segments:N", "superfamily:N", "closest_family:N", "confidence:Q", "closest_domain:N"]
+        colour = alt.Color("domain:N", title=None, sort=None).legend(orient="bottom", columns=2, labelLimit=320)
         boxes = alt.Chart(segments).mark_bar(height=28, cornerRadius=6, stroke="white")
-        labels = alt.Chart(segments).mark_text(dy=-22).encode(x="middle:Q", text="label:N")
+        labels = alt.Chart(segments).mark_text(dy=-22).encode(x="middle:Q", text="mark:N")
         note = "Above each domain is the confidence in its family." if segments["confidence"].notna().any() else []
         title = alt.Title(f"{protein} in {genome}", subtitle=note if len(segments) else "No domain was found.")
         layers = chain.encode(x, x2="last:Q") + boxes.encode(x, colour, x2="last:Q", tooltip=details) + labels

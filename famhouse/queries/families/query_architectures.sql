@@ -6,7 +6,8 @@
 -- $genomes genomes = null: Only these genomes, with commas between.
 -- $run run(families): The families run. Default: the current one.
 with chosen as (
-    select genome, protein, domains, case when $families then families else superfamilies end as architecture
+    select genome, protein, domains, case when $families then families else superfamilies end as architecture,
+        case when $families then family_names else superfamily_names end as names
     from domain_architectures
     where run = $run
         and (len($genomes::varchar[]) = 0 or genome in (select unnest($genomes::varchar[])))
@@ -15,7 +16,7 @@ with chosen as (
 
 select
     architecture, domains, count(*) as proteins, count(distinct genome) as genomes,
-    first(protein order by genome, protein) as example
+    first(protein order by genome, protein) as example, min(names) as names
 from chosen
 group by architecture, domains
 order by proteins desc, architecture

@@ -38,8 +38,10 @@ crowded as (
     group by superfamily
 )
 
-select superfamily, families, genomes, paralogous, orthologous, families - 1 - paralogous - orthologous as undecided
+select superfamily, families, genomes, paralogous, orthologous, families - 1 - paralogous - orthologous as undecided,
+    name
 from grouped
 join crowded using (superfamily)
+left join (select family as superfamily, description as name from store.family_names where run = $run) using (superfamily)
 where families > 1
 order by families desc, superfamily

@@ -1,8 +1,8 @@
 -- How many domains of each family each genome has.
 --
--- One row per genome and family. Domains that seem new, or fall short of the confidence, count under no family.
+-- One row per genome and family. Domains that are doubtful, or fall short of the confidence, count under no family.
 -- A gene counts once, as in `gene_copies`, with the isoform that has the most.
--- $confidence float = 0.5: The least confidence in a family.
+-- $confidence float = 0.5: The least confidence in a family, from 0.5 up.
 -- $superfamily text = null: Only this superfamily.
 -- $genomes genomes = null: Only these genomes, with commas between.
 -- $run run(families): The families run. Default: the current one.
@@ -10,8 +10,8 @@ with chosen as (
     select
         genome, protein, superfamily,
         -- A plain library gives no confidence.
-        case when is_novel is not true and coalesce(confidence, 1) >= $confidence then family end as family
-    from family_assignments
+        case when coalesce(confidence, 1) >= $confidence then family end as family
+    from store.trusted_domains
     where run = $run
         and (len($genomes::varchar[]) = 0 or genome in (select unnest($genomes::varchar[])))
         and ($superfamily::varchar is null or superfamily = $superfamily)
@@ -28,7 +28,10 @@ by_gene as (
     group by all
 )
 
-select genome, superfamily, family, sum(domains)::bigint as domains, count(*) as proteins
+select genome, superfamily, family, sum(domains)::bigint as domains, count(*) as proteins,
+    min(names.description) as name
 from by_gene
+left join (select family as label, description from store.family_names where run = $run) as names
+    on label = coalesce(family, superfamily)
 group by genome, superfamily, family
 order by genome, superfamily, family

@@ -6,7 +6,7 @@
 -- $run run(families): The families run. Default: the current one.
 select
     genome, protein, start, stop, superfamily, last_fork as under, novelty, superfamily_evalue, closest_domain,
-    count(distinct genome) over (partition by last_fork) as genomes
+    count(distinct genome) over (partition by last_fork) as genomes, superfamily_name
 from family_assignments
 where run = $run and is_novel and ($superfamily::varchar is null or superfamily = $superfamily)
 order by novelty desc, genome, protein, start

@@ -1,7 +1,7 @@
 -- One row per segment of each domain of a run. `first` and `last` bound the segment.
 with split as (
     select *, string_split(unnest(string_split(segments, ',')), '-') as bounds
-    from family_assignments
+    from store.trusted_domains
     where run = $run
 )
 

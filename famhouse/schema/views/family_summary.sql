@@ -1,5 +1,4 @@
--- One row per run and family that it found. A domain counts if its confidence is 0.5 or more and it does not seem
--- to be of a new family.
+-- One row per run and family that it found. A domain counts unless it `is_doubtful`.
 -- family: The family; with a plain library, the model.
 -- description: What the library says of the family.
 -- domains: How many domains it has, counting for each gene the isoform with the most.
@@ -10,6 +9,7 @@
 -- confidence: The median confidence of its domains.
 -- gene: The commonest gene symbol among its proteins.
 -- protein_name: The commonest description among those of its proteins that are characterised.
+-- superfamily_name: What the library says of the superfamily.
 with totals as (
     select run, count(*) as total from store.run_genomes group by run
 ),
@@ -30,7 +30,8 @@ sizes as (
 counted as (
     select run, min(superfamily) as superfamily, family, count(distinct genome) as genomes,
         median(confidence) as confidence, mode(gene order by gene) as gene,
-        mode(description order by description) filter (not is_uncharacterised) as protein_name
+        mode(description order by description) filter (not is_uncharacterised) as protein_name,
+        min(superfamily_name) as superfamily_name
     from store.trusted_domains
     join store.run_proteins using (run, genome, protein)
     where family is not null
@@ -40,12 +41,12 @@ counted as (
 doubted as (
     select run, closest_family as family, count(*) as doubtful
     from store.trusted_domains
-    where trusted_domains.family is null
+    where is_doubtful
     group by run, closest_family
 )
 
 select run, superfamily, family, description, domains, proteins, genomes, genomes / total as genome_share,
-    coalesce(doubtful, 0) as doubtful, confidence, gene, protein_name
+    coalesce(doubtful, 0) as doubtful, confidence, gene, protein_name, superfamily_name
 from counted
 join totals using (run)
 join sizes using (run, family)

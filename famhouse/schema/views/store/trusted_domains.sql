@@ -1,5 +1,7 @@
--- The rows of `family_assignments` as summaries count them. A domain is always given its closest family, however
--- poor the fit, so here `family` is null if it seems new or its confidence is under 0.5. A plain library gives none.
+-- The rows of `family_assignments` as every summary counts them: a doubtful domain has no `family`.
+-- `label` is its family, or else its superfamily, and `name` is that in words.
 select * exclude (family), family as closest_family,
-    case when is_novel is not true and coalesce(confidence, 1) >= 0.5 then family end as family
+    case when not is_doubtful then family end as family,
+    case when is_doubtful or family is null then superfamily else family end as label,
+    case when is_doubtful or family is null then superfamily_name else family_name end as name
 from family_assignments
