@@ -23,7 +23,7 @@ for _number, _residues in enumerate(CLASSES):
 
 def pack(codes: Codes) -> Packed:
     """Rows as (row, word, plane). An unknown residue counts as a gap."""
-    rows, columns = codes.shape
+    (rows, columns), codes = codes.shape, np.ascontiguousarray(codes)
     planes = np.zeros((rows, 6, -(-columns // 64) * 8), np.uint8)
     for plane in range(6):
         bits = codes & (1 << plane - 1) if plane else codes < UNKNOWN
@@ -44,29 +44,42 @@ def _bits_set(context: Any, word: Any) -> Any:
 
 
 @kernel
-def _compare(left: Packed, i: int, right: Packed, j: int) -> tuple[int, int, int]:
-    """How many columns match, how many the shorter row fills, and how many either does."""
-    matches = first = second = either = 0
+def _compare(left: Packed, i: int, right: Packed, j: int) -> tuple[int, int]:
+    """How many columns match, and how many either row fills."""
+    matches = either = 0
     for word in range(left.shape[1]):
         a, b = left[i, word, 0], right[j, word, 0]
         same = a & b
         for plane in range(1, 6):
             same &= ~(left[i, word, plane] ^ right[j, word, plane])
         matches += _bits_set(same)
-        first += _bits_set(a)
-        second += _bits_set(b)
         either += _bits_set(a | b)
-    return matches, max(1, min(first, second)), max(1, either)
+    return matches, max(1, either)
 
 
 @kernel
 def identities(left: Packed, right: Packed) -> Floats:
     """For each pair, the share of the shorter row's residues that the other has too."""
-    shares = np.empty((len(left), len(right)))
+    # The right rows are turned, so that the loops over them become SIMD.
+    words, count = left.shape[1], len(right)
+    planes, lengths = np.empty((words, 6, count), np.uint64), np.zeros(count, np.int64)
+    for j in range(count):
+        for word in range(words):
+            lengths[j] += _bits_set(right[j, word, 0])
+            for plane in range(6):
+                planes[word, plane, j] = right[j, word, plane]
+    shares, matches = np.empty((len(left), count)), np.empty(count, np.int64)
     for i in range(len(left)):
-        for j in range(len(right)):
-            matches, shorter, _ = _compare(left, i, right, j)
-            shares[i, j] = matches / shorter
+        matches[:], length = 0, 0
+        for word in range(words):
+            has, a, b, c, d, e = left[i, word]
+            length += _bits_set(has)
+            other = planes[word]
+            for j in range(count):
+                unlike = (a ^ other[1, j]) | (b ^ other[2, j]) | (c ^ other[3, j]) | (d ^ other[4, j])
+                matches[j] += _bits_set(has & other[0, j] & ~(unlike | (e ^ other[5, j])))
+        for j in range(count):
+            shares[i, j] = matches[j] / max(1, min(length, lengths[j]))
     return shares
 
 
@@ -86,10 +99,11 @@ def matches_and_overlaps(rows: Packed) -> Singles:
 def nearest(rows: Packed, candidates: Packed) -> tuple[Indices, Floats]:
     """The candidate that is most identical to each row, the first among equals, and that identity."""
     best, identity = np.empty(len(rows), np.int64), np.empty(len(rows))
-    step = max(1, (1 << 20) // len(candidates))
+    step = max(1, (1 << 18) // len(candidates))
     for start in range(0, len(rows), step):
         block = identities(rows[start : start + step], candidates)
-        best[start : start + step], identity[start : start + step] = block.argmax(axis=1), block.max(axis=1)
+        best[start : start + step] = places = block.argmax(axis=1)
+        identity[start : start + step] = block[np.arange(len(block)), places]
     return best, identity
 
 
@@ -102,7 +116,7 @@ def similarity_sums(left: Packed, right: Packed, is_same: bool) -> tuple[float, 
     total = squares = 0.0
     for i in range(len(left)):
         for j in range(i if is_same else len(right)):
-            matches, _, either = _compare(left, i, right, j)
+            matches, either = _compare(left, i, right, j)
             total += matches / either
             squares += (matches / either) ** 2
     return total, squares

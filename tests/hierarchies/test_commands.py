@@ -155,6 +155,19 @@ def test_unsupported_nodes_give_their_reason(scored, tmp_path):
     assert not scored.query("unsupported-nodes", hierarchy="true").rows()
 
 
+def test_one_sequence_has_no_signature(warehouse, tmp_path):
+    case = plant(per_leaf=20)
+    rows, _ = case.write(tmp_path)
+    paths = {f"s{row:04}": "top/real" if row < 6 else "top" for row in [*range(6), *range(40, 120)]}
+    paths["s0100"] = "top/lone"
+    labels = write(tmp_path / "few.tsv", "member\tpath\n" + "".join(f"{m}\t{path}\n" for m, path in paths.items()))
+    warehouse.load("hierarchy", rows, labels, name="few")
+    warehouse.run("llr", hierarchy="few")
+    reasons = {row[0]: row[-1] for row in warehouse.query("unsupported-nodes").rows()}
+    assert reasons["lone"].startswith("one sequence") and "real" not in reasons
+    assert "lone" not in column(warehouse, "select node from pattern_llrs")
+
+
 def test_atypical_sequences_are_the_mislabelled_ones(scored):
     wrong = {f"s{row:04}" for row in np.flatnonzero(LABELLED.nodes != CASE.truth.nodes)}
     found = {row["member"] for row in records(scored.query("atypical-sequences", run="mended"))}

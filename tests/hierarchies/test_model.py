@@ -166,6 +166,15 @@ def test_shuffling_leaves_only_the_root(seed):
     assert best.llrs[0] > 0
 
 
+def test_a_few_random_sequences_gain_by_chance_but_are_rarely_supported():
+    codes = shuffled(plant(width=600).codes)
+    scorer, labels = Scorer(codes, np.ones(len(codes))), np.where(np.arange(360) < 60, np.arange(360) // 2, -1)
+    fit = scorer.fit(Hierarchy.flat(labels))
+    names = [str(number) for number in range(360)]
+    nodes = Report(scorer, fit, "h", "a", names[:31], names, np.full(360, -1)).tables()["node_llrs"][1:]
+    assert (nodes["llr"].to_numpy() > 0).all() and nodes["is_supported"].to_numpy().sum() <= 5
+
+
 def test_the_posterior_mean_is_a_little_under_the_best():
     case = plant(fidelity=0.85)
     scorer = Scorer(case.codes)

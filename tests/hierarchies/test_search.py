@@ -1,10 +1,12 @@
 """Edits of hierarchies, and the search that makes them."""
 
 import pickle
+from itertools import product
 
 import numpy as np
 import pytest
 
+from famhouse.methods.hierarchies.clades import best_choice
 from famhouse.methods.hierarchies.hierarchy import REJECTED, Hierarchy
 from famhouse.methods.hierarchies.moves import Limits
 from famhouse.methods.hierarchies.scorer import Scorer
@@ -22,17 +24,20 @@ def drawn(tree, node=0):
     return "".join(map(str, tree.own(node))) + (f"({below})" if below else "")
 
 
+def collapsed(tree, top):
+    return tree.keeping(~np.isin(np.arange(len(tree)), range(top + 1, tree.ends[top])))
+
+
 @pytest.mark.parametrize(
     ("edited", "expected"),
     [
         (TREE, "0(1(2 3) 4(5 6 7) 8)"),
         (TREE.without(1), "01(2 3 4(5 6 7) 8)"),
-        (TREE.without(1, heir=8), "0(18(2 3) 4(5 6 7))"),
-        (TREE.collapsed(4), "0(1(2 3) 4567 8)"),
-        (TREE.with_parent(1, 6), "0(4(5 6(1(2 3)) 7) 8)"),
-        (TREE.with_node_above(5, 7), "0(1(2 3) 4((5 7) 6) 8)"),
+        (collapsed(TREE, 4), "0(1(2 3) 4567 8)"),
+        (TREE.keeping(np.arange(9) % 2 == 1), "0468(12(3) 5 7)"),
+        (TREE.without(2).flattened(), "0(12 3 4 5 6 7 8)"),
         (TREE.with_leaves(8, np.array([0, 9])), "(1(2 3) 4(5 6 7) 8(09))"),
-        (TREE.collapsed(0).grafted(TREE, 4, 0), "01238(4(5 6 7))"),
+        (collapsed(TREE, 0).grafted(TREE, 4, 0), "01238(4(5 6 7))"),
         (TREE.largest_first(), "0(1(2 3) 4(5 6 7) 8)"),
     ],
 )
@@ -51,10 +56,34 @@ def search(codes, seed=0, weights=None, **limits):
     return Search(Scorer(codes, weights), Limits(**limits), np.random.default_rng(seed))
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_the_choice_of_nodes_is_the_best_of_all(seed):
+    random = np.random.default_rng(seed)
+    tree = Hierarchy.ordered(
+        [-1, *(int(random.integers(max(0, node - 3), node)) for node in range(1, 10))], np.arange(10)
+    )
+    gains, max_depth = [random.normal(0.3, size=depth) for depth in tree.depths], 1 + seed % 3
+
+    def total(is_kept):
+        above = [[each for each in lineage(tree, node)[1:] if is_kept[each]] for node in np.flatnonzero(is_kept)[1:]]
+        chosen = zip(np.flatnonzero(is_kept)[1:], above, strict=True)
+        return sum(gains[node][tree.depths[path[0]]] if len(path) <= max_depth else -np.inf for node, path in chosen)
+
+    best = max(total([True, *choice]) for choice in product([False, True], repeat=9))
+    assert total(best_choice(tree, gains, max_depth)) == pytest.approx(best)
+
+
+def test_leaves_under_the_wrong_parents_are_put_right():
+    case = plant(per_node=16)
+    searcher = search(case.codes, members=30)
+    swapped = Hierarchy(PARENTS, np.array([0, 1, 5, 3, 4, 2, 6, 7, 8])[case.truth.nodes])
+    assert searcher.scorer.fit(swapped).llr < searcher.scorer.fit(case.truth).llr <= searcher.outline(swapped).llr
+
+
 def test_a_remembered_fit_equals_a_fresh_one():
     case = plant()
     scorer = Scorer(case.codes)
-    for tree in (case.truth, case.truth.without(1), case.truth.with_parent(2, 8), case.truth.collapsed(4)):
+    for tree in (case.truth, case.truth.without(1), case.truth.flattened(), collapsed(case.truth, 4)):
         assert scorer.fit(tree).llrs.tolist() == Scorer(case.codes).fit(tree).llrs.tolist()
 
 
@@ -99,8 +128,8 @@ def test_depth_and_size_are_bounded():
 def test_recombining_takes_the_best_subtree_of_each(monkeypatch):
     case = plant(per_node=16)
     searcher = search(case.codes, members=30)
-    monkeypatch.setattr(searcher, "improve", searcher.scorer.fit)
-    found = searcher.recombine([case.truth.collapsed(1), case.truth.collapsed(4)]).hierarchy
+    monkeypatch.setattr(searcher, "_polished", lambda fit: fit)
+    found = searcher.recombine([collapsed(case.truth, 1), collapsed(case.truth, 4)]).hierarchy
     assert (case.truth.overlaps(found)[case.truth.leaves].max(axis=1) > 0.9).all()
 
 

@@ -37,6 +37,7 @@ class Hierarchy(Scoring):
     max_nodes: Annotated[int, "The most nodes, unless --start has more.", Between(1, 5000)] = 500
 
     analysis = "hierarchy"
+    version = 2
     outputs = (*SCORE_TABLES, "hierarchies", "hierarchy_nodes", "hierarchy_members")
     target_fields = ("alignment",)
 

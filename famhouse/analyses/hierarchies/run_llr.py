@@ -26,6 +26,7 @@ class Llr(Scoring):
     all_rows: Annotated[bool, "Count the rows that have no node as rejects, which --optimize may place."] = False
 
     analysis = "llr"
+    version = 2
     outputs = SCORE_TABLES
     target_fields = ("hierarchy",)
 

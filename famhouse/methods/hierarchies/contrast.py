@@ -18,14 +18,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.methods.arrays import Codes, Counts, Floats, Indices, Singles
-from famhouse.methods.counts import BLANK, HUNDREDTH, profile_scores
-from famhouse.methods.hierarchies.likelihood import choose_sets, estimate_all, estimate_alpha
+from famhouse.methods.counts import HUNDREDTH
+from famhouse.methods.hierarchies.likelihood import best_patterns, estimate_all, outcome_scores, preferences
 from famhouse.methods.hierarchies.priors import ContrastPrior, ResidueSets, residue_sets
 
 MATCH, MISMATCH, GAPPED = range(3)
 FOREGROUND, BACKGROUND = range(2)
-# Alpha before any pattern is known. Real contrasts have 0.91 to 0.99.
-USUAL_ALPHA = 0.96
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,20 +74,18 @@ class Contrast:
         return self.sets.outcomes[self.patterns]
 
     @cached_property
+    def masks(self) -> Counts:
+        """By pattern, a bit for each code that matches."""
+        return self.sets.masks[self.patterns]
+
+    @cached_property
     def scores(self) -> Singles:
-        """What a unit of weight adds to the evidence while the rates stay fixed, by pattern, code and side."""
-        chances = self.sets.chances[self.patterns, None]
-        matching = np.where(self.outcomes == GAPPED, chances, self.outcomes == MATCH)[:, :, None]
-        own, null = self.rates[:, None, :2], self.rates[:, None, 2:]
-        scores = matching * np.log(own / null) + (1 - matching) * np.log((1 - own) / (1 - null))
-        if self.is_root:
-            scores[:, BLANK, FOREGROUND] = 0
-        return np.asarray(scores, np.float32)
+        """What a unit of weight adds to the evidence while the rates stay fixed, by pattern, outcome and side."""
+        return outcome_scores(self.sets.tables.chances[self.patterns], self.rates, self.is_root)
 
     def preferences(self, codes: Codes, rows: Indices) -> Singles:
         """By how many nats each row is likelier in the foreground than in the background."""
-        difference = self.scores[:, :, FOREGROUND, None] - self.scores[:, :, BACKGROUND, None]
-        return profile_scores(codes, rows, difference, self.columns)[:, 0]
+        return preferences(codes, rows, self.columns, self.outcomes, self.scores)
 
     def tally(self, counts: Counts) -> Floats:
         """The weight of several groups' counts, by group, pattern and outcome."""
@@ -123,32 +119,16 @@ def fit_contrast(
     rng: np.random.Generator | None = None,
 ) -> Contrast:
     """The contrast of the `most` best columns, each with its best residue set or, given `rng`, with a drawn one."""
-    sets = residue_sets(prior)
-    weight = float(foreground[0].sum() + background[0].sum()) * HUNDREDTH
+    sets = residue_sets(prior).tables
     # The best of some scores plus Gumbel noise is a draw in proportion to their exponentials.
-    shape = (len(foreground), int(np.diff(sets.starts).max()) if rng else 0)
-    noise = rng.gumbel(size=shape) if rng else np.empty(shape)
-    columns, alpha = np.arange(len(foreground)), USUAL_ALPHA
-    # Alpha depends on the patterns and they on it, so columns are judged twice: the second time, if there are
-    # plenty, only those that came near.
-    for _ in range(2):
-        patterns, llrs, tallies = np.zeros(len(columns), int), np.zeros(len(columns)), np.zeros((len(columns), 2, 3))
-        choose_sets(
-            *(foreground, background, columns, is_root, sets.starts, sets.residues, sets.chances, sets.odds, noise),
-            *(prior.a0 / (prior.a0 + prior.b0), weight, alpha, patterns, llrs, tallies),
-        )
-        ranked = np.flatnonzero(llrs)
-        ranked = ranked[np.argsort(-llrs[ranked], kind="stable")]
-        best = columns[ranked[:most]], patterns[ranked[:most]], tallies[ranked[:most]]
-        alpha = estimate_alpha(best[2], prior.a0, prior.b0, weight) if len(ranked) else alpha
-        if len(ranked) >= 2 * most:
-            columns = columns[ranked[: 2 * most]]
-    return Contrast.of(prior, is_root, weight, *best)
+    noise = rng.gumbel(size=(len(foreground), int(np.diff(sets.starts).max()))) if rng else np.empty((0, 0))
+    columns, patterns, tallies, weight = best_patterns(foreground, background, is_root, sets, most, noise)
+    return Contrast.of(prior, is_root, weight, columns, patterns, tallies)
 
 
 def _estimate(prior: ContrastPrior, patterns: Indices, tallies: Floats, weights: Floats) -> tuple[Floats, ...]:
     """Alpha, the rates and subLLR(j,h), for each of several versions of a contrast's tallies."""
-    sets = residue_sets(prior)
+    sets = residue_sets(prior).tables
     alphas, rates, llrs = np.empty(len(tallies)), np.empty((*tallies.shape[:2], 3)), np.empty(tallies.shape[:2])
     estimate_all(tallies, weights, sets.chances[patterns], prior.a0, prior.b0, alphas, rates, llrs)
     return alphas, rates, llrs + sets.odds[patterns]

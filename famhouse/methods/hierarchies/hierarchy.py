@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from famhouse.methods.arrays import Floats, Indices
+from famhouse.methods.arrays import Flags, Floats, Indices
 from famhouse.methods.trees import Topology, pre_order
 
 ROOT, REJECTED = 0, -1
@@ -47,6 +47,10 @@ class Hierarchy(Topology):
         """The number of each node's own sequences."""
         return np.bincount(self.nodes + 1, minlength=len(self) + 1)[1:]
 
+    @cached_property
+    def subtree_sizes(self) -> Indices:
+        return self.over_subtrees(self.sizes)
+
     def ancestor(self, row: int, depth: int) -> int:
         """The deepest node above a sequence that is no deeper than `depth`; the root for a reject."""
         node = max(int(self.nodes[row]), ROOT)
@@ -67,12 +71,12 @@ class Hierarchy(Topology):
         table = np.zeros((len(self) + 1, len(other) + 1), np.int64)
         np.add.at(table, (self.nodes, other.nodes), 1)
         shared = other.over_subtrees(self.over_subtrees(table[:-1, :-1]).T).T
-        larger = np.maximum.outer(self.over_subtrees(self.sizes), other.over_subtrees(other.sizes))
+        larger = np.maximum.outer(self.subtree_sizes, other.subtree_sizes)
         return np.asarray(shared / np.maximum(larger, 1))
 
     def largest_first(self) -> "Hierarchy":
         """With each node's children in the order of their size."""
-        order = np.argsort(-self.over_subtrees(self.sizes), kind="stable")
+        order = np.argsort(-self.subtree_sizes, kind="stable")
         numbers = np.append(np.argsort(order), -1)
         return self.ordered(numbers[np.array(self.parents)[order]].tolist(), numbers[self.nodes])
 
@@ -89,25 +93,21 @@ class Hierarchy(Topology):
             nodes[rows] = leaf
         return self.ordered([*self.parents, *[parent] * len(groups)], nodes)
 
-    def with_parent(self, node: int, parent: int) -> "Hierarchy":
-        """With a subtree hung from another node."""
-        return self.ordered([parent if each == node else above for each, above in enumerate(self.parents)], self.nodes)
+    def keeping(self, is_kept: Flags) -> "Hierarchy":
+        """With only the root and some nodes. The others' sequences and children go to their nearest kept ancestors."""
+        parents, heirs = [-1], [ROOT]
+        for parent, stays in zip(self.parents[1:], is_kept[1:].tolist(), strict=True):
+            heirs.append(len(parents) if stays else heirs[parent])
+            parents += [heirs[parent]] * stays
+        return Hierarchy(tuple(parents), np.array([*heirs, REJECTED])[self.nodes])
 
-    def with_node_above(self, *siblings: int) -> "Hierarchy":
-        """With a new internal node between some siblings and their parent."""
-        parents = [len(self) if node in siblings else above for node, above in enumerate(self.parents)]
-        return self.ordered([*parents, self.parents[siblings[0]]], self.nodes)
+    def without(self, node: int) -> "Hierarchy":
+        """Without a node. Its sequences and children go to its parent."""
+        return self.keeping(np.arange(len(self)) != node)
 
-    def without(self, node: int, heir: int | None = None) -> "Hierarchy":
-        """Without a node. Its sequences and children go to `heir`; by default, to its parent."""
-        heir = self.parents[node] if heir is None else heir
-        parents = [None if each == node else heir if up == node else up for each, up in enumerate(self.parents)]
-        return self.ordered(parents, np.where(self.nodes == node, heir, self.nodes))
-
-    def collapsed(self, node: int) -> "Hierarchy":
-        """With a subtree made one leaf."""
-        parents = [None if above == node else above for above in self.parents]
-        return self.ordered(parents, self.with_sequences(self.within(node), node).nodes)
+    def flattened(self) -> "Hierarchy":
+        """With every node that has sequences of its own directly under the root."""
+        return Hierarchy((-1, *[ROOT] * (len(self) - 1)), self.nodes).keeping(self.sizes > 0)
 
     def grafted(self, donor: "Hierarchy", top: int, parent: int) -> "Hierarchy":
         """With a copy of another hierarchy's subtree under `parent`, which takes its sequences from here."""

@@ -5,9 +5,15 @@ A tally is the weight at one pattern position by side (foreground, background) a
 
 from math import log, sqrt
 
+import numpy as np
+
 from famhouse.core.jit import kernel
-from famhouse.methods.arrays import Counts, Floats, Indices
+from famhouse.methods.arrays import Codes, Counts, Floats, Indices, Singles
 from famhouse.methods.counts import BLANK, HUNDREDTH
+from famhouse.methods.hierarchies.priors import SetTables
+
+# Alpha before any pattern is known. Real contrasts have 0.91 to 0.99.
+USUAL_ALPHA = 0.96
 
 
 @kernel
@@ -62,53 +68,129 @@ def estimate_all(
 
 
 @kernel
-def choose_sets(
+def outcome_scores(chances: Floats, rates: Floats, is_root: bool) -> Singles:
+    """By pattern, outcome and side: ln(p/phi) or ln(theta/phi) for a match, and likewise for a mismatch and a gap."""
+    scores = np.empty((len(rates), 3, 2), np.float32)
+    for j in range(len(rates)):
+        for side in range(2):
+            match, mismatch = log(rates[j, side] / rates[j, 2]), log((1 - rates[j, side]) / (1 - rates[j, 2]))
+            gap = 0.0 if is_root and side == 0 else chances[j] * match + (1 - chances[j]) * mismatch
+            scores[j, 0, side], scores[j, 1, side], scores[j, 2, side] = match, mismatch, gap
+    return scores
+
+
+@kernel
+def preferences(codes: Codes, rows: Indices, columns: Indices, outcomes: Codes, scores: Singles) -> Singles:
+    """For each row, the sum of its `outcome_scores` in the foreground less those in the background."""
+    by_code, found = np.empty((len(columns), BLANK + 1), np.float32), np.empty(len(rows), np.float32)
+    for j in range(len(columns)):
+        for code in range(BLANK + 1):
+            by_code[j, code] = scores[j, outcomes[j, code], 0] - scores[j, outcomes[j, code], 1]
+    for i in range(len(rows)):
+        row, total = codes[rows[i]], np.float32(0)
+        for j in range(len(columns)):
+            total += by_code[j, row[np.uint64(columns[j])]]
+        found[i] = total
+    return found
+
+
+@kernel
+def best_patterns(
+    foreground: Counts, background: Counts, is_root: bool, sets: SetTables, most: int, noise: Floats
+) -> tuple[Indices, Indices, Floats, float]:
+    """The `most` best columns, their sets and their tallies; and the weight of both sides. `noise` may be empty.
+
+    Alpha depends on the patterns and they on it, so columns are judged twice: the second time, if there are
+    plenty, only those that came near.
+    """
+    weight = (foreground[0].sum() + background[0].sum()) * HUNDREDTH
+    columns, alpha = np.arange(len(foreground)), USUAL_ALPHA
+    near, _, tallies = _best_sets(foreground, background, columns, is_root, sets, 2 * most, noise, weight, alpha)
+    if len(near):
+        alpha = estimate_alpha(tallies[:most], sets.a0, sets.b0, weight)
+    columns = near if len(near) == 2 * most else columns
+    chosen, patterns, tallies = _best_sets(foreground, background, columns, is_root, sets, most, noise, weight, alpha)
+    return chosen, patterns, tallies, weight
+
+
+@kernel
+def evidence(foreground: Counts, whole: Counts, sets: SetTables, most: int) -> tuple[float, int]:
+    """The sum of subLLR(j,h) of some sequences against the rest of a group, and the number of its patterns."""
+    _, patterns, tallies, weight = best_patterns(foreground, whole - foreground, False, sets, most, np.empty((0, 0)))
+    count, total = len(patterns), 0.0
+    chances, llrs = np.empty(count), np.empty((1, count))
+    for j in range(count):
+        chances[j] = sets.chances[patterns[j]]
+    versions = tallies.reshape((1, count, 2, 3))
+    estimate_all(versions, np.full(1, weight), chances, sets.a0, sets.b0, np.empty(1), np.empty((1, count, 3)), llrs)
+    for j in range(count):
+        total += llrs[0, j] + sets.odds[patterns[j]]
+    return total, count
+
+
+@kernel
+def evidence_below(foreground: Counts, wholes: Counts, sets: SetTables, most: int, min_patterns: int) -> Floats:
+    """The `evidence` of some sequences within each of several groups; minus infinity where it has too few patterns."""
+    found = np.empty(len(wholes))
+    for group in range(len(wholes)):
+        total, patterns = evidence(foreground, wholes[group], sets, most)
+        found[group] = total if patterns >= min_patterns else -np.inf
+    return found
+
+
+@kernel
+def _best_sets(
     foreground: Counts,
     background: Counts,
     columns: Indices,
     is_root: bool,
-    starts: Indices,
-    residues: Indices,
-    chances: Floats,
-    odds: Floats,
+    sets: SetTables,
+    most: int,
     noise: Floats,
-    alpha0: float,
     weight: float,
     alpha: float,
-    patterns: Indices,
-    llrs: Floats,
-    tallies: Floats,
-) -> None:
-    """Fill in the best set of each column that has one with a positive subLLR. `noise` may have no columns."""
-    c = _pseudocount(weight)
+) -> tuple[Indices, Indices, Floats]:
+    """Of the columns whose best set has a positive subLLR, the `most` best in order; their sets; and their tallies."""
+    starts, residues, chances, odds = sets.starts, sets.residues, sets.chances, sets.odds
+    c, alpha0 = _pseudocount(weight), sets.a0 / (sets.a0 + sets.b0)
+    patterns, tallies = np.empty(len(columns), np.int64), np.empty((len(columns), 2, 3))
+    # The best so far, by falling subLLR. A set must beat the last of them, which is 0 until they are enough.
+    ranked, llrs, found = np.empty(most + 1, np.int64), np.zeros(most + 1), 0
     for j in range(len(columns)):
-        column, consensus, f_all, b_all, most = columns[j], 0, 0, 0, 0
+        inner, outer = foreground[columns[j]], background[columns[j]]
+        f_all, b_all, top = 0, 0, 0
         for code in range(BLANK):
-            f_all += foreground[column, code]
-            b_all += background[column, code]
-            if foreground[column, code] > most:
-                consensus, most = code, foreground[column, code]
-        f_gap = 0.0 if is_root else foreground[column, BLANK] * HUNDREDTH
-        b_gap = background[column, BLANK] * HUNDREDTH
+            f_all += inner[code]
+            b_all += outer[code]
+            top = max(top, inner[code] * 32 + 31 - code)
+        consensus = 31 - top % 32
+        f_gap, b_gap = 0.0 if is_root else inner[BLANK] * HUNDREDTH, outer[BLANK] * HUNDREDTH
         inside, outside = f_all * HUNDREDTH + f_gap, b_all * HUNDREDTH + b_gap
-        best = -1e300
-        for pattern in range(starts[consensus], starts[consensus + 1] if most else 0):
-            f_in, b_in, place = 0, 0, 0
+        least, best, best_llr = 0.0 if noise.size else llrs[most - 1], -1e300, 0.0
+        for pattern in range(starts[consensus], starts[consensus + 1] if f_all else 0):
+            f_in, b_in, place = inner[consensus], outer[consensus], 1
             while residues[pattern, place] >= 0:
-                f_in += foreground[column, residues[pattern, place]]
-                b_in += background[column, residues[pattern, place]]
+                f_in += inner[np.uint64(residues[pattern, place])]
+                b_in += outer[np.uint64(residues[pattern, place])]
                 place += 1
             f, b, b_other = f_in * HUNDREDTH, b_in * HUNDREDTH, (b_all - b_in) * HUNDREDTH
             n, m = f + chances[pattern] * f_gap, b + chances[pattern] * b_gap
-            jitter = noise[column, pattern - starts[consensus]] if noise.shape[1] else 0.0
+            jitter = noise[columns[j], pattern - starts[consensus]] if noise.size else 0.0
             # Pearson's chi-square bounds the ratio from above, and spares most sets their logarithms.
             excess, total = n * outside - m * inside, inside + outside
-            needed = max(0.0, best - jitter) - odds[pattern]
-            if excess <= 0 or total * excess**2 < needed * inside * outside * (n + m) * (total - n - m):
+            needed = max(least, best - jitter) - odds[pattern]
+            if min(excess, total * excess**2 - needed * inside * outside * (n + m) * (total - n - m)) <= 0:
                 continue
             forced = _forced(f, b, b_other, alpha0, c)
             llr = _column(n, inside - n, m, outside - m, forced, c, alpha)[0] + odds[pattern]
-            if llr > 0 and llr + jitter > best:
-                best, patterns[j], llrs[j] = llr + jitter, pattern, llr
+            if llr > least and llr + jitter > best:
+                best, best_llr, patterns[j] = llr + jitter, llr, pattern
                 tallies[j, 0, 0], tallies[j, 0, 1], tallies[j, 0, 2] = f, (f_all - f_in) * HUNDREDTH, f_gap
                 tallies[j, 1, 0], tallies[j, 1, 1], tallies[j, 1, 2] = b, b_other, b_gap
+        if best_llr > llrs[most - 1]:
+            place, found = found, min(found + 1, most)
+            while place and llrs[place - 1] < best_llr:
+                ranked[place], llrs[place] = ranked[place - 1], llrs[place - 1]
+                place -= 1
+            ranked[place], llrs[place] = j, best_llr
+    return columns[ranked[:found]], patterns[ranked[:found]], tallies[ranked[:found]]

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from famhouse.methods.arrays import Counts, Flags, Floats, Indices
-from famhouse.methods.counts import BLANK, in_blocks, profile_scores
+from famhouse.methods.counts import BLANK, HUNDREDTH, in_blocks, profile_scores
 from famhouse.methods.hierarchies.contrast import fit_contrast
 from famhouse.methods.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
 from famhouse.methods.hierarchies.optimize import node_scores
+from famhouse.methods.hierarchies.priors import node_cost
 from famhouse.methods.hierarchies.scorer import Fit, Scorer
 
 # How many seeds a new leaf is grown from, and how often each is refitted.
 SEEDS, RESEEDINGS = 8, 4
-# How many of the most similar nodes a node may join.
-NEIGHBOURS = 2
 # A sequence is drawn as a seed in proportion to exp(-cost / SEED_SCALE), the cost being in nats. Chosen by hand.
 SEED_SCALE = 20
 UNKNOWN_PHYLUM = -1
@@ -40,11 +39,14 @@ class Limits:
     # The phylum of each sequence as a number, or UNKNOWN_PHYLUM. Needed only if `phyla` is set.
     phylum_of: Indices | None = None
 
+    def least_llrs(self, weights: Floats) -> Floats:
+        """The subLLR that a node of each weight must exceed."""
+        return np.maximum(max(self.nats, self.nats_per_member * self.members), self.nats_per_weight * weights)
+
     def are_too_weak(self, fit: Fit) -> Flags:
         """For each node, whether it has too few nats or patterns."""
-        least = np.maximum(max(self.nats, self.nats_per_member * self.members), self.nats_per_weight * fit.weights)
         patterns = np.array([len(contrast.columns) for contrast in fit.contrasts])
-        return np.asarray((fit.llrs <= least) | (patterns < self.patterns))
+        return np.asarray((fit.llrs <= self.least_llrs(fit.weights)) | (patterns < self.patterns))
 
     def suffice(self, rows: Indices) -> bool:
         """Whether some sequences are enough for a node."""
@@ -64,7 +66,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Moves:
-    """The moves of Neuwald's omcBPPS sampler, and grafts from other hierarchies."""
+    """New leaves grown from seeds, as in Neuwald's omcBPPS sampler, and grafts from other hierarchies."""
 
     scorer: Scorer
     limits: Limits
@@ -86,25 +88,19 @@ class Moves:
             for part in self._subgroup(rows, whole, self._move_costs(fit, node, rows), len(rows) - 1):
                 yield tree.with_leaves(node, part)
 
-    def regroupings(self, fit: Fit, node: int) -> Iterator[Hierarchy]:
-        """Delete a node or all below it, or move it up; or merge it with a similar node, or move it near one."""
-        tree = fit.hierarchy
-        if node == ROOT:
-            return
-        parent = tree.parents[node]
-        yield tree.without(node)
-        if tree.children[node]:
-            yield tree.collapsed(node)
-            if tree.sizes[node] >= self.limits.members:
-                yield tree.with_leaves(node, tree.own(node))
-        if parent != ROOT:
-            yield tree.with_parent(node, tree.parents[parent])
-        for other in self._neighbours(tree, node):
-            yield tree.without(node, heir=other)
-            yield tree.with_parent(node, other)
-            yield tree.with_node_above(other, node)
-            if tree.parents[other] != parent:
-                yield tree.with_parent(node, tree.parents[other])
+    def graft_gains(self, fit: Fit, donor: Fit) -> Floats:
+        """For each subtree of another hierarchy, how much more its sequences earn there than here.
+
+        A sequence earns its share, by weight, of the subLLR of each node on its path, less what a node costs.
+        """
+        cost = node_cost(fit.weights[1:])
+
+        def earnings(each: Fit) -> Floats:
+            rates = np.append(0, (each.llrs - cost)[1:] / np.maximum(each.weights[1:], HUNDREDTH))
+            return np.append(each.hierarchy.over_ancestors(rates), 0)[each.hierarchy.nodes] * self.scorer.weights
+
+        tree = donor.hierarchy
+        return tree.over_subtrees(np.bincount(tree.nodes + 1, earnings(donor) - earnings(fit), len(tree) + 1)[1:])
 
     def grafts(self, fit: Fit, donor: Hierarchy, top: int) -> Iterator[Hierarchy]:
         """A subtree of another hierarchy, under each node that holds most of its sequences now."""
@@ -112,20 +108,6 @@ class Moves:
         held = np.bincount(np.maximum(tree.nodes[donor.within(top)], ROOT), minlength=len(tree))
         for parent in np.flatnonzero(2 * tree.over_subtrees(held) > held.sum()).tolist():
             yield tree.grafted(donor, top, parent)
-
-    def _neighbours(self, tree: Hierarchy, node: int) -> list[int]:
-        """The nodes, neither above nor below this one, that share most of what sets it apart from the family."""
-        tally = self.scorer.tally(tree)
-        own, family = tally.within(node), tally.within(ROOT)
-        marks = own / own[0].sum() - family / family[0].sum()
-        places = np.argsort(-marks.ravel(), kind="stable")[: len(marks)]
-
-        def similarity(other: int) -> float:
-            counts = tally.within(other)
-            return float(counts.take(places) @ marks.take(places) / counts[0].sum())
-
-        apart = [other for other in range(len(tree)) if tree.ends[other] <= node or other >= tree.ends[node]]
-        return sorted(apart, key=similarity, reverse=True)[:NEIGHBOURS]
 
     def _move_costs(self, fit: Fit, node: int, rows: Indices) -> Floats:
         """What each sequence would give up, per unit of weight, to be in a new leaf below a node."""
@@ -144,7 +126,7 @@ class Moves:
         fitted and it takes the sequences for which those outweigh their `costs`.
         """
         scorer, weights = self.scorer, self.scorer.weights[pool]
-        best, best_gain, met = [], -np.inf, set()
+        best, best_gain, met = [], self.limits.nats, set()
         similarities = self._similarity_to_seeds(pool, whole, weights * np.exp((costs.min() - costs) / SEED_SCALE))
         # One group starts large, to find what several subgroups have in common.
         sizes = [self.limits.members] * (SEEDS - 1) + [max(most // 2, self.limits.members)]

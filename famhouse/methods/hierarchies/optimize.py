@@ -6,14 +6,16 @@ from functools import partial
 import numpy as np
 
 from famhouse.core.jit import kernel
-from famhouse.methods.arrays import Codes, Indices, Singles
+from famhouse.methods.arrays import Codes, Counts, Indices, Singles
 from famhouse.methods.counts import BLANK, in_blocks, profile_scores
-from famhouse.methods.hierarchies.contrast import BACKGROUND, FOREGROUND
+from famhouse.methods.hierarchies.contrast import BACKGROUND, FOREGROUND, GAPPED, MATCH, MISMATCH
 from famhouse.methods.hierarchies.hierarchy import REJECTED, ROOT, Hierarchy
 from famhouse.methods.hierarchies.scorer import Fit, Scorer
 
 # The share of the LLR under which a gain is not worth another step.
 SETTLED = 1e-5
+# How many rows are scored side by side.
+TILE = 256
 
 
 def climb(
@@ -71,37 +73,31 @@ def _pruning_fit(
     Among many sequences, some handful always shares patterns by chance. So a node with no positive subLLR as labelled
     must also keep a quarter of its size, and in any case from 10 to 50 members.
     """
-    least = np.clip(labelled.over_subtrees(labelled.sizes) // 4, 10, 50) * (scorer.fit(labelled).llrs <= 0)
+    least = np.clip(labelled.subtree_sizes // 4, 10, 50) * (scorer.fit(labelled).llrs <= 0)
 
     def score(hierarchy: Hierarchy) -> Fit:
         fit = scorer.fit(hierarchy, rng)
-        fails = (fit.llrs < 0) | (hierarchy.over_subtrees(hierarchy.sizes) < least)
+        fails = (fit.llrs < 0) | (hierarchy.subtree_sizes < least)
         return fit.without_patterns(node for node in range(1, len(hierarchy)) if fails[node])
 
     return score
 
 
-def best_nodes(
-    scorer: Scorer,
-    fit: Fit,
-    rows: Indices | None = None,
-    rng: np.random.Generator | None = None,
-    temperature: float = 1.0,
-) -> tuple[Indices, Indices]:
-    """Those of `rows` (by default, all) that score higher at another node, by falling gain, and those nodes.
+def best_nodes(scorer: Scorer, fit: Fit, rng: np.random.Generator | None = None) -> tuple[Indices, Indices]:
+    """The sequences that score higher at another node, by falling gain, and those nodes.
 
-    Given `rng`, each node is drawn in proportion to exp(LLR / temperature) instead.
+    Given `rng`, each node is drawn in proportion to exp(LLR) instead.
     """
     current = fit.hierarchy.nodes
     # A node with no patterns takes no new members. Any would raise the LLR, just by being its children's background.
     closed = np.array([node for node, each in enumerate(fit.contrasts) if node and not len(each.columns)], int)
     closed_ends, found = np.array(fit.hierarchy.ends)[closed], []
-    for block in in_blocks(np.arange(len(current)) if rows is None else rows, 2048):
+    for block in in_blocks(np.arange(len(current)), 2048):
         scores = node_scores(scorer, fit, block) * scorer.weights[block, None].astype(np.float32)
         is_outside = (current[block, None] < closed) | (current[block, None] >= closed_ends)
         scores[:, closed] = np.where(is_outside, -np.inf, scores[:, closed])
         if rng:
-            scores -= temperature * np.log(rng.standard_exponential(scores.shape, np.float32) + 1e-30)
+            scores -= np.log(rng.standard_exponential(scores.shape, np.float32) + 1e-30)
         each, best = np.arange(len(block)), scores.argmax(axis=1)
         found.append((block, best, scores[each, best] - scores[each, current[block]]))
     movers, nodes, gains = map(np.concatenate, zip(*found, strict=True))
@@ -119,14 +115,15 @@ def node_scores(scorer: Scorer, fit: Fit, rows: Indices, top: int = ROOT) -> Sin
     starts = np.cumsum([0, *(len(contrast.columns) for contrast in contrasts)])
     columns = np.concatenate([contrast.columns for contrast in contrasts])
     tables = np.concatenate([contrast.scores for contrast in contrasts])
+    masks = np.concatenate([contrast.masks for contrast in contrasts])
     entry = (fit.foreground_odds[nodes] * (starts[1:] > starts[:-1])).astype(np.float32)
     if top == ROOT:
         # The root's prior odds are spread over its residues, since its gaps do not count.
-        tables[: starts[1], :BLANK, FOREGROUND] += entry[ROOT] / max(starts[1], 1)
+        tables[: starts[1], :GAPPED, FOREGROUND] += entry[ROOT] / max(starts[1], 1)
         entry[ROOT] = 0
     scores = np.zeros((len(rows), len(contrasts) + 1), np.float32)
     parents = np.array(fit.hierarchy.parents[nodes]) - top
-    _node_scores(scorer.codes, rows, parents, starts, columns, tables, entry, scores)
+    _node_scores(scorer.codes, rows, parents, starts, columns, masks, tables, entry, scores)
     return scores
 
 
@@ -137,28 +134,45 @@ def _node_scores(
     parents: Indices,
     starts: Indices,
     columns: Indices,
+    masks: Counts,
     tables: Singles,
     entry: Singles,
     scores: Singles,
 ) -> None:
     """A sequence is in the foreground of the nodes on its path, and in the background of their other children."""
     count = len(parents)
-    for i in range(len(rows)):
-        row, score = codes[rows[i]], scores[i]
+    # Some rows at a time, turned so that the loops over them become SIMD.
+    bits, sums = np.zeros((codes.shape[1], TILE), np.int32), np.empty((count + 1, TILE), np.float32)
+    inside, outside = np.empty(TILE, np.float32), np.empty(TILE, np.float32)
+    for first in range(0, len(rows), TILE):
+        size = min(TILE, len(rows) - first)
+        for i in range(size):
+            row = codes[rows[first + i]]
+            for column in range(len(row)):
+                bits[column, i] = 1 << row[column]
         for node in range(count):
-            inside, outside = entry[node], np.float32(0)
-            for j in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
-                code = row[np.uint64(columns[j])]
-                inside += tables[j, code, FOREGROUND]
-                outside += tables[j, code, BACKGROUND]
-            if node:
-                score[node] += inside - outside
-                score[parents[node]] += outside
-            else:
-                score[0] += inside
-                score[count] = outside
+            inside[:], outside[:] = entry[node], 0
+            for j in range(starts[node], starts[node + 1]):
+                _add_outcomes(bits[columns[j]], masks[j], tables[j], FOREGROUND, inside)
+                _add_outcomes(bits[columns[j]], masks[j], tables[j], BACKGROUND, outside)
+            own, above = sums[node], sums[parents[node] if node else count]
+            for i in range(TILE):
+                own[i] = inside[i] - outside[i] if node else inside[i]
+                above[i] = above[i] + outside[i] if node else outside[i]
         for node in range(1, count):
-            score[node] += score[parents[node]]
+            own, above = sums[node], sums[parents[node]]
+            for i in range(TILE):
+                own[i] += above[i]
+        for i in range(size):
+            for node in range(count + 1):
+                scores[first + i, node] = sums[node, i]
+
+
+@kernel
+def _add_outcomes(bits: Counts, mask: np.int32, scores: Singles, side: int, sums: Singles) -> None:
+    match, mismatch, gap = scores[MATCH, side], scores[MISMATCH, side], scores[GAPPED, side]
+    for i in range(len(sums)):
+        sums[i] += match if np.int32(bits[i] & mask) else gap if bits[i] == np.int32(1 << BLANK) else mismatch
 
 
 def by_nearest_profile(scorer: Scorer, hierarchy: Hierarchy, rounds: int = 3) -> Hierarchy:

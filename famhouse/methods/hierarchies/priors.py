@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from math import lgamma, log
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from famhouse.methods.arrays import Floats, Indices
+from famhouse.methods.arrays import Counts, Floats, Indices
 from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND
 
 STANDARD_SETS = (
@@ -54,21 +55,36 @@ def tree_prior(nodes: int) -> float:
     return lgamma(nodes + 2) + lgamma(nodes + 3) - lgamma(2 * nodes + 3)
 
 
-@dataclass(frozen=True)
-class ResidueSets:
-    """The allowed sets, listed once for each residue as the consensus: those of r are `starts[r]:starts[r + 1]`."""
+def node_cost(weights: Floats) -> float:
+    """About what one more node takes from the priors of a tree whose nodes below the root have these weights."""
+    return log(4) + float(weights.sum()) / max(len(weights), 1)
 
+
+class SetTables(NamedTuple):
+    """A prior as kernels take it. The sets whose consensus is residue r are `starts[r]:starts[r + 1]`."""
+
+    a0: float
+    b0: float
     starts: Indices
-    # The letters, the consensus first.
-    names: tuple[str, ...]
-    # Their codes, then -1.
+    # Each set's codes, the consensus first, then -1.
     residues: Indices
-    # For each set and code: 0 if it matches, 1 if it does not, and 2 for a gap.
-    outcomes: NDArray[np.uint8]
     # q(A): how often a random residue matches.
     chances: Floats
     # ln(P(A) / P(empty)).
     odds: Floats
+
+
+@dataclass(frozen=True)
+class ResidueSets:
+    """The allowed sets, listed once for each residue as the consensus."""
+
+    # The letters, the consensus first.
+    names: tuple[str, ...]
+    # For each set and code: 0 if it matches, 1 if it does not, and 2 for a gap.
+    outcomes: NDArray[np.uint8]
+    # For each set, a bit for each code that matches.
+    masks: Counts
+    tables: SetTables
 
 
 @cache
@@ -89,4 +105,6 @@ def residue_sets(prior: ContrastPrior) -> ResidueSets:
         codes = residues[row, : len(name)] = [AMINO_ACIDS.index(letter) for letter in name]
         outcomes[row, codes] = 0
     chances = (outcomes[:, :20] == 0) @ BACKGROUND
-    return ResidueSets(np.array(starts), tuple(names), residues, outcomes, chances, np.array(odds))
+    tables = SetTables(float(prior.a0), float(prior.b0), np.array(starts), residues, chances, np.array(odds))
+    masks = ((outcomes == 0) @ (1 << np.arange(21))).astype(np.int32)
+    return ResidueSets(tuple(names), outcomes, masks, tables)

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from famhouse.methods.arrays import Counts, Floats, Indices
 from famhouse.methods.hierarchies import contributions
+from famhouse.methods.hierarchies.chance import best_shuffled_llr
 from famhouse.methods.hierarchies.contrast import MATCH
 from famhouse.methods.hierarchies.hierarchy import REJECTED, ROOT
 from famhouse.methods.hierarchies.moves import Limits
@@ -17,6 +18,8 @@ from famhouse.methods.hierarchies.scorer import Fit, Scorer
 from famhouse.methods.residues import AMINO_ACIDS
 
 Columns = dict[str, Any]
+# Random groups of under about five sequences can outweigh a node's prior. Twice as many cannot.
+FEW_MEMBERS = 10
 _LETTERS = np.frombuffer(f"{AMINO_ACIDS}X-".encode(), np.uint8)
 
 
@@ -35,6 +38,8 @@ class Report:
     labelled: Fit | None = None
     mean_llr: float | None = None
     support: Floats | None = None
+    # How often a small node is shuffled, to see whether it gains more than by chance.
+    shuffles: int = 19
 
     def tables(self) -> dict[str, pa.Table]:
         """The rows of each score table, all but `run`. Their types never vary, so many reports can be joined."""
@@ -114,7 +119,7 @@ class Report:
             "subhierarchy_llr": [fit.llrs[node : tree.ends[node]].sum() for node in nodes],
             "patterns": patterns,
             "alpha": _numbers([contrast.alpha if len(contrast.columns) else None for contrast in fit.contrasts]),
-            "is_supported": (fit.llrs > 0) & (patterns >= Limits.patterns),
+            "is_supported": [self._is_supported(node) for node in nodes],
             "support": _numbers([None] * len(tree) if self.support is None else self.support),
             "weight": below[:, 0].sum(axis=1) / 100,
             "sequence_diversity": _numbers(diversity),
@@ -126,6 +131,13 @@ class Report:
             columns[f"{prefix}phyla"] = np.count_nonzero(table[:, :-1], axis=1)
             columns[f"{prefix}unknown_phylum"] = table[:, -1]
         return columns
+
+    def _is_supported(self, node: int) -> bool:
+        fit = self.fit
+        if fit.llrs[node] <= 0 or len(fit.contrasts[node].columns) < Limits.patterns:
+            return False
+        is_tested = self.shuffles and node != ROOT and fit.hierarchy.subtree_sizes[node] < FEW_MEMBERS
+        return not is_tested or bool(fit.llrs[node] > best_shuffled_llr(self.scorer, fit, node, self.shuffles))
 
     def _patterns(self) -> Columns:
         contrasts = self.fit.contrasts

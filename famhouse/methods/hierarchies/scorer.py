@@ -104,7 +104,9 @@ class Scorer:
         else:
             background = tally.within(tally.hierarchy.parents[node]) - foreground
             prior = priors.internal if tally.hierarchy.children[node] else priors.leaf
-        return fit_contrast(foreground, background, prior, priors.max_patterns, is_root=node == ROOT, rng=rng)
+        contrast = fit_contrast(foreground, background, prior, priors.max_patterns, is_root=node == ROOT, rng=rng)
+        # One sequence conserves every residue that it has, so it cannot show which of them matter.
+        return contrast.without_patterns() if tally.hierarchy.subtree_sizes[node] == 1 else contrast
 
 
 @dataclass(frozen=True)

@@ -1,31 +1,33 @@
 """Searches for the hierarchy with the greatest LLR, and recombines the results of independent searches.
 
-This is hill climbing. It tries the edits at a node, reassigns the sequences that the best edit affects, and keeps
-that edit if the exact LLR is then higher. Its constants were chosen by hand.
+A search chooses the best nodes among the clades of a random guide tree. The searches' best subtrees are grafted
+together. Rounds then grow new leaves, choose again among the present nodes and clades near them, and reassign the
+sequences. A change is kept if the exact LLR rises. The constants were chosen by hand.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from famhouse.methods.arrays import Codes, Floats, Indices
+from famhouse.methods.hierarchies.clades import Clades
 from famhouse.methods.hierarchies.contrast import Contrast
 from famhouse.methods.hierarchies.hierarchy import ROOT, Hierarchy
 from famhouse.methods.hierarchies.moves import Limits, Moves
 from famhouse.methods.hierarchies.optimize import best_nodes, climb
 from famhouse.methods.hierarchies.priors import Priors
-from famhouse.methods.hierarchies.scorer import Fit, Scorer
+from famhouse.methods.hierarchies.scorer import MAX_CACHED_CONTRASTS, Fit, Scorer
 
 # Rounds end when one gains less than this share of the LLR.
 CONVERGED = 0.002
-# An edit is followed up if it loses less than this many nats for each unit of the weight that it disturbs.
-SLACK, TRIAL_STEPS = 4.0, 4
-# The last passes draw the sequences' nodes in proportion to exp(LLR / temperature).
-TEMPERATURES = (2, 1, 1 / 2, 1 / 6)
+# How often the sequences are reassigned after each stage.
+STEPS = 3
+# How often nodes are chosen among the same candidates.
+CHOICES = 3
+# A graft is tried if it promises so many nats.
+MIN_PROMISE = 30
 # Two subtrees correspond if they share this much of the larger, and roughly correspond above a half.
 CORRESPONDING, ROUGHLY = 0.9, 0.5
 
@@ -35,77 +37,96 @@ class Search:
 
     def __init__(self, scorer: Scorer, limits: Limits, rng: np.random.Generator) -> None:
         self.scorer, self.limits, self.rng = scorer, limits, rng
-        self.moves = Moves(scorer, limits, rng)
-        self._is_full: WeakKeyDictionary[Contrast, bool] = WeakKeyDictionary()
+        self.moves, self.clades = Moves(scorer, limits, rng), Clades(scorer, limits, rng)
+        # The contrasts that enough members are known to fit.
+        self._full: set[Contrast] = set()
+
+    def outline(self, start: Hierarchy) -> Fit:
+        """A first hierarchy from a given one, which may be a bare root. A given tree's inner nodes may be remade."""
+        fit = self._pruned(start)
+        tree = fit.hierarchy
+        flat = [tree.flattened()] if max(tree.depths) > 1 else []
+        return max([fit, *map(self._rearranged, (tree, *flat))], key=_llr)
 
     def improve(self, start: Hierarchy) -> Fit:
         """The best hierarchy found from a given one, which may be a bare root."""
-        fit = self._pruned(start)
-        while True:
-            before, fit = fit, self._settled(self._round(fit))
-            if fit.llr - before.llr <= CONVERGED * abs(fit.llr):
-                return self._annealed(fit)
+        return self._polished(self.outline(start))
 
     def recombine(self, found: Sequence[Hierarchy]) -> Fit:
-        """The best of some hierarchies, with each subtree of the others that raises its LLR, improved once more."""
-        fit, *others = sorted(map(self._pruned, found), key=lambda each: -each.llr)
+        """The best of some hierarchies, with each subtree of the others that raises its LLR, and then improved."""
+        fit, *others = sorted(map(self._pruned, found), key=_llr, reverse=True)
         for other in others:
-            for top in range(1, len(other.hierarchy)):
-                fit = self._best_of(fit, self.moves.grafts(fit, other.hierarchy, top))
-        return self.improve(fit.hierarchy) if others else fit
+            fit = self._grafted(fit, other)
+        return self._polished(fit)
 
-    def _round(self, fit: Fit) -> Fit:
-        """Try every move at the root, then at the other nodes in random order, for as long as it pays."""
+    def _grafted(self, fit: Fit, donor: Fit) -> Fit:
+        """With the donor's subtrees that pay. The most promising that has not been tried is always next."""
+        is_tried, gains = np.arange(len(donor.hierarchy)) == ROOT, self.moves.graft_gains(fit, donor)
+        while (promise := np.where(is_tried, 0, gains)).max() > MIN_PROMISE:
+            is_tried[top := int(promise.argmax())] = True
+            before, fit = fit, self._best_of(fit, self.moves.grafts(fit, donor.hierarchy, top))
+            gains = gains if fit is before else self.moves.graft_gains(fit, donor)
+        return fit
+
+    def _polished(self, fit: Fit) -> Fit:
+        while True:
+            before, fit = fit, self._settled(self._grown(fit), steps=STEPS)
+            fit = max(fit, self._rearranged(fit.hierarchy), key=_llr)
+            if fit.llr - before.llr <= CONVERGED * abs(fit.llr):
+                return self._settled(fit)
+
+    def _rearranged(self, hierarchy: Hierarchy) -> Fit:
+        """The best choice of nodes among the clades in and near a hierarchy. One that few members fit is replaced."""
+        candidates = self.clades.candidates(hierarchy)
+        for _ in range(CHOICES):
+            chosen = self.clades.best_among(candidates)
+            if not (failing := self._failing(self.scorer.fit(chosen))):
+                break
+            self.clades.forbid(chosen, failing)
+        return self._settled(self._pruned(chosen), steps=STEPS)
+
+    def _grown(self, fit: Fit) -> Fit:
+        """With new leaves at the root, then at the other nodes in random order, for as long as they pay."""
         tree = fit.hierarchy
         # Edits renumber the nodes, so a node is found again by one of its sequences and its depth.
         places = [(self.rng.choice(tree.within(node)), tree.depths[node]) for node in range(1, len(tree))]
         for row, depth in [(0, 0), *self.rng.permutation(places).tolist()]:
-            for edits in (self.moves.regroupings, self.moves.growths):
-                while True:
-                    before, fit = fit, self._best_of(fit, edits(fit, fit.hierarchy.ancestor(row, depth)))
-                    if fit is before or fit.hierarchy.parents == before.hierarchy.parents:
-                        break
+            while True:
+                before, fit = fit, self._best_of(fit, self.moves.growths(fit, fit.hierarchy.ancestor(row, depth)))
+                if fit.hierarchy.parents == before.hierarchy.parents:
+                    break
         return fit
 
     def _best_of(self, fit: Fit, edits: Iterable[Hierarchy]) -> Fit:
-        """The best of some edits, once settled, if it beats `fit`."""
-        trials = (self._pruned(edit) for edit in edits if self.limits.allow(edit))
-        best = max((trial for trial in trials if abs(trial.llr - fit.llr) > 1e-6), key=lambda t: t.llr, default=fit)
-        if best is fit:
-            return fit
-        rows = _disturbed(fit, best)
-        if best.llr < fit.llr - SLACK * self.scorer.weights[rows].sum():
-            return fit
-        best = self._settled(best, rows, TRIAL_STEPS)
+        """The best of some edits, if it beats `fit`."""
+        best = max((self._pruned(edit) for edit in edits if self.limits.allow(edit)), key=_llr, default=fit)
         return best if best.llr > fit.llr + 1e-6 else fit
 
     def _pruned(self, hierarchy: Hierarchy) -> Fit:
         """The fit without its failing nodes. The worst goes first, since that may save the others."""
-        fit = self.scorer.fit(hierarchy)
+        is_large = hierarchy.subtree_sizes >= self.limits.members
+        fit = self.scorer.fit(hierarchy if is_large.all() else hierarchy.keeping(is_large))
         while failing := self._failing(fit):
             fit = self.scorer.fit(fit.hierarchy.without(min(failing, key=fit.llrs.__getitem__)))
         return fit
 
     def _failing(self, fit: Fit) -> list[int]:
-        for node, contrast in enumerate(fit.contrasts):
-            if node != ROOT and contrast not in self._is_full:
-                rows = fit.hierarchy.within(node)
-                self._is_full[contrast] = self.limits.suffice(rows[contrast.preferences(self.scorer.codes, rows) > 0])
+        if new := set(fit.contrasts[1:]) - self._full:
+            if len(self._full) > MAX_CACHED_CONTRASTS:
+                self._full = self._full.intersection(fit.contrasts)
+            for contrast in new:
+                rows = fit.hierarchy.within(fit.contrasts.index(contrast))
+                if self.limits.suffice(rows[contrast.preferences(self.scorer.codes, rows) > 0]):
+                    self._full.add(contrast)
         weak = self.limits.are_too_weak(fit).tolist()
-        return [node for node in range(1, len(weak)) if weak[node] or not self._is_full[fit.contrasts[node]]]
+        return [node for node in range(1, len(weak)) if weak[node] or fit.contrasts[node] not in self._full]
 
-    def _settled(self, fit: Fit, rows: Indices | None = None, steps: int = 100) -> Fit:
-        return climb(fit, partial(self._movers, rows=rows), self._pruned, steps)
+    def _settled(self, fit: Fit, steps: int = 100) -> Fit:
+        return climb(fit, self._movers, self._pruned, steps)
 
-    def _annealed(self, fit: Fit) -> Fit:
-        shaken = fit
-        for temperature in TEMPERATURES:
-            shaken = self._pruned(shaken.hierarchy.with_sequences(*self._movers(shaken, temperature=temperature)))
-        return max(fit, self._settled(shaken), key=lambda each: each.llr)
-
-    def _movers(self, fit: Fit, rows: Indices | None = None, temperature: float = 0) -> tuple[Indices, Indices]:
+    def _movers(self, fit: Fit) -> tuple[Indices, Indices]:
         """As `best_nodes`, but a leaf keeps the movers of least gain, if it would otherwise be too small."""
-        rows, nodes = best_nodes(self.scorer, fit, rows, self.rng if temperature else None, temperature)
+        rows, nodes = best_nodes(self.scorer, fit)
         tree, is_free = fit.hierarchy, np.ones(len(rows), bool)
         sources = tree.nodes[rows]
         for leaf in set(sources.tolist()).intersection(tree.leaves):
@@ -117,13 +138,8 @@ class Search:
         return rows[is_free], nodes[is_free]
 
 
-def _disturbed(before: Fit, after: Fit) -> Indices:
-    """The sequences of the nodes whose contrasts an edit changed, of their parents and of the root; and rejects."""
-    tree, old = after.hierarchy, set(map(id, before.contrasts))
-    changed = [node for node, contrast in enumerate(after.contrasts) if id(contrast) not in old]
-    is_disturbed = np.zeros(len(tree) + 1, bool)
-    is_disturbed[[ROOT, -1, *changed, *(tree.parents[node] for node in changed)]] = True
-    return np.flatnonzero(is_disturbed[tree.nodes])
+def _llr(fit: Fit) -> float:
+    return fit.llr
 
 
 @dataclass(frozen=True)
@@ -139,7 +155,7 @@ class Restarts:
 
     def search(self, restart: int) -> Hierarchy:
         """What the search with this number finds, counting from 1."""
-        return self._searcher(restart).improve(self.start).hierarchy
+        return self._searcher(restart).outline(self.start).hierarchy
 
     def combine(self, found: Sequence[Hierarchy]) -> tuple[Fit, Floats]:
         """The searches' best subtrees recombined, and for each node the share of them that found its subtree."""

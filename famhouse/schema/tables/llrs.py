@@ -37,7 +37,7 @@ table(
     column("subhierarchy_llr", Double, "The sum of `llr` over its subtree, itself included."),
     column("patterns", Integer, "The number of its pattern positions."),
     column("alpha", Double, "The share of its residues at those positions that selection holds to the pattern."),
-    column("is_supported", Boolean, "Whether it has a positive LLR and enough patterns."),
+    column("is_supported", Boolean, "Whether it has a positive LLR, above what chance gives, and enough patterns."),
     column("support", Double, "For an inferred node, the share of independent searches that found its subtree."),
     column("members", Integer, "The members of its subtree."),
     column("weight", Double, "The sum of their weights."),
