@@ -1,7 +1,7 @@
 """The Python API. The command line and the dashboard call nothing else."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,7 +14,7 @@ from famhouse.core.sql import Sql
 from famhouse.errors import DataError, FamhouseError, UsageError, unknown
 from famhouse.store import releases
 from famhouse.store.damage import DERIVED, Damaged, damaged_files, sources_of
-from famhouse.store.folder import Folder
+from famhouse.store.folder import Folder, default_place
 from famhouse.store.history import open_snapshot
 from famhouse.store.output import replacing
 from famhouse.store.result import Result
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from famhouse.analyses.runner.runner import Runner
     from famhouse.analyses.runner.step import Step
+    from famhouse.building.summary import Built
     from famhouse.loaders.commit import Loaded
     from famhouse.loaders.loader import Loader
     from famhouse.queries.reports import Export, Figure, Query
@@ -54,7 +55,7 @@ class Warehouse:
         memory: str | int | None = None,
         scheduler: Any = None,
     ) -> None:
-        self.folder = Folder(Path(path or os.environ.get("FAMHOUSE_WAREHOUSE") or "warehouse"))
+        self.folder = Folder(Path(path or default_place()))
         self.resources = Resources.of(threads, memory)
         self.scheduler = scheduler
 
@@ -64,6 +65,18 @@ class Warehouse:
     @property
     def path(self) -> Path:
         return self.folder.root
+
+    def build(
+        self, folder: AnyPath, /, *, traits: File | None = None, release: str | None = None, prune: bool = False
+    ) -> "Built":
+        """Load a folder of genomes, run all that the loaded data allows, and return a summary to print.
+
+        Called again, it does only the work of new and changed files, and labels them `release`, by default with the
+        date. With `prune`, the genomes whose files are gone are removed. If an analysis fails, the others still run.
+        """
+        from famhouse.building.build import build
+
+        return build(self, Path(folder), traits, release, prune=prune)
 
     def load(self, kind: "str | Loader", /, *files: File, **options: Any) -> "Loaded":
         """Load files or data frames: `load("proteome", "ecoli.faa", release="2025")`. A failed load changes nothing."""
@@ -250,7 +263,7 @@ class Warehouse:
         self,
         *,
         genome: str | None = None,
-        source: str | None = None,
+        source: str | Sequence[str] | None = None,
         run: str | None = None,
         snapshot: At = None,
     ) -> None:
@@ -380,7 +393,8 @@ class Warehouse:
             write_runs(changes, read_runs(session))
             stale = [run for run in _stale_runs(session) if run not in was_stale]
         if stale:
-            log.warning(f"Now stale: {', '.join(stale)}. `famhouse status` says why, and `famhouse update` redoes runs")
+            notice = f"Now stale: {', '.join(stale)}. `famhouse status` says why, and `famhouse update` redoes runs"
+            log.warning(notice, extra={"asks_for_update": True})
 
 
 def _require_sources(session: Session) -> None:

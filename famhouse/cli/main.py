@@ -7,18 +7,31 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from famhouse.cli import upkeep
-from famhouse.cli.shared import SETTINGS, At, Format, Memory, Threads, open_warehouse
+from famhouse.cli.shared import SETTINGS, At, Format, Memory, Scheduler, Sectioned, Threads, open_warehouse
 from famhouse.cli.verbs import VERBS, group_of
 from famhouse.core.console import log
 from famhouse.core.stop import on_signals
-from famhouse.errors import FamhouseError
+from famhouse.errors import DataError, FamhouseError
 
-app = typer.Typer(name="famhouse", no_args_is_help=True, **SETTINGS)
+SECTIONS = {
+    "Start here": ["build", "fetch", "dashboard", "demo"],
+    "Ask": ["query", "sql", "plot", "export", "identify", "compare"],
+    "Step by step": ["load", "run", "evaluate", "status", "update"],
+    "History and upkeep": ["diff", "log", "remove", "gc", "check", "publish"],
+}
+
+
+class _Root(Sectioned):
+    def sections(self, context: Any) -> dict[str, list[str]]:
+        return SECTIONS
+
+
+app = typer.Typer(name="famhouse", cls=_Root, no_args_is_help=True, **SETTINGS)
 for verb in VERBS:
     app.add_typer(group_of(verb))
 app.add_typer(upkeep.app)
@@ -41,8 +54,35 @@ def options(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only results, warnings and errors.")] = False,
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
 ) -> None:
-    """A protein annotation warehouse. Start with `famhouse demo`."""
+    """A protein annotation warehouse. Start with `famhouse build FOLDER`, or try `famhouse demo`."""
     log.setLevel(logging.WARNING if quiet else logging.INFO)
+
+
+@app.command()
+def build(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(help="A folder of genomes as FASTA, GFF3 or GenBank, at any depth.")],
+    traits: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A table with a row for each genome and a column for each trait. Default: the last, or the folder's.",
+        ),
+    ] = None,
+    release: Annotated[str | None, typer.Option(help="A label for what is loaded. Default: the date.")] = None,
+    prune: Annotated[bool, typer.Option("--prune", help="Remove the genomes whose files are gone.")] = False,
+    threads: Threads = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Load a folder of genomes, run all that the loaded data allows, and sum up.
+
+    Run it again after any change: it does only the work of new and changed files.
+    """
+    warehouse = open_warehouse(context, threads=threads, memory=memory, scheduler=scheduler)
+    print(built := warehouse.build(folder, traits=traits, release=release, prune=prune))
+    if built.failed:
+        raise DataError(f"the build is not whole: {', '.join(built.failed)} failed")
 
 
 @app.command()

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
-from typer.core import TyperGroup
 
-from famhouse.cli.shared import SETTINGS, At, Format, Memory, Scheduler, Threads, open_warehouse
+from famhouse.cli.shared import SETTINGS, At, Format, Memory, Scheduler, Sectioned, Threads, open_warehouse
 from famhouse.core.commands import command_class, command_files
 from famhouse.core.options import REQUIRED, Option, options_of
 
@@ -71,7 +70,12 @@ VERBS: list[Callable[..., None]] = [load, run, evaluate, query, plot, export]
 def group_of(verb: Callable[..., None]) -> typer.Typer:
     """The group of a verb's commands."""
 
-    class Group(TyperGroup):
+    class Group(Sectioned):
+        def sections(self, context: Any) -> dict[str, list[str]]:
+            names = self.list_commands(context)
+            inner = [name for name in names if getattr(command_class(verb.__name__, name), "is_internal", False)]
+            return {"Commands": [name for name in names if name not in inner], "Steps that those run for you": inner}
+
         def list_commands(self, ctx: Any) -> list[str]:
             return list(command_files(verb.__name__))
 

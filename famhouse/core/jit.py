@@ -13,15 +13,32 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numba.extending
+from numba.core import event
 from numba.core.registry import cpu_target
 
 from famhouse.core.cache import user_cache
+from famhouse.core.console import Checklist
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 PACKAGE = Path(__file__).parent.parent
 _config: Any = numba.config
 _setting_cache = threading.Lock()
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Tells whoever watches a checklist why a first run is slow."""
+
+    def on_start(self, _event: Any) -> None:
+        if Checklist.current:
+            Checklist.current.note("Compiling for this machine, which only the first run does")
+
+    def on_end(self, _event: Any) -> None:
+        if Checklist.current:
+            Checklist.current.note("")
+
+
+event.register("numba:compile", _Compiling())
 
 
 def kernel(function: F) -> F:

@@ -2,9 +2,10 @@
 
 import shlex
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from famhouse.core.console import log
+from famhouse.building.summary import Built
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
 from famhouse.errors import UsageError
@@ -25,7 +26,7 @@ NEXT = [
 ]
 
 
-def build(folder: Path, place: Path | None = None) -> Warehouse:
+def build(folder: Path, place: Path | None = None) -> tuple[Warehouse, Built]:
     """Write the demo's files to `folder/files`, and analyse them at `place`, by default `folder/warehouse`."""
     notice, warehouse = folder / "SIMULATED.txt", Warehouse(place or folder / "warehouse")
     if any(folder.glob("*")) and not notice.exists():
@@ -45,30 +46,28 @@ def build(folder: Path, place: Path | None = None) -> Warehouse:
         notice.write_text(NOTICE + "\n")
     files = write_simulation(Design(), folder / "files")
 
-    warehouse.load("proteome", *files.proteomes)
-    warehouse.load("genomes", files.genomes)
+    # As a user would: her genomes first, then data to learn from, and the same command again.
+    warehouse.build(folder / "files/proteomes", traits=files.genomes, release="demo")
     warehouse.load("ontology", files.ontology)
     warehouse.load("annotations", files.annotations)
     warehouse.load("hierarchy", files.library, files.classification, name="domains")
-    warehouse.load("alignment", ENZYMES / "alignment.afa.xz", name="aminotransferases", tree=ENZYMES / "tree.nwk")
+    built = warehouse.build(folder / "files/proteomes")
 
-    log.info("The first run compiles each analysis' kernels. Later runs start at once.")
-    warehouse.run("clusters")
-    warehouse.run("families", hierarchy="domains")
+    # And what a build leaves to the user.
     warehouse.run("profiles")
-    warehouse.run("go")
-    warehouse.run("discover")
+    warehouse.run("discover", clusters=warehouse.run("clusters"), name="discover")
+    warehouse.load("alignment", ENZYMES / "alignment.afa.xz", name="aminotransferases", tree=ENZYMES / "tree.nwk")
     warehouse.run("llr", hierarchy=warehouse.run("subgroups", alignment="aminotransferases"))
-    return warehouse
+    return warehouse, built
 
 
 def tour(folder: Path, place: Path | None = None) -> None:
     """Build the demo, then print what was found and what to try next."""
-    warehouse = build(folder, place)
+    warehouse, built = build(folder, place)
     scores = warehouse.evaluate("subgroups", alignment="aminotransferases", labels=ENZYMES / "labels.tsv")
     (motile,) = warehouse.sql("select min(genome) from traits where value = 'yes'").rows()[0]
     shown: list[tuple[str, Result, list[str]]] = [
-        ("Clusters that every genome has", warehouse.query("core-clusters"), []),
+        ("Orthogroups that every genome has", warehouse.query("core-clusters"), []),
         (
             "Subfamilies, with their signature residues",
             warehouse.query("subfamilies", residues=5),
@@ -86,6 +85,7 @@ def tour(folder: Path, place: Path | None = None) -> None:
         ),
         ("Subgroups of real aminotransferases, against their known functions", scores, []),
     ]
+    print(replace(built, next=[]))
     for title, result, columns in shown:
         rows = result.arrow().slice(0, 5)
         print(f"\n{title}\n\n{Result(warehouse.session(), rows.select(columns or rows.column_names))}")

@@ -1,5 +1,7 @@
 """Takes sources out of the warehouse. Earlier snapshots keep them."""
 
+from collections.abc import Sequence
+
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError, unknown
@@ -7,15 +9,19 @@ from famhouse.loaders.derived import refresh_derived, source_tables
 from famhouse.store.transaction import Transaction
 
 
-def remove_source(changes: Transaction, name: str) -> None:
-    """Remove the source that is called `name`, or `kind:name`."""
+def remove_source(changes: Transaction, names: str | Sequence[str]) -> None:
+    """Remove one or more sources, each called by its name or as `kind:name`."""
     sources = dict(changes.session.rows("select source, name from store.sources order by source"))
+    _remove(changes, [_source_called(name, sources) for name in ([names] if isinstance(names, str) else names)])
+
+
+def _source_called(name: str, sources: dict[str, str]) -> str:
     found = [name] if name in sources else [source for source, its_name in sources.items() if its_name == name]
     if not found:
         raise unknown("source", name, sources)
     if len(found) > 1:
         raise UsageError(f"several sources are called {name!r}: choose from {', '.join(found)}")
-    _remove(changes, found)
+    return found[0]
 
 
 def remove_genome(changes: Transaction, genome: str) -> None:

@@ -8,6 +8,7 @@ work/                                                      files on their way in
 """
 
 import fcntl
+import os
 import re
 import shutil
 import stat
@@ -29,6 +30,11 @@ CATALOG = "warehouse.duckdb"
 MANIFEST = "manifest.json"
 SUMS = "SHA256SUMS"
 HELD = "held"
+
+
+def default_place() -> Path:
+    """The warehouse of a command that names none."""
+    return Path(os.environ.get("FAMHOUSE_WAREHOUSE") or "warehouse")
 
 
 def remove_unless_leased(path: Path) -> bool:
@@ -85,7 +91,7 @@ class Folder:
     def require(self) -> None:
         if not self.current():
             raise UsageError(
-                f"there is no warehouse at {self.root}. Start one with `famhouse load`, or name another with -w."
+                f"there is no warehouse at {self.root}. Start one with `famhouse build`, or name another with -w."
             )
 
     def manifest(self, snapshot: int) -> Manifest:

@@ -7,7 +7,7 @@ from famhouse.demo.tour import build
 
 @pytest.fixture(scope="session")
 def _demo(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("demo")).path.parent
+    return build(tmp_path_factory.mktemp("demo"))[0].path.parent
 
 
 @pytest.fixture

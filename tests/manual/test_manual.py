@@ -1,16 +1,23 @@
 """The manual is true: its examples run, its links lead somewhere, and its references match the code."""
 
+import logging
 import os
 import re
 import runpy
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
+from typer.testing import CliRunner
 
 from famhouse import Warehouse
+from famhouse.cli.main import app
 from famhouse.core.commands import command_files
+from famhouse.demo.tour import build
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -22,21 +29,62 @@ def examples(page):
     return re.findall(r"^```(sh|sql)\n(.*?)^```", page.read_text(), flags=re.M | re.S)
 
 
+@pytest.fixture(scope="module")
+def _demo(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("demo"))[0].path.parent
+
+
+@pytest.fixture
+def demo(_demo, tmp_path):
+    """A private copy of the demo's folder, which holds `files` and `warehouse`."""
+    return shutil.copytree(_demo, tmp_path, symlinks=True, dirs_exist_ok=True)
+
+
+def run_line(line):
+    """A plain command runs in this process, since starting Python takes longer than most of them."""
+    words = shlex.split(line, comments=True)
+    if words[0] == "famhouse" and not {">", "|", "<", "&&"} & {*words}:
+        done = CliRunner().invoke(app, words[1:], catch_exceptions=False)
+        assert done.exit_code == 0, f"{line}\n{done.output}"
+    else:
+        ran = subprocess.run(["bash", "-ec", line], capture_output=True, text=True)
+        assert ran.returncode == 0, f"{line}\n{ran.stderr}"
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
-def test_examples_run(page, demo):
+def test_examples_run(page, demo, monkeypatch, caplog):
     warehouse = Warehouse(demo / "warehouse")
     warehouse.publish()
-    environment = os.environ | {
-        "FAMHOUSE_WAREHOUSE": str(warehouse.path),
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    }
+    # The command line sets the level, and this puts it back.
+    caplog.set_level(logging.NOTSET, "famhouse")
+    monkeypatch.chdir(demo)
+    monkeypatch.setenv("FAMHOUSE_WAREHOUSE", str(warehouse.path))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for language, code in examples(page):
         if language == "sql":
-            assert warehouse.sql(code).arrow().num_columns
+            assert warehouse.sql(code).rows(), f"no rows from\n{code}"
         else:
-            done = subprocess.run(["bash", "-ec", code], cwd=demo, env=environment, capture_output=True, text=True)
-            assert done.returncode == 0, f"{code}\n{done.stderr}"
+            for line in filter(str.strip, code.replace("\\\n", " ").splitlines()):
+                run_line(line)
     assert warehouse.check().rows() == []
+
+
+@pytest.mark.parametrize("page", ["python.md", "querying.md"])
+def test_python_examples_run(page, demo, monkeypatch):
+    monkeypatch.chdir(demo)
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs" / page).read_text(), flags=re.M | re.S)
+    names = {}
+    exec("\n".join(blocks), names)
+    assert len(names["unknown" if page == "python.md" else "families"])
+
+
+def test_a_client_reads_the_folder_where_it_was_published_for(demo):
+    (uri,) = re.findall(r"^duckdb://.*", (ROOT / "docs" / "querying.md").read_text(), flags=re.M)
+    Warehouse(demo / "warehouse").publish(demo / "mounted")
+    (demo / "warehouse").rename(demo / "mounted")
+    engine = sa.create_engine(uri.replace("/data/warehouse", str(demo / "mounted")), poolclass=sa.NullPool)
+    with engine.connect() as connection:
+        assert connection.scalar(sa.text("select count(*) from genome_summary")) == 12
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -13,6 +13,8 @@ from famhouse.store.session import Session
 class OwnSearch(ReadsHits):
     """The prerequisite of such an analysis. It extends the same hit set as `run search`."""
 
+    is_internal = True
+
     def sequences(self) -> Sql:
         """A row for each sequence that takes part: digest, length, is_focus, is_query and is_subject."""
         raise NotImplementedError

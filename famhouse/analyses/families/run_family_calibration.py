@@ -15,6 +15,7 @@ class FamilyCalibration(UsesHierarchy):
     method: Method = "auto"
     weighting: Weighting = 0.0
 
+    is_internal = True
     analysis = "family-calibration"
     outputs = ("family_calibrations",)
 

@@ -21,6 +21,7 @@ MAX_REFERENCES, REFERENCE_LIMIT = 1_024, 5_000
 class FamilyLibrary(UsesLibrary):
     """Build a hierarchy's profile HMMs and align its members to them. `run families` does this when it must."""
 
+    is_internal = True
     analysis = "family-library"
     outputs = ("family_models", "family_references", "family_alignments")
 

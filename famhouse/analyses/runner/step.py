@@ -31,6 +31,8 @@ class Step(Command):
     outputs: ClassVar[tuple[str, ...]] = ()
     # The fields that say what is analysed. One run per analysis and target is current.
     target_fields: ClassVar[tuple[str, ...]] = ()
+    # Whether it is only ever needed as another's prerequisite. Help lists those last.
+    is_internal: ClassVar[bool] = False
 
     def loads(self) -> tuple[Self, list[tuple[str, dict[str, Any]]]]:
         """The step with its files replaced by names, and the loads (kind, options) that give those names.

@@ -15,6 +15,7 @@ class Dereplicate(Step):
     `run orthogroups` and `run clusters --representatives` run this themselves.
     """
 
+    is_internal = True
     analysis = "dereplicate"
     version = 2
     outputs = ("representatives",)

@@ -11,7 +11,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from famhouse.core.console import log, some
 from famhouse.errors import InputError
 from famhouse.formats.files import InputFile, walk
 from famhouse.formats.proteomes.forms import NO_GENES, NO_SEQUENCES, Forms, form_of
@@ -51,11 +50,14 @@ def _rank(file: InputFile) -> tuple[bool, int, str]:
     return is_partial, EXTENSIONS.index(extension) if extension in EXTENSIONS else 0, file.name
 
 
-def genomes_in(folder: Path, skip: Skip) -> list[Forms]:
-    """The genomes in a folder and those below it. One whose file's name says nothing takes its folder's."""
+def genomes_in(folder: Path, skip: Skip, but: Path) -> tuple[list[Forms], list[Path]]:
+    """The genomes in a folder and all below it `but` one, and the files that are of no genome.
+
+    A genome whose file's name says nothing takes its folder's.
+    """
     files: list[Path] = []
     others: list[Path] = []
-    for path in walk(folder):
+    for path in walk(folder, {folder.resolve(), but.resolve()}):
         if not path.exists():
             skip(InputFile(path, str(path)), "it is a link to a file that is not there")
         else:
@@ -83,9 +85,7 @@ def genomes_in(folder: Path, skip: Skip) -> list[Forms]:
     # A genome's second file of DNA is no surprise, but its second of proteins or of genes may be another genome.
     taken = {file.name for genome in grouped for file in vars(genome).values() if file}
     strays += [path for path in files if str(path) not in taken and _parts(path)[2] not in ("fna", "ffn", "fsa")]
-    if strays:
-        log.info(f"Passing over {some([str(path.relative_to(folder)) for path in strays], 'file')} in {folder}")
-    return genomes
+    return genomes, strays
 
 
 def group(files: Sequence[InputFile], *, are_all_meant: bool) -> list[Forms]:

@@ -47,7 +47,7 @@ class LoadGenomes(Loader):
         places: dict[str, tuple[str, str, int]] = {}
         for file in load.files():
             lines: dict[str, int] = {}
-            header = _header(file)
+            header = header_of(file)
             for line, given in read_rows(file, header):
                 row = {name: cell for name, cell in zip(header.names, given, strict=False) if name}
                 if not (genome := row["genome"]):
@@ -68,16 +68,21 @@ class LoadGenomes(Loader):
         load.spool("cells", dict.fromkeys(["source", "genome", "trait", "value"], "string"), cells.values())
         load.spool("places", {"source": "string", "file": "string", "line": "int64"}, places.values())
         load.write("genome_rows", Sql("from places"))
-        load.session.keep("merged", Sql.beside(__file__, "merged_genomes"))
+        load.session.keep("merged", self.merged())
         load.write("genome_facts", Sql.beside(__file__, "genome_facts"))
         facts = ["genome", "taxid", "species", "domain", "phylum"]
         load.write("traits", Sql("from merged where value is not null and trait not in $facts", facts=facts))
+
+    def merged(self) -> Sql:
+        """All that is now known of the table's genomes, given its `cells`."""
+        return Sql.beside(__file__, "merged_genomes")
 
     def merges(self) -> bool:
         return True
 
 
-def _header(file: InputFile) -> Header:
+def header_of(file: InputFile) -> Header:
+    """The header of a table of genomes, with the column that names them called `genome`."""
     if header := find_header(file, ["genome"], SYNONYMS):
         return header
     line, delimiter, headings = find_wide_header(file, GENOME_HEADINGS)

@@ -3,7 +3,7 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated
 
-from famhouse.core.console import log, progress
+from famhouse.core.console import log, progress, some
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.formats.files import InputFile
@@ -32,15 +32,7 @@ class LoadProteome(ProteinLoader):
     naming_option = "--genome"
 
     def read(self, load: Load) -> None:
-        skipped: list[tuple[InputFile, str]] = []
-        folders = [path for path in self.files if isinstance(path, Path) and path.is_dir()]
-        files = [load.open(file) for file in self.files if not any(file is folder for folder in folders)]
-        genomes = group(files, are_all_meant=True)
-        for folder in folders:
-            genomes += genomes_in(folder, lambda file, cause: skipped.append((file, cause)))
-        genomes = named_apart(genomes)
-        for file, cause in skipped:
-            log.warning(f"Leaving out {file.name}: {cause}")
+        genomes, skipped = self.genomes(load)
         read = partial(self._spool, load, genomes)
         proteins = self.read_proteins(load, [genome.used for genome in genomes], read).within(
             "from {} where length > 0"
@@ -63,6 +55,21 @@ class LoadProteome(ProteinLoader):
             load.write_term_mentions(Sql("from terms_given where kind = 'go'"))
         if has_twins:
             load.write("problems", Sql.beside(__file__, "doubled"))
+
+    def genomes(self, load: Load) -> tuple[list[Forms], list[tuple[InputFile, str]]]:
+        """The genomes to read, and the files that are left out, with why."""
+        skipped: list[tuple[InputFile, str]] = []
+        folders = [path for path in self.files if isinstance(path, Path) and path.is_dir()]
+        files = [load.open(file) for file in self.files if not any(file is folder for folder in folders)]
+        genomes = group(files, are_all_meant=True)
+        for folder in folders:
+            found, strays = genomes_in(folder, lambda file, cause: skipped.append((file, cause)), load.session.root)
+            genomes += found
+            if strays:
+                log.info(f"Passing over {some([str(path.relative_to(folder)) for path in strays], 'file')} in {folder}")
+        for file, cause in skipped:
+            log.warning(f"Leaving out {file.name}: {cause}")
+        return named_apart(genomes), skipped
 
     def _spool(self, load: Load, genomes: list[Forms], sources: list[str]) -> Sql:
         serials = count()

@@ -20,10 +20,14 @@ class ExportGeneTree(OfCluster, Export):
     bootstrap: Annotated[int, "How many replicates to draw.", Between(0, 10_000)] = 100
 
     def write(self, session: Session, path: Path) -> None:
+        from famhouse.methods.orthology.phylogeny import tree_with_support
+        from famhouse.methods.residues import encode_rows
+
         names, rows = self.aligned(session)
         if len(names) > MAX_PROTEINS:
             raise DataError(
                 f"{self.cluster} has {len(names):,} proteins, and the most for a tree is {MAX_PROTEINS:,}: "
                 "use `famhouse export alignment`, and a program such as FastTree"
             )
-        path.write_text(newick_of(rows, names, self.bootstrap), encoding="utf-8")
+        tree, support = tree_with_support(encode_rows(rows), self.bootstrap)
+        path.write_text(newick_of(tree, support if self.bootstrap else None, names), encoding="utf-8")

@@ -1,6 +1,7 @@
 from typing import Any
 
-from famhouse.queries.clusters.clustering import OfClustering, concatenated, core_alignments, read_copies
+from famhouse.pangenome.core import read_copies
+from famhouse.queries.clusters.clustering import OfClustering, species_tree
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
@@ -19,16 +20,13 @@ class PlotPresence(OfClustering, Figure):
         import numpy as np
         import pandas as pd
 
-        from famhouse.methods.orthology.phylogeny import tree_with_support
-        from famhouse.methods.residues import encode_rows
         from famhouse.queries.tree_panels import tree_panels
 
         copies = read_copies(session, run := self.chosen_run(session))
-        rows = concatenated(core_alignments(session, run, copies), copies.genomes) if len(copies.genomes) > 1 else ["-"]
-        tree = tree_with_support(encode_rows(rows), replicates=0)[0]
+        tree = species_tree(session, run)[0]
         present = copies.counts[:, tree.tips] > 0
         present = present[np.lexsort([*~present.T[::-1], -present.sum(axis=1)])]
-        edges = np.unique(np.linspace(0, len(present), min(WIDTH, MAX_CELLS // len(rows)) + 1).astype(int))
+        edges = np.unique(np.linspace(0, len(present), min(WIDTH, MAX_CELLS // len(copies.genomes)) + 1).astype(int))
         shares = (np.add.reduceat(present, edges[:-1], dtype=float) / np.diff(edges)[:, None]).round(1).T
         # A stretch of equal shares is one rectangle.
         line, start = np.nonzero(np.diff(shares, prepend=-1))

@@ -1,6 +1,7 @@
 from typing import Any
 
-from famhouse.queries.clusters.clustering import OfClustering, read_copies
+from famhouse.pangenome.core import read_copies
+from famhouse.queries.clusters.clustering import OfClustering
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 

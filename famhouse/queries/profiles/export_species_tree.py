@@ -5,7 +5,7 @@ from famhouse.core.options import Between
 from famhouse.errors import DataError
 from famhouse.formats.newick import write_newick
 from famhouse.lookup import current_run, serving_as
-from famhouse.queries.clusters.clustering import concatenated, core_alignments, newick_of, read_copies
+from famhouse.queries.clusters.clustering import newick_of, species_tree
 from famhouse.queries.profiles.stored import OfRun, find_source
 from famhouse.queries.reports import Export
 from famhouse.store.session import Session
@@ -25,9 +25,8 @@ class ExportSpeciesTree(OfRun, Export):
             "from runs where if($run::varchar is null, analysis = 'orthogroups', run = $run and analysis in $kinds)"
         )
         if self.clusters is None and session.rows(clusterings, run=self.run, kinds=serving_as("clusters")):
-            copies = read_copies(session, run := current_run(session, "clusters", self.run))
-            rows = concatenated(core_alignments(session, run, copies), copies.genomes)
-            newick = newick_of(rows, copies.genomes, self.bootstrap)
+            tree, support, genomes = species_tree(session, current_run(session, "clusters", self.run), self.bootstrap)
+            newick = newick_of(tree, support if self.bootstrap else None, genomes)
         else:
             newick = self._from_profiles(session)
         path.write_text(newick, encoding="utf-8")

@@ -1,6 +1,6 @@
 """Clusters of sequences, computed or imported."""
 
-from sqlalchemy import ARRAY, BigInteger, Integer, Text
+from sqlalchemy import ARRAY, BigInteger, Double, Integer, Text
 
 from famhouse.schema.declare import column, key, table
 
@@ -21,6 +21,17 @@ table(
     column("digest", BigInteger, "Its sequence."),
     column("cluster", Text, "The orthogroup's identifier, which stays the same across updates."),
     column("sides", ARRAY(Integer), "Its side, 2k or 2k + 1, of each duplication k above it within the orthogroup."),
+)
+
+table(
+    "core_trees",
+    "The nodes of the species tree that a clustering's single-copy core gives.",
+    key("run", Text, "The run."),
+    key("node", Integer, "The node's number in pre-order. The root is 0."),
+    column("parent", Integer, "The node above it; -1 for the root."),
+    column("genome", Text, "At a tip, the genome."),
+    column("length", Double, "The length of the branch above it, in substitutions per site."),
+    column("support", Double, "The percentage of bootstrap replicates that have that branch."),
 )
 
 table(
