@@ -16,5 +16,6 @@ from famhouse.analyses.orthogroups.run_orthogroups import Orthogroups as Orthogr
 from famhouse.analyses.profiles.run_profiles import Profiles as Profiles
 from famhouse.analyses.search.run_dereplicate import Dereplicate as Dereplicate
 from famhouse.analyses.search.run_search import Search as Search
+from famhouse.analyses.species_tree.run_species_tree import SpeciesTree as SpeciesTree
 from famhouse.analyses.subgroups.evaluate_subgroups import EvaluateSubgroups as EvaluateSubgroups
 from famhouse.analyses.subgroups.run_subgroups import Subgroups as Subgroups
