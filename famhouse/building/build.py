@@ -95,7 +95,7 @@ class _Build:
             with warehouse.folder.open(warehouse.resources, writing=True) as session:
                 found = survey(session, folder)
                 names = [*found.unchanged, *(genome.main.stem for genome in found.new + found.changed)]
-                tables, known = changed_tables(session, found.strays, names) if traits is None else ([], [traits])
+                tables, known = changed_tables(session, found.strays, names) if traits is None else ([], [])
                 release = release or _todays_label(session)
             for file, cause in found.left_out:
                 log.warning(f"Leaving out {file.name}: {cause}")
@@ -110,7 +110,7 @@ class _Build:
             with warehouse.session() as session:
                 built.found["Genomes"] = _genomes_found(session, found, built)
             notes = [f"traits were read from {path}" for path in tables]
-            paths = {each for each in known if isinstance(each, Path)}
+            paths = [*known, traits] if isinstance(traits, Path) else known
             if strays := [str(path.relative_to(folder)) for path in found.strays if path not in paths]:
                 notes.append(f"passed over {some(strays, 'file')}")
             if notes:

@@ -26,7 +26,7 @@ _config: Any = numba.config
 _setting_cache = threading.Lock()
 
 
-class _Compiling(event.Listener):  # type: ignore[misc]
+class _Compiling(event.Listener):
     """Tells whoever watches a checklist why a first run is slow."""
 
     def on_start(self, _event: Any) -> None:

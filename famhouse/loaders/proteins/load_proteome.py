@@ -84,7 +84,7 @@ class LoadProteome(ProteinLoader):
     def earlier_places(self) -> str:
         return "select distinct genome, is_reference, true from store.proteins where source = $source"
 
-    def likeness(self) -> Sql:
+    def likeness(self) -> Sql | None:
         # Related strains share sequences and WP_ accessions, so those count only if this is called a release.
         if self.release:
             return Sql("select source, digest as key from store.proteins")
