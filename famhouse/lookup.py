@@ -149,15 +149,14 @@ def current_run(session: Session, analysis: str, run: str | None = None, target:
     return choose_run(session, run or str(names[0]))
 
 
-def choose_run(session: Session, run: str, afresh: str | None = None) -> str:
-    """Note that a report reads a run. `afresh` names an input of the run that the report reads for itself."""
+def choose_run(session: Session, run: str, afresh: Collection[str] = ()) -> str:
+    """Note that a report reads a run. `afresh` names the inputs of the run that the report reads for itself."""
     if not isinstance(question := session.question, Question) or run in question.runs:
         return run
     question.runs.append(run)
     question.check(session)
-    if not afresh or session.value("select stale_because from runs where run = $run", run=run) != [
-        f"changed: {afresh}"
-    ]:
+    reasons = session.value("select stale_because from runs where run = $run", run=run) if afresh else None
+    if not reasons or not set(reasons) <= {f"changed: {name}" for name in afresh}:
         question.heeded.append(run)
         for (fresh_until,) in session.rows("select fresh_until from store.stale_runs where run = $run", run=run):
             if fresh_until is None:

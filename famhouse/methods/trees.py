@@ -149,7 +149,7 @@ class Tree(Topology):
         """Tree programs write an unrooted tree with three or more branches at the top."""
         return self.parents.count(0) < 3
 
-    def _usable_lengths(self) -> Floats:
+    def usable_lengths(self) -> Floats:
         """None below 0; and if none is above, 1 for each branch."""
         return np.nan_to_num(self.lengths).clip(0) if (self.lengths > 0).any() else np.sign(np.arange(len(self))) * 1.0
 
@@ -157,7 +157,7 @@ class Tree(Topology):
         """The tree rooted at the middle of the longest path between tips. Without lengths, branches count 1."""
         if len(self.tips) < 3:
             return self
-        usable = self._usable_lengths()
+        usable = self.usable_lengths()
         # The tip farthest from any node is an end of the longest path. Rooted there, the other end is deepest.
         end = int(np.where(self.is_tip, self.over_ancestors(usable), -1).argmax())
         hung = Tree.of(self.parents, usable.tolist(), self.rows.tolist(), end)
@@ -197,7 +197,7 @@ class Tree(Topology):
         lines = self.start.astype(np.float64)
         for node in reversed(np.flatnonzero(~self.is_tip).tolist()):
             lines[node] = (lines[self.children[node][0]] + lines[self.children[node][-1]]) / 2
-        return self.over_ancestors(self._usable_lengths()), lines
+        return self.over_ancestors(self.usable_lengths()), lines
 
 
 def pre_order(parents: Sequence[int | None]) -> list[int]:

@@ -10,9 +10,11 @@ from scipy.spatial.distance import pdist, squareform
 from famhouse.errors import DataError
 from famhouse.methods.profiles import best_hits, normalisation, partners
 from famhouse.methods.profiles.ancestry import Contrasts, profile_distances
-from famhouse.methods.profiles.association import TraitScorer, contrast_test, log_odds_ratios
+from famhouse.methods.profiles.association import TraitScorer, contrast_test, dominance, log_odds_ratios, side_weights
 from famhouse.methods.profiles.matrix import Cells, ProfileMatrix, standardised
 from famhouse.methods.profiles.presence import inflection, two_means
+from famhouse.methods.statistics import fisher_greater, mid_ranks, rank_sum_test, tarone_q_values
+from famhouse.methods.trees import Tree, average_linkage
 
 
 def scores_of(seed, shape=(60, 9)):
@@ -112,10 +114,10 @@ def test_distances_are_bray_curtis():
 def test_with_no_ancestry_the_statistics_are_the_plain_ones():
     presence, has_trait = scores_of(2, (80, 20)) > 0, np.arange(20) < 10
     presence = presence[presence.any(axis=1) & ~presence.all(axis=1)]
-    contrasts = Contrasts.fit(np.zeros((20, 20)), has_trait)
+    contrasts = Contrasts.fit(Tree.of([-1, *[0] * 20], [0.0] * 21, [-1, *range(20)]), has_trait)
     a, b = presence[:, :10].sum(axis=1), presence[:, 10:].sum(axis=1)
     haldane = np.log((a + 0.5) / (10.5 - a) * (10.5 - b) / (b + 0.5))
-    assert np.allclose(log_odds_ratios(presence, has_trait, contrasts.residuals(has_trait)), haldane)
+    assert np.allclose(log_odds_ratios(presence, side_weights(has_trait, contrasts.residuals(has_trait))), haldane)
 
 
 def test_the_contrast_test_is_near_to_permutation():
@@ -143,8 +145,7 @@ def test_a_trait_of_one_lineage_does_not_make_its_markers_significant():
     found = TraitScorer(profiles_of(scores)).scores({f"g{i}": value for i, value in enumerate(has_trait)}).to_pandas()
     misses_exceptions = (scores > 0)[:30, [3, 11, 25, 37]] == is_first[[3, 11, 25, 37]]
     assert found.q_value[59] < 0.1 < found.q_value[:30][misses_exceptions.all(axis=1)].min()
-    assert found.score[59] > 4 > 1 > found.score[0]
-    assert np.allclose(found.q_value, stats.false_discovery_control(found.p_value))
+    assert found.score[59] > 4 + found.score[0] / 2
 
 
 def test_one_positive_genome_is_never_significant():
@@ -155,9 +156,10 @@ def test_one_positive_genome_is_never_significant():
 
 def test_contrasts_are_generalised_least_squares():
     random = np.random.default_rng(0)
-    has_trait, merges = random.random(15) < 0.5, linkage(random.random((15, 3)), "average")
+    has_trait, points = random.random(15) < 0.5, random.random((15, 3))
+    merges = linkage(points, "average")
     covariance = 0.8 * (1 - squareform(cophenet(merges)) / merges[-1, 2]) + 0.2 * np.eye(15)
-    inverse, contrasts = np.linalg.inv(covariance), Contrasts(merges, 0.8)
+    inverse, contrasts = np.linalg.inv(covariance), Contrasts(average_linkage(squareform(pdist(points))), 0.8)
     basis = contrasts.of(np.eye(15))
     assert np.allclose(basis @ covariance @ basis.T, np.eye(14))
     mean = inverse.sum(axis=0) @ has_trait / inverse.sum()
@@ -185,3 +187,35 @@ def test_a_trait_that_only_shares_the_genes_tree_gives_few_false_discoveries():
         found += TraitScorer(profiles_of(genes.astype("f4"))).scores(labels)["q_value"][0].as_py() < 0.1
     assert misled <= 4
     assert found >= 20
+
+
+def test_contrasts_take_polytomies_and_tips_at_any_depth():
+    tree = Tree.of([-1, 0, 1, 1, 1, 0, 0], [0, 1, 0, 2, 1, 3, 4], [-1, -1, 0, 1, 2, 3, 4])
+    shared = np.diag([0.0, 2, 1, 3, 4])
+    shared[:3, :3] += 1
+    basis = Contrasts(tree, 0.9).of(np.eye(5))
+    assert np.allclose(basis @ (0.9 * shared / shared.diagonal().mean() + 0.1 * np.eye(5)) @ basis.T, np.eye(4))
+
+
+def test_the_tests_match_scipy():
+    random = np.random.default_rng(0)
+    with_trait, without = random.integers(0, 301, 200), random.integers(0, 901, 200)
+    exact = stats.hypergeom.sf(with_trait - 1, 1200, 300, with_trait + without)
+    assert np.allclose(fisher_greater(with_trait, 300, without, 900), exact, rtol=1e-9, atol=0)
+    values, groups = random.integers(0, 6, 40).astype(float), random.random((30, 40)) < 0.4
+    found = rank_sum_test(groups @ mid_ranks(values), groups.sum(axis=1), mid_ranks(values))
+    assert np.allclose(found, [stats.mannwhitneyu(values[each], values[~each]).pvalue for each in groups])
+
+
+def test_tests_that_could_never_be_significant_are_not_counted():
+    p_values = np.random.default_rng(0).random(50) ** 4
+    assert np.allclose(tarone_q_values(p_values, np.zeros(50)), stats.false_discovery_control(p_values))
+    padded = tarone_q_values(np.append(p_values, [0.5] * 20_000), np.append(np.zeros(50), [0.5] * 20_000))
+    assert np.allclose(padded, np.append(stats.false_discovery_control(p_values), [1] * 20_000))
+
+
+def test_dominance_is_near_to_the_mean_over_pairs():
+    scores, has_trait, factors = scores_of(3), np.arange(9) < 4, np.linspace(0.5, 1.5, 9)
+    logs = np.log(np.where(scores > 0, scores * factors, 30))
+    pairs = np.tanh((logs[:, :4, None] - logs[:, None, 4:]) / 0.3)
+    assert np.allclose(dominance(scores, factors, has_trait), pairs.mean(axis=(1, 2)), atol=0.06)

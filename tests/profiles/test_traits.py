@@ -1,5 +1,7 @@
 """`query trait`, and profiles of clusters."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from famhouse.errors import DataError, UsageError
@@ -90,7 +92,6 @@ def test_imported_orthogroups_need_no_search(tiny, tmp_path):
     assert set(column(tiny, "select analysis from runs")) == {"clusters", "profiles"}
 
 
-@pytest.mark.program("diamond")
 def test_the_causal_gene_beats_its_paralogue_and_the_lineage(warehouse, tmp_path):
     files = write_strains(Outbreak(background=(0.4, 0.05)), tmp_path)
     warehouse.load("proteome", *files.proteomes)
@@ -107,10 +108,78 @@ def test_flagellar_genes_from_one_way_best_hits(warehouse):
     warehouse.load("proteome", *sorted(DATA.glob("genomes/prokaryotes/*")))
     warehouse.load("genomes", DATA / "genomes/prokaryotes.tsv")
     warehouse.load("hits", DATA / "genomes/ecoli_vs_prokaryotes.tsv.gz")
-    warehouse.run("profiles", focus="ecoli")
+    warehouse.run("profiles", focus="ecoli", rounds=0)
     assert value(warehouse, "select count(*) from best_hits") == 70_648
     ranking = warehouse.query("trait", trait="flagellum").df()
     assert ranking.gene[:25].str.fullmatch("(fli|flg|flh|mot|che)[A-Z]").sum() >= 23
     assert warehouse.query("partners", protein="nuoH").df().gene[:5].str.startswith("nuo").all()
     with pytest.raises(DataError, match=r"W\* is empty"):
         warehouse.run("profiles", focus="ecoli", method="apace", cut="inflection")
+
+
+@pytest.fixture
+def pangenome(warehouse, tmp_path):
+    """64 strains on a balanced tree. `cause` and `passenger` share a pattern; `marker` is the first half's."""
+    random, names = np.random.default_rng(0), [f"strain #{number}" for number in range(64)]
+    cause, is_first = random.random(64) < np.repeat([0.7, 0.2], 32), np.arange(64) < 32
+    genes = {"cause": cause, "passenger": cause, "marker": is_first, "core": cause | ~cause}
+    genes |= {f"clade{number}": np.arange(64) // 8 == number for number in range(8)}
+    genes |= {f"single{number}": np.arange(64) == number for number in range(64)}
+    genes |= {f"noise{number}": random.random(64) < 0.5 for number in range(40)}
+    pd.DataFrame(genes, names).T.astype(int).to_csv(tmp_path / "genes.Rtab", sep="\t", index_label="Gene")
+    mic = np.where(cause, 16, 1) * 2.0 ** random.integers(-1, 3, 64)
+    traits = {"resistant": cause ^ (np.arange(64) % 21 == 0), "lineage": is_first, "zone": 40 - np.log2(mic)}
+    traits["mic"] = [">32" if each > 32 else f"{each:g}" for each in mic]
+    pd.DataFrame(traits, names).to_csv(tmp_path / "traits.csv", index_label="strain")
+    clades = [f"'{name.replace(' #', '_')}':0.1" for name in names]
+    while len(clades) > 1:
+        clades = [f"({one},{other}):1" for one, other in zip(clades[::2], clades[1::2], strict=True)]
+    warehouse.load("species-tree", write(tmp_path / "core.nwk", clades[0] + ";"))
+    warehouse.load("presence", tmp_path / "genes.Rtab", name="pan")
+    warehouse.load("genomes", tmp_path / "traits.csv")
+    return warehouse
+
+
+def test_a_matrix_and_a_tree_are_enough(pangenome, caplog):
+    ranking = pangenome.query("trait", clusters="pan", trait="resistant").df()
+    assert "tree" not in caplog.text
+    assert ranking[["cluster", "pattern", "pattern_size"]].values[:2].tolist() == [["cause", 1, 2], ["passenger", 1, 2]]
+    assert list(ranking.cluster[ranking.q_value < 0.05]) == ["cause", "passenger"]
+    assert ranking.q_value[0] == pytest.approx(ranking.p_value[0] * 50)
+    assert pangenome.query("trait", clusters="pan", trait="lineage").df().q_value.min() > 0.05
+    partners = pangenome.query("partners", clusters="pan", protein="cause").df()
+    assert partners.partner[0] == "passenger"
+    with pytest.raises(UsageError, match="Did you mean cause"):
+        pangenome.query("partners", clusters="pan", protein="caus")
+
+    pangenome.run("profiles", clusters="pan")
+    assert pangenome.query("trait", clusters="pan", trait="resistant").df().equals(ranking)
+    assert pangenome.query("partners", clusters="pan", protein="cause").df().equals(partners)
+    stored = "select score from trait_scores where trait = 'resistant' and protein = 'cause'"
+    assert value(pangenome, stored) == ranking.score[0]
+
+
+def test_the_loaded_tree_is_the_one_that_counts(pangenome, tmp_path, caplog):
+    pangenome.run("profiles", clusters="pan")
+    star = "(" + ",".join(f"strain_{number}" for number in range(1, 64)) + ");"
+    pangenome.load("species-tree", write(tmp_path / "core.nwk", star), release="2")
+    ranking = pangenome.query("trait", clusters="pan", trait="lineage").df()
+    assert (ranking.cluster[0], ranking.positives[0], ranking.q_value[0] < 1e-3) == ("marker", 31, True)
+    assert "left out: 1 genome (strain #0)" in caplog.text
+    assert value(pangenome, "select stale_because from runs") == ["changed: the species tree"]
+    with pytest.raises(DataError, match="two tips are called 'a'"):
+        pangenome.load("species-tree", write(tmp_path / "other.nwk", "(a,(a,b));"))
+
+
+def test_numbers_are_tested_as_numbers(pangenome, tmp_path):
+    mic, zone = (pangenome.query("trait", clusters="pan", trait=trait).df() for trait in ("mic", "zone"))
+    assert mic.cluster[0] == zone.cluster[0] == "cause"
+    assert mic.score[0] > 0.6 > -0.6 > zone.score[0]
+    assert list(mic.cluster[mic.q_value < 0.05]) == ["cause", "passenger"]
+    zones = pangenome.sql(
+        "select median(value::double) from traits left join (from presence where gene = 'cause') using (genome) "
+        "where trait = 'zone' group by gene order by gene"
+    )
+    assert [(zone.median_with[0],), (zone.median_without[0],)] == zones.rows()
+    pangenome.plot("profiles", tmp_path / "mic.svg", clusters="pan", trait="mic", top=5)
+    assert "passenger" in (tmp_path / "mic.svg").read_text()

@@ -40,7 +40,7 @@ class HitReader:
         self_scores = np.where(self_scores > 0, self_scores, BITS_PER_RESIDUE * sequences["length"])
         genomes = [self._genomes[place] for place in np.flatnonzero(is_searched)]
         best = BestHits.among(hits, is_searched, len(digests), self._session.resources.threads)
-        return Focus(name, digests, self_scores, genomes, best)
+        return Focus(name, digests, self_scores, genomes, best, hits.subject)
 
     def is_cut_short(self, focus: Focus) -> Flags:
         """Which of a focus's sequences lack a hit in some genome, perhaps only because their search had a cap."""

@@ -2,32 +2,52 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
+from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from famhouse.analyses.common.reads_hits import ReadsHits
+from famhouse.analyses.profiles.evidence import read_synteny, with_more_evidence
 from famhouse.analyses.profiles.hit_reader import HitReader
 from famhouse.analyses.runner.shards import Shard, digest_of
-from famhouse.analyses.runner.work import Work, rows_in
+from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log, progress, some
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
-from famhouse.methods.arrays import Flags, Indices, Singles
-from famhouse.methods.profiles.matrix import ProfileMatrix, cluster_profiles, standardised
-from famhouse.methods.profiles.partners import neighbours, quantised, whitened
+from famhouse.methods.arrays import Flags, Floats, Indices, Singles
+from famhouse.methods.profiles.matrix import ProfileMatrix, standardised
+from famhouse.methods.profiles.partners import (
+    cluster_directions,
+    conserved_pairs,
+    hit_strengths,
+    neighbours,
+    quantised,
+    ranked,
+    whitened,
+)
 from famhouse.methods.profiles.presence import Focus, Method, profile_focus
+from famhouse.pangenome.copies import read_copies
+from famhouse.pangenome.loaded_trees import loaded_tree
 
 ROWS_PER_SHARD = 2500
 GROUP_DIGITS = 10
 
 
-def profile_genomes(
-    work: Work, step: ReadsHits, chosen: Sequence[str], method: Method, partners: int, traits: Sql
-) -> None:
+@dataclass(frozen=True)
+class Settings:
+    """What a run asks for besides its method. `traits` are rows of (trait, genome, has_trait)."""
+
+    partners: int
+    traits: Sql
+    rounds: int
+    orthogroups: str | None
+
+
+def profile_genomes(work: Work, step: ReadsHits, chosen: Sequence[str], method: Method, settings: Settings) -> None:
     """Profile each chosen genome, or else every one, against the others."""
     genomes = work.session.column(step.scope().within("select distinct genome from {} order by genome"))
     reader, foci, skipped = HitReader(work.session, step, genomes), chosen or genomes, []
@@ -45,15 +65,19 @@ def profile_genomes(
             log.warning(f"{step.hits!r} has no hits of {name} against {some(unsearched, 'genome')}: left as unknown")
         if method.name == "procom" and np.isnan(focus.best.evalues).any():
             raise DataError(f"procom needs E-values, which the hit set {step.hits!r} lacks: choose another --method")
-        _profile(work, method, reader, focus, unsearched, partners, traits)
+        _profile(work, method, reader, focus, unsearched, settings)
     if skipped:
         log.warning(f"{step.hits!r} has no queries from {some(skipped, 'genome')}: not profiled")
 
 
 def _profile(
-    work: Work, method: Method, reader: HitReader, focus: Focus, unsearched: list[str], partners: int, traits: Sql
+    work: Work, method: Method, reader: HitReader, focus: Focus, unsearched: list[str], settings: Settings
 ) -> None:
-    best, cells, is_partial = focus.best, focus.best.cells, reader.is_cut_short(focus)
+    synteny, is_partial = None, reader.is_cut_short(focus)
+    if method.name == "auto":
+        synteny = read_synteny(work.session, focus)
+        focus = with_more_evidence(work, method, focus, is_partial, synteny, settings.orthogroups, settings.rounds)
+    best, cells = focus.best, focus.best.cells
     if is_partial.any():
         log.warning(
             f"{counted(int(is_partial.sum()), 'protein')} of {focus.name} reached the search's cap on hits, and are "
@@ -71,38 +95,46 @@ def _profile(
         _write_items(work, profiled.profiles, is_partial, digest=focus.digests, is_conserved=profiled.is_conserved)
         evalues = cells.lists(pa.array(best.evalues, from_pandas=True))
         _write_entries(work, profiled.profiles, subjects=cells.lists(best.subjects), evalues=evalues)
-        _write_traits(work, traits, profiled.profiles, is_partial)
+        _write(
+            work,
+            "remote_hits",
+            focus.name,
+            {"item": cells.items[best.is_remote], "place": cells.places[best.is_remote]},
+        )
+        _write_traits(work, settings.traits, profiled.profiles, is_partial)
         return profiled.profiles
 
-    def compare_scores() -> list[Path]:
-        # A hit that another focus protein fits better is that one's, at least in part.
-        return _neighbours(work, partners, whitened(whole(best.bitscores * np.sqrt(best.reciprocity))))
+    def compare_scores() -> pa.Table | None:
+        pairs = synteny and synteny.conserved_neighbours(best, best.reciprocity == 1)
+        return _partners(work, settings.partners, whitened(whole(hit_strengths(best))), csls=True, pairs=pairs)
 
     if method.name == "auto":
         # The first is mostly on one thread, and only it uses the session.
-        _, nearest = work.map("Weighing hits", [call_presence, compare_scores])
+        _, partners = work.map("Weighing hits", [call_presence, compare_scores])
     else:
-        nearest = _neighbours(work, partners, standardised(whole(call_presence().presence)))
-    _write_partners(work, focus.name, nearest, csls=method.name == "auto")
+        partners = _partners(work, settings.partners, standardised(whole(call_presence().presence)), csls=False)
+    _write(work, "profile_partners", focus.name, partners)
 
 
-def profile_clusters(work: Work, name: str, copies: Sql, partners: int, traits: Sql) -> None:
-    """Profile each cluster over the genomes that were clustered."""
-    profiles, items = cluster_profiles(work.session.arrow(copies), work.session.resources.memory)
+def profile_clusters(work: Work, name: str, chosen: Sequence[str], settings: Settings) -> None:
+    """Profile each cluster over the genomes that were clustered, or each gene of a matrix."""
+    copies = read_copies(work.session, name, chosen)
+    profiles, clusters = copies.profiles(), copies.clusters
     genomes = work.session.column(work.step.scope().within("select distinct genome from {}"))
     if unclustered := sorted(set(genomes) - set(profiles.genomes)):
         log.warning(f"{name!r} has no proteins of {some(unclustered, 'genome')}: left as unknown")
     _write_references(work, profiles, unclustered)
-    is_partial = np.zeros(len(items), np.bool_)
-    _write_items(work, profiles, is_partial, cluster=items["cluster"])
+    is_partial = np.zeros(len(clusters), np.bool_)
+    _write_items(work, profiles, is_partial, cluster=clusters)
     _write_entries(work, profiles)
-    directions = whitened(profiles.cells.table(np.log2(1 + profiles.amounts)))
-    _write_partners(work, "", _neighbours(work, partners, directions), csls=True)
-    _write_traits(work, traits, profiles, is_partial)
+    directions = cluster_directions(profiles, loaded_tree(work.session, profiles.genomes))
+    _write(work, "profile_partners", "", _partners(work, settings.partners, directions, csls=True))
+    _write_traits(work, settings.traits, profiles, is_partial)
 
 
 def _write(work: Work, table: str, focus: str, rows: Any) -> None:
-    work.write(table, Sql("select $focus as genome, * from of_focus", focus=focus).using(of_focus=rows))
+    if rows is not None:
+        work.write(table, Sql("select $focus as genome, * from of_focus", focus=focus).using(of_focus=rows))
 
 
 def _write_references(work: Work, profiles: ProfileMatrix, unsearched: list[str], **more: Any) -> None:
@@ -132,26 +164,21 @@ def _write_entries(work: Work, profiles: ProfileMatrix, **more: Any) -> None:
     _write(work, "profile_entries", profiles.focus, columns | lists | more)
 
 
-def _neighbours(work: Work, count: int, directions: Singles) -> list[Path]:
+def _partners(
+    work: Work, count: int, directions: Singles, *, csls: bool, pairs: tuple[Indices, Floats] | None = None
+) -> pa.Table | None:
+    """None if no two profiles vary. `pairs` are the items that have stayed neighbours, and how well."""
     items, points = quantised(directions)
-    key = digest_of(items.tobytes(), points.tobytes(), count)
-    firsts = range(0, len(items), ROWS_PER_SHARD) if len(items) > 1 else []
+    if len(items) < 2:
+        return None
+    key, firsts = digest_of(items.tobytes(), points.tobytes(), count), range(0, len(items), ROWS_PER_SHARD)
     shards = [Shard(digest_of(key, first), partial(_shard, items, points, count, first)) for first in firsts]
-    return work.shards("Finding partners", shards)
+    nearest = pa.concat_tables(map(pq.read_table, work.shards("Finding partners", shards)))
+    return ranked(nearest, csls=csls, neighbouring=pairs and conserved_pairs(items, points, *pairs))
 
 
 def _shard(items: Indices, points: Any, count: int, first: int, _threads: int) -> pa.Table:
     return neighbours(items, points, count, np.arange(first, min(first + ROWS_PER_SHARD, len(items))))
-
-
-def _write_partners(work: Work, focus: str, nearest: list[Path], *, csls: bool) -> None:
-    if nearest:
-        _write(
-            work,
-            "profile_partners",
-            focus,
-            Sql.beside(__file__, "partners", csls=csls).using(neighbours=rows_in(nearest)),
-        )
 
 
 def _write_traits(work: Work, answers: Sql, profiles: ProfileMatrix, is_partial: Flags) -> None:
@@ -160,9 +187,13 @@ def _write_traits(work: Work, answers: Sql, profiles: ProfileMatrix, is_partial:
         return
     from famhouse.methods.profiles.association import TraitScorer
 
-    scorer, tables = TraitScorer(profiles), []
+    tables, scorers = (
+        [],
+        cache(lambda genomes: TraitScorer(profiles, loaded_tree(work.session, profiles.genomes, genomes))),
+    )
     for trait, labels in traits:
-        if scorer.has_both_sides(dict(labels)):
+        scorer = scorers(frozenset(dict(labels)))
+        if len(set(scorer.usable(dict(labels)).values())) > 1:
             scores = scorer.scores(dict(labels), is_partial)
             tables.append(scores.append_column("trait", pa.repeat(trait, len(scores))))
     if tables:

@@ -5,4 +5,6 @@ join store.sources using (source)
 union all
 select false, source, name, source from store.presence_genomes
 union all
+select false, source, name, source from store.species_trees where name is not null
+union all
 select distinct false, source, scope, source from store.mentions where scope <> ''

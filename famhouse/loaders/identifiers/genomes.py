@@ -63,7 +63,7 @@ def match_genomes(names: Collection[str], genomes: Collection[str]) -> dict[str,
 def refresh_genome_aliases(changes: Transaction, sources: Collection[str]) -> None:
     """Match every source's names for genomes again, after a change to `sources`."""
     session, tables = changes.session, changes.manifest.tables
-    naming = {"genome_facts", "presence_genomes", "mentions"}
+    naming = {"genome_facts", "presence_genomes", "species_trees", "mentions"}
     if changes.changed_tables().isdisjoint({"proteins", *naming}) or not any(
         map(tables.get, {"genome_aliases", *naming})
     ):

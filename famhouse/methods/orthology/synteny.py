@@ -13,8 +13,8 @@ from famhouse.core.jit import kernel
 from famhouse.methods.arrays import Counts, Indices, Singles, members_by_label
 from famhouse.methods.graph import Matrix, symmetric_graph
 from famhouse.methods.orthology.linkage import Species, diameter
-from famhouse.methods.search.scores import bits_of, self_score, smith_waterman
-from famhouse.methods.search.significance import chance
+from famhouse.methods.search.scores import self_score, smith_waterman
+from famhouse.methods.search.significance import bits_of, chance
 
 # All chosen by hand. So many genes on either side are a context: wide enough to outlast the loss of most of them
 # after a whole-genome duplication, or narrow enough to tell one locus from the next.

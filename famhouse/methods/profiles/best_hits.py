@@ -5,7 +5,7 @@ This is NumPy rather than SQL because there is about one group to a row, where h
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from famhouse.methods.profiles.matrix import Cells
 
 # Once the hits outnumber the cells by so many, those that can no longer matter are dropped.
 HITS_AT_ONCE = 8_000_000
+_CELL = ("items", "places")
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,18 @@ class Hits:
 
 @dataclass(frozen=True)
 class BestHits:
-    """The best hit in each cell. `reciprocity` is 1 where no other focus protein fits the subject better."""
+    """The best hit in each cell. `reciprocity` is 1 where no other focus protein fits the subject better.
+
+    `is_remote` where a profile found it. `support`, from 0 to 1, is what orthogroups or gene order say for it.
+    """
 
     cells: Cells
     subjects: Indices
     bitscores: Singles
     evalues: Floats
     reciprocity: Singles
+    is_remote: Flags
+    support: Singles
 
     @classmethod
     def among(cls, hits: Hits, is_wanted: Flags, items: int, threads: int) -> "BestHits":
@@ -97,4 +103,23 @@ class BestHits:
             places = (is_wanted.cumsum(dtype=np.int32) - np.int32(1))[hits.place]
             columns = [hits.item, places, hits.subject, hits.bitscore, hits.evalue, reciprocity.result()]
             item, place, *values = pool.map(lambda column: column.take(rows), columns)
-        return cls(Cells((items, int(is_wanted.sum())), item, place), *values)
+        unaided = {"is_remote": np.zeros(len(item), np.bool_), "support": np.zeros(len(item), np.float32)}
+        return cls(Cells((items, int(is_wanted.sum())), item, place), *values, **unaided)  # type: ignore[arg-type]
+
+    def with_remote(self, hits: Hits) -> "BestHits":
+        """With the best of some hits of profiles, all of which lie in cells that are empty."""
+        more = self.among(hits, np.ones(self.cells.shape[1], np.bool_), self.cells.shape[0], threads=1)
+        more.is_remote[:] = True
+        items, places = (np.concatenate([getattr(each.cells, name) for each in (self, more)]) for name in _CELL)
+        order = np.lexsort((places, items))
+        values = (np.concatenate([getattr(each, field.name) for each in (self, more)]) for field in fields(self)[1:])
+        return BestHits(Cells(self.cells.shape, items[order], places[order]), *(each[order] for each in values))
+
+    def supported(self, triples: Indices, weight: float) -> "BestHits":
+        """With more support for the hits that are among some rows of (item, place, subject)."""
+        item, place, subject = triples.T
+        cell = self.cells.table(np.arange(1, len(self.subjects) + 1, dtype=np.int32))[item, place] - 1
+        cell, subject = cell[cell >= 0], subject[cell >= 0]
+        cell, support = cell[self.subjects[cell] == subject], self.support.copy()
+        support[cell] += weight * (1 - support[cell])
+        return replace(self, support=support)

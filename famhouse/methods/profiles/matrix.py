@@ -6,14 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from famhouse.errors import DataError
 from famhouse.methods.arrays import Flags, Floats, Indices, Singles
 
 # The peak memory of a run for each item and genome, in bytes: an estimate.
-BYTES_PER_CELL = {"proteins": 120, "clusters": 40}
+BYTES_PER_CELL = {"proteins": 120, "clusters": 20}
 
 
 @dataclass(frozen=True)
@@ -72,25 +71,14 @@ class ProfileMatrix:
         return self.cells.table(self.amounts * self.factors.astype(np.float32)[self.cells.places])
 
 
-def cluster_profiles(copies: pa.Table, memory: int) -> tuple[ProfileMatrix, pa.Table]:
-    """The profiles of rows of (cluster, genome, copies), and the (item, cluster) of each.
-
-    A genome with no protein in any cluster was not clustered, and is left out rather than read as lacking all.
-    """
-    clusters, genomes = (pc.unique(copies[name]).sort() for name in ("cluster", "genome"))
-    if len(genomes) < 2:
-        raise DataError(f"profiles need two genomes or more, and the clusters have proteins of {len(genomes)}")
-    check_size("clusters", len(clusters), len(genomes), memory)
-    items, places = (
-        pc.index_in(copies["cluster"], clusters).to_numpy(),
-        pc.index_in(copies["genome"], genomes).to_numpy(),
-    )
-    order = np.argsort(items * np.int64(len(genomes)) + places)
-    cells = Cells((len(clusters), len(genomes)), items[order], places[order])
-    amounts, presence = copies["copies"].to_numpy()[order].astype(np.float32), np.ones(len(order), np.bool_)
-    factors, certainties = np.ones(len(genomes)), presence * np.int16(100)
-    profiles = ProfileMatrix("", genomes.to_pylist(), factors, cells, amounts, certainties, presence)
-    return profiles, pa.table({"item": np.arange(len(clusters)), "cluster": clusters})
+def cluster_profiles(genomes: list[str], copies: NDArray[Any]) -> ProfileMatrix:
+    """The profiles of a table of copies, with a row for each cluster and a column for each genome."""
+    is_held = copies > 0
+    items = np.arange(len(copies), dtype=np.int32).repeat(is_held.sum(axis=1))
+    places = np.broadcast_to(np.arange(len(genomes), dtype=np.int32), copies.shape)[is_held]
+    cells, presence = Cells((len(copies), len(genomes)), items, places), np.ones(len(items), np.bool_)
+    amounts = copies[is_held].astype(np.float32)
+    return ProfileMatrix("", genomes, np.ones(len(genomes)), cells, amounts, presence * np.int16(100), presence)
 
 
 def standardised(rows: NDArray[Any]) -> Singles:

@@ -1,27 +1,57 @@
-"""Nearest neighbours by the cosine similarity of whitened profiles, with what CSLS needs to correct for hubs.
+"""Nearest neighbours by the cosine similarity of whitened profiles, corrected for hubs (CSLS).
 
-RIDGE and HUB_NEIGHBOURS were tuned on the genomes of the benchmarks.
+RIDGE, HUB_NEIGHBOURS and REMOTE_WEIGHT were tuned on the gene symbols of Salmonella and B. subtilis.
 """
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from famhouse.methods.arrays import Indices, Singles
-from famhouse.methods.profiles.matrix import standardised, unit_rows
+from famhouse.methods.arrays import Floats, Indices, Singles
+from famhouse.methods.profiles.ancestry import Contrasts
+from famhouse.methods.profiles.best_hits import BestHits
+from famhouse.methods.profiles.matrix import ProfileMatrix, standardised, unit_rows
+from famhouse.methods.trees import Tree
 
 # Whitening adds this share of the mean eigenvalue to each, so as not to blow up the directions of noise.
-RIDGE = 0.3
+RIDGE = 0.6
 # Comparing all items takes items x items x directions products. The weakest directions, in which single genomes
 # differ, are dropped to keep near the first number, but never below the second.
 MAX_PRODUCTS, MIN_DIRECTIONS = 40_000_000_000, 128
 # An item's hubness is its mean similarity to so many of its nearest.
-HUB_NEIGHBOURS = 100
+HUB_NEIGHBOURS = 50
+# A profile scores a sequence higher than the protein alone would, by about the inverse of this.
+REMOTE_WEIGHT = 0.6
+# What a pair gains by having always stayed neighbours. Set by hand: it is about the score of a good pair.
+NEIGHBOUR_WEIGHT = 0.3
+# With no trait to fit it to, Pagel's lambda for contrasts.
+SIGNAL = 0.9
 # Coordinates are whole numbers on a sphere of this radius. Their dot products are then exact in float32, so no
 # result depends on the order in which BLAS adds, and equal profiles tie exactly.
 RADIUS = 4000
 CELLS_AT_ONCE = 4_000_000
+
+
+def hit_strengths(best: BestHits) -> Singles:
+    """What a protein's profile is made of. A hit that another focus protein fits better is in part that one's."""
+    strengths: Singles = best.bitscores * np.sqrt(best.reciprocity)
+    strengths[best.is_remote] *= REMOTE_WEIGHT
+    return strengths
+
+
+def cluster_directions(profiles: ProfileMatrix, tree: Tree | None) -> Singles:
+    """The clusters' log copy numbers, whitened. On a tree, they are their independent contrasts, at length 1."""
+    amounts = profiles.cells.table(np.log2(1 + profiles.amounts))
+    if tree is None:
+        return whitened(amounts)
+    places = np.sort(tree.tips)
+    contrasts = Contrasts(tree.renumbered(np.searchsorted(places, np.arange(places[-1] + 1))), SIGNAL)
+    for first in range(0, len(amounts), step := 1 + CELLS_AT_ONCE // len(places)):
+        block = amounts[first : first + step]
+        block[:, : len(places) - 1] = contrasts.of(np.ascontiguousarray(block[:, places].T)).T
+    return unit_rows(amounts[:, : len(places) - 1])
 
 
 def whitened(profiles: Singles) -> Singles:
@@ -40,9 +70,10 @@ def whitened(profiles: Singles) -> Singles:
 
 
 def quantised(directions: Singles) -> tuple[Indices, NDArray[np.int16]]:
-    """The items whose rows have length 1 and not 0, and those rows as whole numbers."""
+    """The items whose rows have length 1 and not 0, and those rows as whole numbers. It spoils `directions`."""
     (items,) = np.nonzero(directions.any(axis=1))
-    return items, np.rint(directions[items] * RADIUS).astype(np.int16)
+    directions *= RADIUS
+    return items, np.rint(directions, out=directions).astype(np.int16)[items]
 
 
 def neighbours(items: Indices, points: NDArray[np.int16], count: int, own: Indices) -> pa.Table:
@@ -60,6 +91,54 @@ def neighbours(items: Indices, points: NDArray[np.int16], count: int, own: Indic
             "similarities": pa.FixedSizeListArray.from_arrays(similarities[:, :count].ravel(), count),
             "hubness": similarities[:, :hubs].mean(axis=1),
         }
+    )
+
+
+def ranked(nearest: pa.Table, *, csls: bool, neighbouring: pa.Table | None = None) -> pa.Table:
+    """(item, partners, scores), best first, from the rows of `neighbours`, which are in the order of their items.
+
+    With `csls`, a pair's similarity is less the mean of the two items' hubness, since a profile that hundreds share
+    says little of any one of them. The pairs of `conserved_pairs` gain their bonus, and may take the places of others.
+    """
+    items, hubness = nearest["item"].to_numpy(), nearest["hubness"].to_numpy() * csls
+    partner, similarity = (pc.list_flatten(nearest[name]).to_numpy() for name in ("partners", "similarities"))
+    count = len(partner) // len(items)
+    columns = {"item": items.repeat(count), "partner": partner, "similarity": similarity}
+    pairs = pa.table(columns | {"bonus": np.zeros(len(partner))})
+    if neighbouring is not None:
+        both = pa.concat_tables([pairs, neighbouring]).group_by(["item", "partner"])
+        pairs = both.aggregate([("similarity", "max"), ("bonus", "max")]).rename_columns(pairs.column_names)
+    item, partner, similarity, bonus = (column.to_numpy() for column in pairs.columns)
+    ours, theirs = (hubness.take(np.searchsorted(items, each), mode="clip") for each in (item, partner))
+    scores = (similarity + bonus - (ours + theirs) / 2).astype(np.float32)
+    order = np.lexsort((partner, -scores, item))
+    order = order[(similarity + bonus)[order] > 0]
+    order = order[np.arange(len(order)) - np.searchsorted(item[order], item[order]) < count]
+    having, starts = np.unique(item[order], return_index=True)
+    ends = np.append(starts, len(order))
+    lists = {"partners": partner[order], "scores": scores[order]}
+    return pa.table({"item": having} | {name: pa.LargeListArray.from_arrays(ends, its) for name, its in lists.items()})
+
+
+def conserved_pairs(items: Indices, points: NDArray[np.int16], pairs: Indices, conservation: Floats) -> pa.Table:
+    """(item, partner, similarity, bonus), both ways round, for the pairs of items that have stayed neighbours."""
+    is_known = np.isin(pairs, items).all(axis=1) & (pairs[:, 0] != pairs[:, 1])
+    pairs, bonus = pairs[is_known], NEIGHBOUR_WEIGHT * conservation[is_known]
+    one, other = points[np.searchsorted(items, pairs.T)].astype(np.float64)
+    similarity = np.clip((one * other).sum(axis=1) / RADIUS**2, -1, 1)
+    columns = {"similarity": np.tile(similarity, 2), "bonus": np.tile(bonus, 2)}
+    return pa.table({"item": pairs.T.ravel(), "partner": pairs.T[::-1].ravel(), **columns})
+
+
+def partners_of(item: int, directions: Singles, count: int) -> pa.Table:
+    """The row of `ranked` for one item, if it has partners, with no need to compare the others with each other."""
+    items, points = quantised(directions)
+    if item not in items or len(items) < 2:
+        return pa.table({"item": pa.array([], pa.int64()), "partners": pa.nulls(0), "scores": pa.nulls(0)})
+    own = np.searchsorted(items, [item])
+    nearest = np.searchsorted(items, neighbours(items, points, count, own)["partners"][0].as_py())
+    return ranked(neighbours(items, points, count, np.union1d(own, nearest)), csls=True).filter(
+        pc.field("item") == item
     )
 
 

@@ -19,25 +19,33 @@ SIGNIFICANT = 1e-3
 # The E-value under which a hit can be present. APACE and reciprocal best hits are defined without one.
 CUT_OFFS = {"auto": SIGNIFICANT, "procom": 1e-10, "apace": np.inf, "rbh": np.inf}
 
-# The constants of `auto` were tuned on the genomes of the benchmarks.
+# The constants of `auto` were tuned on the genomes of the benchmarks, with other traits and foci than those reported.
 # The bounds on a genome's standard deviation of log scores: from alleles of one species to different phyla.
 MIN_SD, MAX_SD = 0.015, 0.15
-# The standard deviations over which certainty falls by a factor of e. A rival meets the very same subject,
-# so its lead says more than does a low score.
-RIVAL_SCALE, SHORTFALL_SCALE = 1.5, 4.0
+# Certainty falls by a factor of e over so many standard deviations. A rival meets the very same subject, so its lead
+# says more than does a low score.
+RIVAL_SCALE, SHORTFALL_SCALE = 2.0, 4.0
+# Added to the scale of a shortfall, so that among strains an allele with half of the usual score is still present.
+ALLELES = 0.45
+# What it is worth to be in the protein's orthogroup, or beside the orthologues of its neighbours.
+ORTHOGROUP_SUPPORT, SYNTENY_SUPPORT = 0.3, 0.5
 # From this certainty up, a hit counts as present.
 PRESENT_FROM = 0.25
 
 
 @dataclass(frozen=True)
 class Focus:
-    """A focus genome's distinct sequences, and their best hits in the other `genomes` that were searched."""
+    """A focus genome's distinct sequences, and their best hits in the other `genomes` that were searched.
+
+    `hit` are the subjects of all their hits, with repeats.
+    """
 
     name: str
     digests: Indices
     self_scores: Floats
     genomes: list[str]
     best: BestHits
+    hit: Indices
 
 
 @dataclass(frozen=True)
@@ -60,20 +68,22 @@ class Method:
     evalue: float | None
 
 
-def profile_focus(method: Method, focus: Focus, is_reciprocal: Callable[[Focus], Flags]) -> Profiled:
+def profile_focus(method: Method, focus: Focus, is_reciprocal: Callable[[Focus], Flags] | None) -> Profiled:
     """The profiles that a method gives. Only `rbh` asks which best hits are reciprocal."""
     best, cells = focus.best, focus.best.cells
-    bitscores = cells.table(best.bitscores)
+    bitscores = cells.table(best.bitscores * ~best.is_remote)
     normalised = _normalise(method, focus, bitscores)
     factors, conserved = normalised.factors.astype(np.float32), bitscores[normalised.is_conserved]
     # Written so that a hit with no E-value passes.
     passes = ~(best.evalues >= (CUT_OFFS[method.name] if method.evalue is None else method.evalue))
+    if method.evalue is None:
+        passes |= best.is_remote
     certainty: NDArray[Any]
     if method.name == "auto":
         certainty = certainties(best, passes, factors, normalisation.log_score_sd(conserved * factors))
     elif method.name == "apace":
         certainty = passes & cells.read(CUTS[method.cut](bitscores * factors))
-    elif method.name == "rbh":
+    elif method.name == "rbh" and is_reciprocal:
         certainty = passes & is_reciprocal(focus)
     else:
         certainty = passes
@@ -91,17 +101,18 @@ def _normalise(method: Method, focus: Focus, bitscores: Singles) -> normalisatio
     if method.iterate or method.cut == "inflection":
         rounds = normalisation.MAX_ROUNDS if method.iterate else 1
         return normalisation.by_cuts(bitscores, CUTS[method.cut], epsilon, rounds)
-    return normalisation.by_medians(bitscores, focus.best.cells.sums(~(focus.best.evalues >= SIGNIFICANT)), epsilon)
+    is_counted = ~(focus.best.evalues >= SIGNIFICANT) & ~focus.best.is_remote
+    return normalisation.by_medians(bitscores, focus.best.cells.sums(is_counted), epsilon)
 
 
 def certainties(best: BestHits, is_significant: Flags, factors: Singles, sd: Floats) -> Singles:
-    """From 0 to 1 for each significant best hit: exp(-lead / (1.5 sigma) - shortfall / (4 sigma)).
+    """From 0 to 1 for each significant best hit: exp(-lead / (2 sigma) - shortfall / (0.45 + 4 sigma)).
 
     Two things count against orthology. Another focus protein may fit the subject better: lead = ln(that protein's
     score / this one's). Or the score may be low for this protein: shortfall = ln(typical / normalised score) where
     that is positive, the typical score being the geometric mean of its hits, weighted by the first factor. Both are
     measured in the genome's standard deviation sigma, so a paralogue that scores 5% less is told apart among
-    strains, and not between phyla, where orthologues differ by more.
+    strains, and not between phyla, where orthologues differ by more. Support removes its share of the doubt.
     """
     cells = best.cells
     sigma = np.clip(sd, MIN_SD, MAX_SD).astype(np.float32)[cells.places]
@@ -111,7 +122,8 @@ def certainties(best: BestHits, is_significant: Flags, factors: Singles, sd: Flo
     typical = (cells.sums(weight * normalised) / np.maximum(cells.sums(weight), 1e-30)).astype(np.float32)
     # A close genome's factor is small, and would make a slowly evolving protein's identical copy seem a poor hit.
     shortfall = np.maximum(typical[cells.items] - np.maximum(raw, normalised), 0)
-    certainty: Singles = weight * np.exp(-shortfall / (SHORTFALL_SCALE * sigma))
+    alone = weight * np.exp(-shortfall / (ALLELES + SHORTFALL_SCALE * sigma))
+    certainty: Singles = alone + is_significant * best.support * (1 - alone)
     return certainty
 
 

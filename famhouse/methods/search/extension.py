@@ -8,7 +8,7 @@ from famhouse.methods.arrays import Bytes, Codes, Counts, Floats, Indices
 from famhouse.methods.banded import Profile
 from famhouse.methods.search.candidates import Candidates, diagonal_of, ranks_of, score_of
 from famhouse.methods.search.pool import MASKED, Pool
-from famhouse.methods.search.scores import GAPS, profile_of, profile_space
+from famhouse.methods.search.scores import GAPS, count_identical, profile_of, profile_space
 from famhouse.methods.search.significance import composition_bias
 from famhouse.methods.simd import BYTE_LANES, INTEGER_LANES, highest, larger, load, prefetch, saturating_add, spread
 
@@ -55,7 +55,7 @@ def best_alignments(
         best = needed = min_scores[classes[len(columns)], classes[len(rows)]]
         while at < stop:
             at, low, high, centre, top = _next_chain(candidates, at, stop)
-            if top < CERTAIN and _chained_score(rows, profile, centre) < needed - slack:
+            if top < CERTAIN and chained_score(rows, profile, centre) < needed - slack:
                 continue
             lowest, width = _band(low, high, centre, len(rows))
             found = banded.align(rows, profile, GAPS, lowest, width, int(best) + 1, space, partners)
@@ -65,7 +65,9 @@ def best_alignments(
             if score > best:
                 best = scores[count] = score
                 spans = found.column_start + 1, found.column_stop, found.row_start + 1, found.row_stop
-                for field, value in enumerate((one, other, *spans, _identical(ours, theirs, aligned), found.length)):
+                for field, value in enumerate(
+                    (one, other, *spans, count_identical(ours, theirs, aligned), found.length)
+                ):
                     hits[count, field] = value
         count += best > needed
     return hits[:count], scores[:count]
@@ -96,7 +98,7 @@ def _band(low: int, high: int, centre: int, rows: int) -> tuple[int, int]:
 
 
 @kernel
-def _chained_score(codes: Codes, profile: Profile, diagonal: int) -> int:
+def chained_score(codes: Codes, profile: Profile, diagonal: int) -> int:
     """A quick estimate of the gapped score on 64 diagonals: segments joined at a flat cost, as in HMMER's MSV."""
     lowest = diagonal - BYTE_LANES
     low = high = peak = spread(np.int8(-128))
@@ -110,11 +112,3 @@ def _chained_score(codes: Codes, profile: Profile, diagonal: int) -> int:
         joined = saturating_add(spread(highest(larger(low, high))), spread(np.int8(-JUMP)))
         low, high, row = larger(low, joined), larger(high, joined), row + 8
     return int(highest(peak)) + 128
-
-
-@kernel
-def _identical(rows: Codes, columns: Codes, partners: Counts) -> int:
-    count = 0
-    for row in range(len(rows)):
-        count += partners[row] >= 0 and (rows[row] ^ columns[np.uint64(partners[row])]) & (MASKED - 1) == 0
-    return count

@@ -7,11 +7,11 @@ import numpy as np
 
 from famhouse.core.jit import kernel
 from famhouse.methods import banded
-from famhouse.methods.arrays import Bytes, Codes, Floats, Indices
+from famhouse.methods.arrays import Bytes, Codes, Counts, Floats, Indices
 from famhouse.methods.banded import WALL, Gaps, Profile
 from famhouse.methods.residues import GAP, UNKNOWN, blosum62, encode, packed
 from famhouse.methods.search.pool import MASKED
-from famhouse.methods.search.significance import LAMBDA, K
+from famhouse.methods.search.significance import bits_of
 from famhouse.methods.simd import BYTE_LANES, INTEGER_LANES, larger, load, look_up, smaller, spread, store
 
 GAPS = Gaps(12, 1)
@@ -64,13 +64,9 @@ def _smith_waterman(codes: Codes, ends: Indices, table: Bytes) -> Indices:
     return scores
 
 
-def bits_of(score: float) -> float:
-    return float((LAMBDA * score - np.log(K)) / np.log(2))
-
-
 def self_score(sequence: str) -> float:
     """A sequence's score against itself, in bits."""
-    return bits_of(float(blosum62().diagonal().clip(0)[encode(sequence)].sum()))
+    return float(bits_of(blosum62().diagonal().clip(0)[encode(sequence)].sum()))
 
 
 def percent_identities(sequences: Sequence[str], pairs: Indices) -> Floats:
@@ -89,7 +85,16 @@ def _percent_identities(codes: Codes, ends: Indices, pairs: Indices, table: Byte
         width = min((len(rows) + len(columns) + INTEGER_LANES) & -INTEGER_LANES, banded.max_width(len(rows)))
         lowest = (len(columns) - len(rows) - width) // 2
         found = banded.align(rows, profile_of(columns, table, room), GAPS, lowest, width, 1, space, partners)
-        for row in range(found.row_start, found.row_stop):
-            is_same = partners[row] >= 0 and rows[row] == columns[found.column_start + partners[row]]
-            identities[at] += 100 * is_same / found.length
+        aligned = slice(found.row_start, found.row_stop)
+        identical = count_identical(rows[aligned], columns[found.column_start :], partners[aligned])
+        identities[at] = 100 * identical / max(found.length, 1)
     return identities
+
+
+@kernel
+def count_identical(rows: Codes, columns: Codes, partners: Counts) -> int:
+    """How many residues are aligned to their like, masked or not."""
+    count = 0
+    for row in range(len(rows)):
+        count += partners[row] >= 0 and (rows[row] ^ columns[np.uint64(partners[row])]) & (MASKED - 1) == 0
+    return count

@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -56,6 +57,11 @@ def _scores_by_chance(lengths: Floats, probability: float) -> Floats:
     return scores
 
 
+def bits_of(scores: Any) -> Any:
+    """One score or an array of them, in bits."""
+    return (LAMBDA * scores - math.log(K)) / math.log(2)
+
+
 def bits_and_evalues(scores: Floats, threshold: Floats) -> tuple[Floats, Floats]:
     """Bit scores; and E-values, which fall by exp(-lambda) a point from the threshold, and so err upwards beyond it.
 
@@ -63,7 +69,7 @@ def bits_and_evalues(scores: Floats, threshold: Floats) -> tuple[Floats, Floats]
     """
     mantissas, exponents = np.frexp(MAX_EVALUE * np.exp(LAMBDA * (threshold - scores)))
     evalues = np.ldexp(np.floor(mantissas * 1024) / 1024, exponents)
-    return np.round((LAMBDA * scores - math.log(K)) / math.log(2), 2), evalues
+    return np.round(bits_of(scores), 2), evalues
 
 
 @cache

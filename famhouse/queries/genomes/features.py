@@ -1,7 +1,9 @@
 """What the two tests of enrichment share: the features that proteins have, and the test itself."""
 
+import math
 from typing import Annotated
 
+from famhouse.core.console import log
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, unknown
@@ -29,7 +31,8 @@ _NAMES["superfamily"] = _NAMES["family"]
 class Enrichment(Query):
     """A one-sided Fisher's exact test of each feature, with the false-discovery rate of Benjamini and Hochberg (1995).
 
-    A unit with no feature of the kind at all is left out: not annotated is not the same as lacking the feature.
+    Features too rare ever to be significant are no tests (Tarone 1990). A unit with no feature of the kind at all is
+    left out: not annotated is not the same as lacking the feature.
     """
 
     of: Annotated[
@@ -60,9 +63,9 @@ class Enrichment(Query):
 
     def test(self, session: Session, units: Sql, noun: str) -> Sql:
         """The enriched features, given the rows (unit, is_chosen, feature) of some genomes or proteins."""
-        from scipy.stats import false_discovery_control
+        import numpy as np
 
-        from famhouse.methods.statistics import fisher_greater
+        from famhouse.methods.statistics import fisher_greater, tarone_q_values
 
         session.keep("units", units.within("select distinct * from {}"))
         ((chosen, others),) = session.rows(
@@ -74,10 +77,16 @@ class Enrichment(Query):
                 f"{chosen} of the chosen {noun} and {others} of the others have any {self.of}: "
                 "at least one of each is needed"
             )
+        compared = f"{chosen:,} of the chosen {noun} and {others:,} of the others have any {self.of}"
+        if (least := 1 / math.comb(chosen + others, min(chosen, others, 20))) > self.fdr:
+            raise DataError(f"only {compared}: too few to test, since no p-value could be under {least:.2g}")
+        log.info(f"{compared[0].upper()}{compared[1:]}, and were tested")
         counts = session.arrow(Sql.beside(__file__, "feature_counts", is_annotation=self.of not in COMPUTED))
         p_values = fisher_greater(counts["chosen_with"], chosen, counts["others_with"], others)
         tested = counts.append_column("p_value", [p_values])
-        tested = tested.append_column("q_value", [false_discovery_control(p_values)])
+        most = np.minimum(totals := np.add(counts["chosen_with"], counts["others_with"]), chosen)
+        least_possible = fisher_greater(most, chosen, totals - most, others)
+        tested = tested.append_column("q_value", [tarone_q_values(p_values, least_possible, self.fdr)])
         return Sql.beside(__file__, "enriched", chosen=chosen, others=others).using(
             significant=Sql("from tested where q_value <= $fdr and chosen_with > 0", fdr=self.fdr).using(tested=tested),
             names=Sql(_NAMES.get(self.of, _NAMES["term"]), **self.features(session).parameters),

@@ -37,7 +37,7 @@ class ExportSpeciesTree(OfRun, Export):
         from famhouse.queries.profiles.species_tree import current_distances, normalised_distances
 
         if self.is_over_clusters(session):
-            profiles = find_source(session, self.run, None, self.clusters).profiles(session)
+            profiles = find_source(session, self.run, None, self.clusters).profiles
             genomes, distances = profiles.genomes, profile_distances(profiles)
         else:
             whole = self.run or next((run for run, *_ in current_distances(session)), None)

@@ -1,19 +1,19 @@
 """Works out which genomes have a trait, from the options of a query or a figure, and scores profiles by it."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from famhouse.core.console import counted, log, some
 from famhouse.core.options import Command
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import NO, YES, require_genomes
+from famhouse.pangenome.loaded_trees import loaded_tree
+from famhouse.queries.profiles.stored import Source
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-    from famhouse.methods.profiles.matrix import ProfileMatrix
 
 
 class Labelled(Command):
@@ -22,7 +22,9 @@ class Labelled(Command):
     trait: Annotated[str | None, "A column of the table given to `load genomes`."] = None
     positive: Annotated[Sequence[str], "The values that mean having the trait, such as R,I. Default: yes."] = ()
     negative: Annotated[Sequence[str], "The values that mean lacking it, such as S. Default: no."] = ()
-    threshold: Annotated[float | None, "For a trait of numbers: the least that means having it."] = None
+    threshold: Annotated[float | None, "To read a trait of numbers as yes or no: the least that means having it."] = (
+        None
+    )
     present: Annotated[Sequence[str], "Instead of --trait: the genomes that have the trait."] = ()
     absent: Annotated[Sequence[str], "Instead of --trait: the genomes that lack it."] = ()
 
@@ -40,6 +42,26 @@ class Labelled(Command):
         if self.positive or self.negative:
             raise UsageError("give either --threshold, or --positive and --negative")
         return {genome: self._reaches(self.threshold, genome, value) for genome, value in values.items()}
+
+    def numbers(self, session: Session) -> dict[str, float] | None:
+        """Each genome's value, if the trait is one of numbers and no option says to read it as yes or no.
+
+        A bound such as `>32` lies just beyond its number, which is all that ranks need.
+        """
+        if (
+            self.trait is None
+            or self.threshold is not None
+            or any([self.positive, self.negative, self.present, self.absent])
+        ):
+            return None
+        values = self._values(session, self.trait)
+        bounds = {genome: _bound(value) for genome, value in values.items()}
+        if all(value.lower() in YES + NO for value in values.values()) or not all(
+            math.isfinite(number) for _, number in bounds.values()
+        ):
+            return None
+        beyond = {"<": -math.inf, ">": math.inf}
+        return {genome: math.nextafter(number, beyond.get(sign, number)) for genome, (sign, number) in bounds.items()}
 
     def _listed(self, session: Session) -> dict[str, bool]:
         if bool(self.present) != bool(self.absent):
@@ -77,11 +99,7 @@ class Labelled(Command):
 
     def _reaches(self, threshold: float, genome: str, value: str) -> bool:
         """A value may be a bound, as MICs are (`>32`, `<=0.5`), if that lies wholly on one side."""
-        sign = value[: len(value) - len(value.lstrip("<>=≤≥"))].replace("≤", "<=").replace("≥", ">=")
-        try:
-            number = float(value.lstrip("<>=≤≥"))
-        except ValueError:
-            number = math.nan
+        sign, number = _bound(value)
         if math.isnan(number):
             raise DataError(f"{self.trait} of {genome} is {value!r}, not a number: use --positive and --negative")
         reaches = number > threshold if sign == "<" else number >= threshold
@@ -90,23 +108,35 @@ class Labelled(Command):
         return reaches
 
 
-def trait_scores(profiles: "ProfileMatrix", labels: dict[str, bool], partial: Collection[int] = ()) -> "pa.Table":
-    """How well each item follows a trait. The `partial` ones, whose profiles a cap on hits cut short, are left out."""
+def _bound(value: str) -> tuple[str, float]:
+    """The sign, if any, and the number of a value such as `8` or `<=0.5`; NaN if it has no number."""
+    sign = value[: len(value) - len(value.lstrip("<>=≤≥"))].replace("≤", "<=").replace("≥", ">=")
+    try:
+        return sign, float(value.lstrip("<>=≤≥"))
+    except ValueError:
+        return sign, math.nan
+
+
+def trait_scores(session: Session, source: Source, labels: Mapping[str, float]) -> "pa.Table":
+    """How well each item follows a trait of yes and no, or of numbers. Profiles that a cap cut short are left out."""
     import numpy as np
 
     from famhouse.methods.profiles.association import TraitScorer
 
-    scorer = TraitScorer(profiles)
-    if not scorer.has_both_sides(labels):
-        sides = [labels[genome] for genome in profiles.genomes if genome in labels]
-        raise DataError(
-            f"of the profiled genomes{f' besides {profiles.focus}' if profiles.focus else ''}, {sum(sides)} have the "
-            f"trait and {len(sides) - sum(sides)} lack it: at least one of each is needed"
-        )
+    profiles, partial = source.profiles, source.partial_items()
+    scorer = TraitScorer(profiles, loaded_tree(session, profiles.genomes, labels))
+    values, is_yes_no = list(scorer.usable(labels).values()), all(isinstance(each, bool) for each in labels.values())
+    profiled = f"of the profiled genomes{f' besides {profiles.focus}' if profiles.focus else ''}"
+    if len(set(values)) < 2 and is_yes_no:
+        sides = f"{sum(values)} have the trait and {len(values) - sum(values)} lack it"
+        raise DataError(f"{profiled}, {sides}: at least one of each is needed")
+    if len(set(values)) < 2:
+        raise DataError(f"{profiled}, {len(values)} have a value, and no two of those differ")
     if unprofiled := sorted(labels.keys() - {profiles.focus, *profiles.genomes}):
         log.warning(f"Labelled, but not profiled, and so left out: {some(unprofiled, 'genome')}")
     if labels.get(profiles.focus) is False:
         log.warning(f"{profiles.focus} lacks the trait, and so perhaps its genes: a --focus that has it will show more")
     if partial:
         log.warning(f"A cap on hits cut short the profiles of {counted(len(partial), 'protein')}, which are left out")
-    return scorer.scores(labels, np.isin(np.arange(profiles.cells.shape[0]), list(partial)))
+    is_partial = np.isin(np.arange(profiles.cells.shape[0]), partial)
+    return (scorer.scores if is_yes_no else scorer.correlations)(labels, is_partial)

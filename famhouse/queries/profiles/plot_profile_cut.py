@@ -1,6 +1,7 @@
 from typing import Annotated, Any
 
-from famhouse.queries.profiles.stored import OfRun
+from famhouse.lookup import NotRunError
+from famhouse.queries.profiles.stored import OfRun, Unprofiled
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
@@ -19,13 +20,15 @@ class PlotProfileCut(OfRun, Figure):
         import altair as alt
 
         source, _, name = self.find(session, self.protein, self.genome)
+        if isinstance(source, Unprofiled):
+            raise NotRunError(f"this needs `famhouse run profiles --clusters {source.run}` first")
         scores = session.frame(
             "select reference_genome as genome, score, "
             "case when is_present then 'present' when score > 0 then 'absent' else 'no hit' end as call "
             "from profiles where run = $run and coalesce(profiles.genome, '') = $focus and protein = $name "
             "and score is not null order by score desc, reference_genome",
             name=name,
-            **vars(source),
+            **source.key,
         )
         is_named, present = len(scores) <= MAX_NAMED, scores.score[scores.call == "present"]
         layers = [

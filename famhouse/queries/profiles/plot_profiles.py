@@ -1,15 +1,13 @@
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
 from famhouse.core.options import Between
+from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
 from famhouse.queries.profiles.labels import Labelled, trait_scores
-from famhouse.queries.profiles.stored import OfRun, Source, find_source
+from famhouse.queries.profiles.stored import TRAITS_AND_TREE, OfRun, Source, Unprofiled, find_source
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
-
-if TYPE_CHECKING:
-    from famhouse.methods.profiles.matrix import ProfileMatrix
 
 MAX_COLUMNS = 200
 
@@ -30,12 +28,15 @@ class PlotProfiles(Labelled, OfRun, Figure):
 
         if len(self.proteins) > MAX_COLUMNS:
             raise UsageError(f"--proteins takes at most {MAX_COLUMNS} names")
-        labels, named = self.labels(session), [self.find(session, name, self.focus) for name in self.proteins]
-        if len({source for source, _, _ in named}) > 1:
+        labels, named = (
+            self.numbers(session) or self.labels(session),
+            [self.find(session, name, self.focus) for name in self.proteins],
+        )
+        if len({(source.run, source.focus) for source, _, _ in named}) > 1:
             raise UsageError("--proteins must all be of one genome: name it with --focus")
-        source = named[0][0] if named else find_source(session, self.run, self.focus, self.clusters)
-        profiles = source.profiles(session)
-        items = self._items(session, source, profiles, labels, [item for _, item, _ in named])
+        source = named[0][0] if named else find_source(session, self.run, self.focus, self.clusters, TRAITS_AND_TREE)
+        profiles = source.profiles
+        items = self._items(session, source, labels, [item for _, item, _ in named])
         captions = source.named_items().within(
             "select item, if(count(*) over (partition by gene) = 1 and gene is not null, gene, "
             "concat_ws(' ', gene, name)) from "
@@ -47,25 +48,21 @@ class PlotProfiles(Labelled, OfRun, Figure):
         title = f"Profiles of {source.focus or 'clusters'}: {source.run}"
         return heat_map(profiles, columns, tree, labels, self.trait or "Trait").properties(title=title)
 
-    def _items(
-        self, session: Session, source: Source, profiles: "ProfileMatrix", labels: dict[str, bool], named: list[int]
-    ) -> list[int]:
+    def _items(self, session: Session, source: Source, labels: Mapping[str, float], named: list[int]) -> list[int]:
         if len(named) > 1:
             return list(dict.fromkeys(named))
-        if labels and not named:
-            ranked = trait_scores(profiles, labels, source.partial_items(session)).sort_by(
-                [("score", "descending"), ("item", "ascending")]
-            )
-            return list(ranked["item"][: self.top].to_pylist())
-        partners = dict(
-            session.rows(
-                "select item, partners from store.profile_partners where run = $run and genome = $focus "
-                "order by scores[1] desc, item",
-                **vars(source),
-            )
-        )
         if named:
-            return [*named, *partners.get(named[0], ())][: self.top]
-        paired = [each for item, its in partners.items() for each in (item, its[0])]
-        whole = sorted(set(range(profiles.cells.shape[0])) - set(source.partial_items(session)))
-        return list(dict.fromkeys([*paired, *whole]))[: self.top]
+            return [*named, *dict(source.partners(named[0]))][: self.top]
+        if labels:
+            merit = "score" if self.numbers(session) is None else "abs(score)"
+            best = Sql(f"select item from scores order by {merit} desc, item limit $top", top=self.top)
+            return session.column(best.using(scores=trait_scores(session, source, labels)))
+        if isinstance(source, Unprofiled):
+            raise UsageError(f"name a --trait or --proteins, or use `famhouse run profiles --clusters {source.run}`")
+        pairs = session.rows(
+            "select item, partners[1] from store.profile_partners where run = $run and genome = $focus "
+            "order by scores[1] desc, item",
+            **source.key,
+        )
+        whole = sorted(set(range(source.profiles.cells.shape[0])) - set(source.partial_items()))
+        return list(dict.fromkeys([*(item for pair in pairs for item in pair), *whole]))[: self.top]

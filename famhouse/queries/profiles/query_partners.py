@@ -14,13 +14,12 @@ class Partners(OfRun, Query):
     whatever it does.
     """
 
-    protein: Annotated[str, "An identifier, accession or gene symbol; with --clusters, a cluster too."]
+    protein: Annotated[str, "An identifier, accession or gene symbol; with --clusters, a cluster or a matrix's gene."]
     genome: Annotated[str | None, "The protein's genome, if its name alone does not tell."] = None
 
     def rows(self, session: Session) -> Sql:
         source, item, name = self.find(session, self.protein, self.genome)
-        partners = source.named_items().within(Sql.beside(__file__, "partners_of").text, item=item)
-        listed = session.arrow(partners, focus=source.focus)
-        if not len(listed):
+        if not (found := dict(source.partners(item))):
             log.warning(f"{name} has no partners: its profile is the same in every genome, or like no other")
-        return Sql("from listed order by score desc, partner").using(listed=listed)
+        query = Sql.beside(__file__, "partners_of", item=item, partners=list(found), scores=list(found.values()))
+        return query.using(entries=source.entries([item, *found]), names=source.named_items())

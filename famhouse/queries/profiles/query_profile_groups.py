@@ -31,4 +31,4 @@ class ProfileGroups(Query):
     def rows(self, session: Session) -> Sql:
         if self.focus is None:
             return Sql(_GROUPS, run=current_run(session, "profiles", self.run), focus=None)
-        return Sql(_GROUPS, **vars(find_source(session, self.run, self.focus, None)))
+        return Sql(_GROUPS, **find_source(session, self.run, self.focus, None).key)

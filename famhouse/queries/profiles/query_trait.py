@@ -1,57 +1,44 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.lookup import NotRunError, current_run
 from famhouse.queries.profiles.labels import Labelled, trait_scores
-from famhouse.queries.profiles.stored import OfRun, find_source
+from famhouse.queries.profiles.stored import TRAITS_AND_TREE, OfRun, find_source
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
-if TYPE_CHECKING:
-    from famhouse.methods.profiles.matrix import ProfileMatrix
+COUNTS = "positives_with, positives, negatives_with, negatives"
 
 
 class Trait(Labelled, OfRun, Query):
     """The proteins of a focus genome, the clusters or a presence matrix's genes, by how well they follow a trait.
 
-    One row for each, best first. `score` is a log odds ratio, and like `p_value` it allows for shared ancestry;
-    `q_value` allows for the number of tests too. The focus itself, and genomes with no label, are left out.
+    One row for each, best first. `score` and `p_value` allow for shared ancestry, on the tree of `load species-tree`
+    if there is one; `q_value` allows for the number of tests too. A trait of numbers is tested as numbers. Clusters
+    of one `pattern` are in the same genomes, so no test tells them apart. The focus itself, and genomes with no
+    label, are left out.
     """
 
     focus: Annotated[str | None, "The genome whose proteins to score."] = None
     strict: Annotated[bool, "Only those in every genome with the trait and in none without."] = False
 
     def rows(self, session: Session) -> Sql:
-        if not (labels := self.labels(session)) and self.trait is None:
+        numbers = self.numbers(session)
+        if not (labels := numbers or self.labels(session)) and self.trait is None:
             raise UsageError("name a --trait, or the genomes on either side with --present and --absent")
-        profiles, names, partial = self._profiles(session)
-        named = "name as protein" if profiles.focus else "name as cluster, least_copies"
-        ranked = Sql.beside(__file__, "ranked").text.replace("{named}", named)
-        return Sql(ranked, strict=self.strict).using(names=names, scored_items=trait_scores(profiles, labels, partial))
-
-    def _profiles(self, session: Session) -> tuple["ProfileMatrix", Sql, list[int]]:
-        """The profiles, their (item, name, gene, description), and the partial ones. Those of clusters need no run."""
-        from famhouse.methods.profiles.matrix import cluster_profiles
-
-        if (
-            f"presence:{self.clusters}" in session.manifest.owners("presence_genomes")
-            and self.run is self.focus is None
-        ):
-            copies = session.arrow(
-                "select gene as cluster, genome, copies from presence where matrix = $name", name=self.clusters
-            )
-            profiles, items = cluster_profiles(copies, session.resources.memory)
-            names = "select item, cluster as name, null::varchar as gene, null::varchar as description from items"
-            return profiles, Sql(names).using(items=items), []
-        try:
-            source = find_source(session, self.run, self.focus, self.clusters)
-        except NotRunError:
-            if self.clusters is None or self.run is not None:
-                raise
-            run = current_run(session, "clusters", self.clusters)
-            copies = session.arrow("from store.cluster_copies where run = $run", run=run)
-            profiles, items = cluster_profiles(copies, session.resources.memory)
-            names = "select item, cluster as name, gene, description from items join cluster_summary using (cluster)"
-            return profiles, Sql(f"{names} where run = $run", run=run).using(items=items), []
-        return source.profiles(session), source.named_items(), source.partial_items(session)
+        if numbers and self.strict:
+            raise UsageError(f"--strict needs two sides, and {self.trait} has numbers: add --threshold")
+        source = find_source(session, self.run, self.focus, self.clusters, TRAITS_AND_TREE)
+        scores = trait_scores(session, source, labels)
+        ranked = Sql.beside(__file__, "ranked").text
+        ranked = ranked.replace("{merit}", "abs(score)" if numbers else "score")
+        counts = "genomes_with, genomes, median_with, median_without" if numbers else COUNTS
+        columns = f"score, {counts}, p_value, q_value, gene, description"
+        shown = (
+            f"name as protein, {columns}"
+            if source.focus
+            else f"name as cluster, least_copies, {columns}, pattern, pattern_size"
+        )
+        kept = "positives_with = positives and negatives_with = 0" if self.strict else "true"
+        query = Sql(ranked).using(names=source.named_items(), scored_items=scores)
+        return query.within(f"select {shown} from {{}} where {kept} order by place")

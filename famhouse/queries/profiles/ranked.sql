@@ -1,6 +1,13 @@
--- One row per protein or cluster, by how well it follows the trait.
-select {named}, score, positives_with, positives, negatives_with, negatives, p_value, q_value, gene, description
-from names
-join scored_items using (item)
-where not $strict or (positives_with = positives and negatives_with = 0)
-order by score desc, p_value, name
+-- One row per protein or cluster, with its place by how well it follows the trait. Patterns are numbered in that order.
+with named as (
+    select * exclude (pattern), min(name) over same as first_name, count(*) over same as pattern_size
+    from names
+    join scored_items using (item)
+    window same as (partition by pattern, score)
+)
+
+select
+    *,
+    dense_rank() over (order by {merit} desc, p_value, first_name) as pattern,
+    row_number() over (order by {merit} desc, p_value, first_name, name) as place
+from named

@@ -8,6 +8,7 @@ from famhouse.methods.arrays import Floats
 from famhouse.methods.profiles.ancestry import profile_distances
 from famhouse.methods.profiles.matrix import ProfileMatrix
 from famhouse.methods.trees import Tree, minimum_evolution
+from famhouse.pangenome.loaded_trees import loaded_tree
 from famhouse.store.session import Session
 
 
@@ -37,7 +38,9 @@ def current_distances(session: Session) -> Iterator[tuple[str, list[str], Floats
 
 
 def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
-    """The tree of the profiles' genomes: the species tree if there is one that has them, else one from the profiles."""
+    """The tree of the profiles' genomes: a loaded or computed species tree that has them, else their own."""
+    if loaded := loaded_tree(session, profiles.genomes, whole=True):
+        return loaded if loaded.is_rooted() else loaded.rooted_at_midpoint()
     covering = (found[1:] for found in current_distances(session) if set(profiles.genomes) <= set(found[1]))
     genomes, distances = next(covering, None) or (profiles.genomes, profile_distances(profiles))
     row_of = {genome: row for row, genome in enumerate(profiles.genomes)}

@@ -67,12 +67,29 @@ table(
     *_focus(),
     key("trait", Text, "The trait."),
     key("item", Integer, "The item's number in its focus."),
-    column("score", Double, "The log odds ratio of being present with the trait, allowing for shared ancestry."),
+    column("score", Double, "How well it follows the trait, allowing for shared ancestry. 0 is not at all."),
     column("least_copies", Integer, "How many copies count as having it: 1, unless a cluster's extra copy fits best."),
     column("positives_with", Integer, "How many genomes with the trait have it. The focus is not counted."),
     column("positives", Integer, "How many genomes have the trait."),
     column("negatives_with", Integer, "How many genomes without the trait have it."),
     column("negatives", Integer, "How many genomes lack the trait."),
     column("p_value", Double, "The chance of so strong a positive association, allowing for shared ancestry."),
-    column("q_value", Double, "The false-discovery rate at which it is significant (Benjamini-Hochberg)."),
+    column("q_value", Double, "The false-discovery rate at which it is significant (Benjamini-Hochberg, Tarone)."),
+)
+
+table(
+    "remote_hits",
+    "The entries that a search with the item's profile found, and the hit set lacks.",
+    *_item(),
+    key("place", Integer, "The genome, by its number in `profile_references`."),
+)
+
+table(
+    "species_trees",
+    "The nodes of the trees of genomes that were loaded.",
+    key("source", Text, "The source, whose name is the tree's."),
+    key("node", Integer, "The node's number in pre-order. The root is 0."),
+    column("parent", Integer, "The node above it; null for the root."),
+    column("name", Text, "At a tip, the genome as the file names it."),
+    column("length", Double, "The length of the branch above it, if the file gives one."),
 )
