@@ -33,9 +33,10 @@ def flagellar_precision(warehouse, run, **labels):
     return average_precision_score(_is_flagellar(ranking), ranking.score)
 
 
-def partner_precision(warehouse, run, top=500):
+def partner_precision(warehouse, run, top=500, renamed=None):
     """The share in one module of the best pairs among proteins of modules of 2-30, less pairs that share a best hit."""
     members = pd.read_csv(DATA / "genomes/ecoli_kegg_modules.tsv.gz", sep="\t")
+    members = members.assign(protein=members.protein.map(renamed)) if renamed else members
     modules = members[members.groupby("module").protein.transform("size").between(2, 30)]
     modules = modules.groupby("protein").module.agg(set).to_dict()
     hits = warehouse.sql("select protein, list(subject) from best_hits where run = $run group by all", run=run).rows()
@@ -53,7 +54,7 @@ def _sides(labels):
     return {"present": list(labels.index[labels]), "absent": list(labels.index[~labels])}
 
 
-def _ecoli_figures(warehouse, hits):
+def _ecoli_figures(warehouse, hits, bounds):
     run = warehouse.run("profiles", focus="ecoli")
     baselines = {method: warehouse.run("profiles", focus="ecoli", method=method) for method in BASELINES}
 
@@ -62,7 +63,7 @@ def _ecoli_figures(warehouse, hits):
 
     precision = flagellar_precision(warehouse, run)
     yield Figure(
-        f"Flagellar genes of E. coli, {hits}", precision, "AP", 0.66, 0.8, detail=compared(flagellar_precision)
+        f"Flagellar genes of E. coli, {hits}", precision, "AP", bounds[0], 0.85, detail=compared(flagellar_precision)
     )
     labels = pd.read_csv(DATA / "genomes/prokaryotes.tsv", sep="\t", index_col="genome").flagellum == "yes"
     fall = precision - flagellar_precision(
@@ -79,11 +80,13 @@ def _ecoli_figures(warehouse, hits):
     quiet = sum(warehouse.query("trait", run=run, **_sides(each)).df().q_value.min() > 0.1 for each in shuffles)
     yield Figure(f"Shuffles of the labels that find nothing, {hits}", quiet, "of 10", 8)
     share = partner_precision(warehouse, run)
-    yield Figure(f"Top 500 partners in one module, {hits}", share, "", 0.6, 0.8, detail=compared(partner_precision))
+    yield Figure(
+        f"Top 500 partners in one module, {hits}", share, "", bounds[1], 0.85, detail=compared(partner_precision)
+    )
 
 
 def bench_ecoli(folder):
-    yield from _ecoli_figures(Warehouse(prokaryotes(folder)), "our search")
+    yield from _ecoli_figures(Warehouse(prokaryotes(folder)), "our search", (0.74, 0.78))
 
 
 def bench_imported(folder):
@@ -92,21 +95,54 @@ def bench_imported(folder):
         famhouse(path, "load", "genomes", DATA / "genomes/prokaryotes.tsv")
         famhouse(path, "load", "hits", DATA / "genomes/ecoli_vs_prokaryotes.tsv.gz")
 
-    yield from _ecoli_figures(Warehouse(copy_of(cached("ecoli_best_hits", make), folder)), "one-way best hits")
+    yield from _ecoli_figures(
+        Warehouse(copy_of(cached("ecoli_best_hits", make), folder)), "one-way best hits", (0.66, 0.6)
+    )
 
 
 def bench_tree(folder):
     warehouse = Warehouse(prokaryotes(folder))
-    cost = famhouse(warehouse.path, "run", "profiles", "--focus", "all")
+    cost = famhouse(warehouse.path, "run", "profiles", "--focus", "all", "--rounds", "0")
     warehouse.export("species-tree", folder / "tree.nwk")
     tree = TreeNode.read(str(folder / "tree.nwk"), convert_underscores=False)
     phyla = warehouse.sql("select list(genome) from genomes group by phylum having count(*) > 1").rows()
     clades = sum({tip.name for tip in tree.lca(genomes).tips()} == set(genomes) for (genomes,) in phyla)
-    detail = f"all 32 genomes profiled in {cost.seconds:.1f} s"
+    detail = f"all 32 genomes profiled with `--rounds 0` in {cost.seconds:.1f} s"
     yield Figure("Phyla that are clades of the species tree", clades, f"of {len(phyla)}", len(phyla), detail=detail)
+
+
+def bench_other_foci(folder):
+    warehouse = Warehouse(prokaryotes(folder))
     for focus in ("salmonella", "bsubtilis"):
-        precision = flagellar_precision(warehouse, "profiles-all", focus=focus, trait="flagellum")
-        yield Figure(f"Flagellar genes of {focus}", precision, "AP")
+        cost = famhouse(warehouse.path, "run", "profiles", "--focus", focus)
+        others = (warehouse.run("profiles", focus=focus, method=method) for method in BASELINES)
+        detail = f"the best other method {max(flagellar_precision(warehouse, run) for run in others):.2f}"
+        precision = flagellar_precision(warehouse, f"profiles-{focus}")
+        yield Figure(
+            f"Flagellar genes of {focus}", precision, "AP", 0.7, 0.85, detail=f"{detail}; {cost.cpu:.0f} CPU s"
+        )
+
+
+def bench_positions(folder):
+    """E. coli's partners among a few genomes that have positions, with those and from their proteins alone."""
+    real = DATA / "annotated"
+    files = [*real.glob("genbank/[ce]*"), *real.glob("prodigal/[bs]*.faa.xz"), real / "pneumococcus/6952-4-17.gff3.gz"]
+    placed, plain = Warehouse(folder / "placed"), Warehouse(folder / "plain")
+    placed.load("proteome", *files, *real.glob("genbank/*23685*"), real / "gff3/bakta/assembly.gff3.xz")
+    genomes = [genome for (genome,) in placed.sql("select genome from genomes").rows()]
+    for genome in genomes:
+        rows = placed.sql("select protein, sequence from proteins where genome = $genome", genome=genome).rows()
+        with (folder / f"{genome}.faa").open("w") as file:
+            write_fasta(file, rows)
+    plain.load("proteome", *folder.glob("*.faa"))
+    focus, shares = next(genome for genome in genomes if genome.startswith("ecoli")), []
+    known = Warehouse(prokaryotes(folder)).sql("select sequence, protein from proteins where genome = 'ecoli'").rows()
+    theirs = dict(placed.sql("select sequence, protein from proteins where genome = $focus", focus=focus).rows())
+    renamed = {protein: theirs.get(sequence) for sequence, protein in known}
+    for warehouse in (placed, plain):
+        shares.append(partner_precision(warehouse, warehouse.run("profiles", focus=focus), 200, renamed))
+    what = f"Top 200 partners in one module, {len(genomes)} genomes with positions"
+    yield Figure(what, shares[0], must=shares[1], detail="The bound is the same without the positions")
 
 
 def bench_strains(folder):
@@ -130,24 +166,30 @@ def bench_strains(folder):
 
 
 def bench_cilium(folder):
+    """Half of the top is described as uncharacterised, and counts as wrong. Ties are broken by name."""
+
     def make(path):
         famhouse(path, "load", "proteome", *sorted(DATA.glob("genomes/eukaryotes/*")))
         famhouse(path, "load", "genomes", DATA / "genomes/eukaryotes.tsv")
         famhouse(path, "run", "search", "--focus", "trypanosoma")
 
-    warehouse = Warehouse(copy_of(cached("eukaryotes", make), folder))
-    found = {}
+    warehouse, top, precision = Warehouse(copy_of(cached("eukaryotes", make), folder)), {}, {}
     for method in ("auto", *BASELINES):
         run = warehouse.run("profiles", focus="trypanosoma", method=method)
-        is_ciliary = warehouse.query("trait", run=run, trait="cilium").df().description.str.contains(CILIARY)
-        found[method] = is_ciliary[:50].sum()
-    detail = "; ".join([*(f"{method} {found[method]}" for method in BASELINES), f"chance {50 * is_ciliary.mean():.1f}"])
-    yield Figure("Trypanosoma's top 50 that are described as ciliary", found["auto"], "of 50", detail=detail)
+        ranking = warehouse.query("trait", run=run, trait="cilium").df()
+        is_ciliary = ranking.description.str.contains(CILIARY)
+        top[method], precision[method] = is_ciliary[:50].sum(), average_precision_score(is_ciliary, ranking.score)
+    for what, unit, of in (("top 50 that are", "of 50", top), ("proteins that are", "AP", precision)):
+        detail = "; ".join(f"{method} {of[method]:.3g}" for method in BASELINES)
+        best = max(of[method] for method in BASELINES)
+        yield Figure(f"Trypanosoma's {what} described as ciliary", of["auto"], unit, best, detail=detail)
 
 
 def bench_thousand(folder):
     made = cached("thousand_profiles", write_thousand)
-    costs = [famhouse(copy_of(made / "warehouse", folder), "run", "profiles", "--focus", "focus") for _ in range(2)]
+    # The peer searches nothing either.
+    command = ["run", "profiles", "--focus", "focus", "--rounds", "0"]
+    costs = [famhouse(copy_of(made / "warehouse", folder), *command) for _ in range(2)]
     ours, peer = min(costs, key=lambda cost: cost.seconds), python(PEER, made / "best_hits.parquet", repeat=2)
     yield speed_up("20,000 proteins against 1,000 genomes", ours, peer, "pandas pivot and numpy.corrcoef", 2, 5)
     detail = f"the peer {peer.memory:.1f} GB; {ours.cpu:.1f} CPU s against {peer.cpu:.1f}"

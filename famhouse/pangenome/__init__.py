@@ -1,1 +1,1 @@
-"""Reads a whole clustering, for steps and reports alike: its matrix of copies, and its aligned core."""
+"""Reads a whole clustering, for steps and reports alike: its copies, its aligned core, and species trees."""

@@ -1,17 +1,17 @@
-"""A clustering's copies by genome, and the alignment of its single-copy core."""
+"""The alignment of a clustering's single-copy core, and its tree."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import compress
 from typing import TYPE_CHECKING
 
 from famhouse.core.console import progress
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
+from famhouse.pangenome.copies import Copies, read_copies
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
-    from famhouse.methods.arrays import Counts, Floats
+    from famhouse.methods.arrays import Floats
     from famhouse.methods.trees import Tree
 
 # A gene of the core is single-copy in this share of the genomes.
@@ -19,29 +19,6 @@ CORE_SHARE = 0.75
 # Unless more are asked for, genes are taken until so many columns vary: many for strains, and a hundred for phyla.
 ENOUGH_VARIABLE = 30_000
 BATCH_GENES = 400
-
-
-@dataclass(frozen=True)
-class Copies:
-    """How many copies each cluster has in each genome. Both are in the order of their names."""
-
-    clusters: list[str]
-    genomes: list[str]
-    counts: "Counts"
-
-
-def read_copies(session: Session, run: str) -> Copies:
-    import numpy as np
-
-    cells = session.arrow("select cluster, genome, copies from store.cluster_copies where run = $run", run=run)
-    if not len(cells):
-        raise DataError(f"no member of {run} is in a genome of the warehouse")
-    (rows, clusters), (columns, genomes) = (
-        cells[name].to_pandas().factorize(sort=True) for name in ("cluster", "genome")
-    )
-    counts = np.zeros((len(clusters), len(genomes)), np.int32)
-    counts[rows, columns] = cells["copies"].to_numpy()
-    return Copies(list(clusters), list(genomes), counts)
 
 
 def core_alignments(session: Session, run: str, copies: Copies, genes: int | None = None) -> dict[str, list[str]]:

@@ -93,7 +93,7 @@ def test_neighbours_are_the_most_correlated(items):
     chosen = np.take_along_axis(correlations, np.array(found["partners"].to_pylist()), axis=1)
     assert np.allclose(chosen, ranked[:, :5], atol=1e-3)
     assert np.allclose(found["similarities"].to_pylist(), chosen, atol=1e-3)
-    assert np.allclose(found["hubness"], ranked[:, :100].mean(axis=1), atol=1e-3)
+    assert np.allclose(found["hubness"], ranked[:, :50].mean(axis=1), atol=1e-3)
     assert found["partners"][0].as_py()[0] == items // 2
 
 

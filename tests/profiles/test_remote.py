@@ -70,15 +70,16 @@ def test_gene_order_tells_an_orthologue_from_its_paralogue(warehouse, tmp_path, 
     assert column(warehouse, "select is_present from profiles where protein = 'a_11'") == [positions] * 2
 
 
-def test_genes_that_stay_neighbours_are_partners(warehouse, tmp_path):
+@pytest.mark.parametrize("positions", [False, True])
+def test_genes_that_stay_neighbours_are_partners(warehouse, tmp_path, positions):
     random = np.random.default_rng(2)
     genomes = relatives(random, CHAIN, 60, 0.3)
     for name, proteins in genomes.items():
         order = [f"core{number}" for number in (range(2, 60) if name == "a" else 2 + random.permutation(58))]
         genomes[name] = {gene: proteins[gene] for gene in ["core0", "core1", *order]}
-    load(warehouse, tmp_path, genomes, positions=True)
+    load(warehouse, tmp_path, genomes, positions=positions)
     warehouse.run("profiles", focus="a")
-    assert warehouse.query("partners", protein="a_1").df().partner[0] == "a_2"
+    assert ("a_2" in list(warehouse.query("partners", protein="a_1").df().partner[:3])) == positions
 
 
 def test_neighbours_stay_on_their_contig():
@@ -105,7 +106,7 @@ def test_profiles_do_not_contradict_the_orthogroups(clustered):
     shared = """
         select is_present from profiles
         join clusters as own using (genome, protein)
-        join clusters as other on other.run = own.run and other.cluster = own.cluster and other.genome = reference_genome
+        join clusters as other on (other.run, other.cluster, other.genome) = (own.run, own.cluster, reference_genome)
         where own.run = 'orthogroups'
     """
     assert set(column(clustered, shared)) == {True}

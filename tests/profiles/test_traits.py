@@ -165,7 +165,7 @@ def test_the_loaded_tree_is_the_one_that_counts(pangenome, tmp_path, caplog):
     pangenome.load("species-tree", write(tmp_path / "core.nwk", star), release="2")
     ranking = pangenome.query("trait", clusters="pan", trait="lineage").df()
     assert (ranking.cluster[0], ranking.positives[0], ranking.q_value[0] < 1e-3) == ("marker", 31, True)
-    assert "left out: 1 genome (strain #0)" in caplog.text
+    assert "left out: strain #0" in caplog.text
     assert value(pangenome, "select stale_because from runs") == ["changed: the species tree"]
     with pytest.raises(DataError, match="two tips are called 'a'"):
         pangenome.load("species-tree", write(tmp_path / "other.nwk", "(a,(a,b));"))

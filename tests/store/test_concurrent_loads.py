@@ -45,6 +45,7 @@ def loads_of_every_kind(folder):
         ("hierarchy", [files.library, files.classification], {"name": "domains"}),
         ("alignment", [write(folder / "a.afa", f">{one}\n{sequence}\n>b\n{sequence[::-1]}\n")], {"name": "domains"}),
         ("presence", [write(folder / "p.Rtab", "Gene\tsim1\tsim2\ngyrA\t1\t0\n")], {"name": "genes"}),
+        ("species-tree", [write(folder / "t.nwk", "(sim1,sim2,sim3);")], {}),
         ("labels", [ENZYMES / "labels.tsv"], {}),
         ("hmms", [folder / "one.hmm"], {"name": "one"}),
     ]

@@ -45,18 +45,16 @@ class Synteny:
     others: dict[int, GeneOrder]
 
     def likely_orthologues(self, best: BestHits, is_certain: Flags) -> Indices:
-        """Rows of (item, place, subject): a neighbour of each of two certain orthologues, where neither has one."""
+        """Rows of (item, place, subject): neighbours of two certain orthologues, not yet paired at that locus."""
         found = [np.zeros((0, 3), np.int64)]
         for place, other in self.others.items():
             matched = self._matched(best, is_certain, place)
             (ours,) = np.nonzero(matched >= 0)
-            is_free = np.isin(other.digests, best.subjects[is_certain & (best.cells.places == place)], invert=True)
-            is_open = ~np.isin(
-                self.own.digests, self.items[best.cells.items[is_certain & (best.cells.places == place)]]
-            )
+            owners = np.full(len(other.digests), -len(matched) - 2 * REACH)
+            owners[matched[ours]] = ours
             for our_step, their_step in product(_STEPS, repeat=2):
                 mine, theirs = self.own.beside(ours, our_step), other.beside(matched[ours], their_step)
-                is_new = (mine >= 0) & (theirs >= 0) & is_open[mine] & is_free[theirs]
+                is_new = (mine >= 0) & (theirs >= 0) & (matched[mine] < 0) & (np.abs(owners[theirs] - mine) > 2 * REACH)
                 items = np.searchsorted(self.items, self.own.digests[mine[is_new]])
                 found.append(np.column_stack([items, np.full(len(items), place), other.digests[theirs[is_new]]]))
         return np.unique(np.concatenate(found), axis=0)

@@ -24,8 +24,6 @@ MAX_PRODUCTS, MIN_DIRECTIONS = 40_000_000_000, 128
 HUB_NEIGHBOURS = 50
 # A profile scores a sequence higher than the protein alone would, by about the inverse of this.
 REMOTE_WEIGHT = 0.6
-# What a pair gains by having always stayed neighbours. Set by hand: it is about the score of a good pair.
-NEIGHBOUR_WEIGHT = 0.3
 # With no trait to fit it to, Pagel's lambda for contrasts.
 SIGNAL = 0.9
 # Coordinates are whole numbers on a sphere of this radius. Their dot products are then exact in float32, so no
@@ -121,12 +119,15 @@ def ranked(nearest: pa.Table, *, csls: bool, neighbouring: pa.Table | None = Non
 
 
 def conserved_pairs(items: Indices, points: NDArray[np.int16], pairs: Indices, conservation: Floats) -> pa.Table:
-    """(item, partner, similarity, bonus), both ways round, for the pairs of items that have stayed neighbours."""
+    """(item, partner, similarity, bonus), both ways round, for the pairs of items that have stayed neighbours.
+
+    The bonus is the pair's conservation, from 0 to 1, times what its similarity lacks of 1.
+    """
     is_known = np.isin(pairs, items).all(axis=1) & (pairs[:, 0] != pairs[:, 1])
-    pairs, bonus = pairs[is_known], NEIGHBOUR_WEIGHT * conservation[is_known]
+    pairs, conservation = pairs[is_known], conservation[is_known]
     one, other = points[np.searchsorted(items, pairs.T)].astype(np.float64)
     similarity = np.clip((one * other).sum(axis=1) / RADIUS**2, -1, 1)
-    columns = {"similarity": np.tile(similarity, 2), "bonus": np.tile(bonus, 2)}
+    columns = {"similarity": np.tile(similarity, 2), "bonus": np.tile(conservation * (1 - similarity), 2)}
     return pa.table({"item": pairs.T.ravel(), "partner": pairs.T[::-1].ravel(), **columns})
 
 

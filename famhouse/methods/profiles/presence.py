@@ -21,11 +21,11 @@ CUT_OFFS = {"auto": SIGNIFICANT, "procom": 1e-10, "apace": np.inf, "rbh": np.inf
 
 # The constants of `auto` were tuned on the genomes of the benchmarks, with other traits and foci than those reported.
 # The bounds on a genome's standard deviation of log scores: from alleles of one species to different phyla.
-MIN_SD, MAX_SD = 0.015, 0.15
+MIN_SD, MAX_SD = 0.011, 0.15
 # Certainty falls by a factor of e over so many standard deviations. A rival meets the very same subject, so its lead
 # says more than does a low score.
 RIVAL_SCALE, SHORTFALL_SCALE = 2.0, 4.0
-# Added to the scale of a shortfall, so that among strains an allele with half of the usual score is still present.
+# Added to the latter scale for a hit with no rival, so that among strains an allele of half the usual score is present.
 ALLELES = 0.45
 # What it is worth to be in the protein's orthogroup, or beside the orthologues of its neighbours.
 ORTHOGROUP_SUPPORT, SYNTENY_SUPPORT = 0.3, 0.5
@@ -106,13 +106,14 @@ def _normalise(method: Method, focus: Focus, bitscores: Singles) -> normalisatio
 
 
 def certainties(best: BestHits, is_significant: Flags, factors: Singles, sd: Floats) -> Singles:
-    """From 0 to 1 for each significant best hit: exp(-lead / (2 sigma) - shortfall / (0.45 + 4 sigma)).
+    """From 0 to 1 for each significant best hit: exp(-lead / (2 sigma) - shortfall / (4 sigma + a)).
 
     Two things count against orthology. Another focus protein may fit the subject better: lead = ln(that protein's
     score / this one's). Or the score may be low for this protein: shortfall = ln(typical / normalised score) where
     that is positive, the typical score being the geometric mean of its hits, weighted by the first factor. Both are
     measured in the genome's standard deviation sigma, so a paralogue that scores 5% less is told apart among
-    strains, and not between phyla, where orthologues differ by more. Support removes its share of the doubt.
+    strains, and not between phyla, where orthologues differ by more. a is ALLELES if there is no rival, and else 0.
+    Support removes its share of the doubt.
     """
     cells = best.cells
     sigma = np.clip(sd, MIN_SD, MAX_SD).astype(np.float32)[cells.places]
@@ -122,7 +123,7 @@ def certainties(best: BestHits, is_significant: Flags, factors: Singles, sd: Flo
     typical = (cells.sums(weight * normalised) / np.maximum(cells.sums(weight), 1e-30)).astype(np.float32)
     # A close genome's factor is small, and would make a slowly evolving protein's identical copy seem a poor hit.
     shortfall = np.maximum(typical[cells.items] - np.maximum(raw, normalised), 0)
-    alone = weight * np.exp(-shortfall / (ALLELES + SHORTFALL_SCALE * sigma))
+    alone = weight * np.exp(-shortfall / (np.float32(ALLELES) * (best.reciprocity == 1) + SHORTFALL_SCALE * sigma))
     certainty: Singles = alone + is_significant * best.support * (1 - alone)
     return certainty
 

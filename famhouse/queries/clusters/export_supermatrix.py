@@ -6,7 +6,8 @@ from typing import Annotated, Self
 from famhouse.core.console import counted, log
 from famhouse.core.options import Between
 from famhouse.errors import UsageError
-from famhouse.pangenome.core import concatenated, core_alignments, read_copies
+from famhouse.pangenome.copies import read_copies
+from famhouse.pangenome.core import concatenated, core_alignments
 from famhouse.queries.clusters.clustering import OfClustering, one_word
 from famhouse.queries.lines import write_records
 from famhouse.queries.reports import Export

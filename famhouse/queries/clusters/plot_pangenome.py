@@ -1,6 +1,6 @@
 from typing import Any
 
-from famhouse.pangenome.core import read_copies
+from famhouse.pangenome.copies import read_copies
 from famhouse.queries.clusters.clustering import OfClustering
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session

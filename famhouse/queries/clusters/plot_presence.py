@@ -1,6 +1,7 @@
 from typing import Any
 
-from famhouse.pangenome.core import read_copies
+from famhouse.pangenome.copies import read_copies
+from famhouse.pangenome.loaded_trees import loaded_tree
 from famhouse.queries.clusters.clustering import OfClustering, species_tree
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
@@ -23,7 +24,7 @@ class PlotPresence(OfClustering, Figure):
         from famhouse.queries.tree_panels import tree_panels
 
         copies = read_copies(session, run := self.chosen_run(session))
-        tree = species_tree(session, run)[0]
+        tree = loaded_tree(session, copies.genomes, whole=True) or species_tree(session, run)[0]
         present = copies.counts[:, tree.tips] > 0
         present = present[np.lexsort([*~present.T[::-1], -present.sum(axis=1)])]
         edges = np.unique(np.linspace(0, len(present), min(WIDTH, MAX_CELLS // len(copies.genomes)) + 1).astype(int))
