@@ -115,7 +115,8 @@ def bench_null(folder):
     """Scoary2 finds a gene if its Fisher's q and its worst pairwise p-value are both 0.05 or less."""
     for name in SETS:
         matrix = _matrix(name)
-        traits = null_traits(_tree(name, folder), 20, np.random.default_rng(1)).loc[matrix.columns]
+        traits = null_traits(_tree(name, folder), 20, np.random.default_rng(1))
+        traits = traits[traits.index.isin(matrix.columns)]
         traits.to_csv(table := folder / "null.tsv", sep="\t", index_label="genome")
         _load(name, path := folder / f"w{name}", table)
         least = (Warehouse(path).query("trait", clusters="pan", trait=trait).df().q_value.min() for trait in traits)

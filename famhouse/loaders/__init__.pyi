@@ -3,6 +3,7 @@ from famhouse.loaders.alignments.load_alignment import LoadAlignment as LoadAlig
 from famhouse.loaders.alignments.load_hierarchy import LoadHierarchy as LoadHierarchy
 from famhouse.loaders.alignments.load_hmms import LoadHmms as LoadHmms
 from famhouse.loaders.alignments.load_labels import LoadLabels as LoadLabels
+from famhouse.loaders.alignments.load_species_tree import LoadSpeciesTree as LoadSpeciesTree
 from famhouse.loaders.annotations.load_annotations import LoadAnnotations as LoadAnnotations
 from famhouse.loaders.annotations.load_ontology import LoadOntology as LoadOntology
 from famhouse.loaders.hits.load_clusters import LoadClusters as LoadClusters

@@ -91,10 +91,11 @@ def _with_remote(
     digests, genomes = unclaimed["digest"].to_numpy(), unclaimed["places"].combine_chunks()
     candidate = pc.index_in(likely[:, 2], unclaimed["digest"]).fill_null(-1).to_numpy()
     is_open = (candidate >= 0) & is_lacking[likely[:, 0], likely[:, 1]]
+    owners, candidates = np.unique([likely[is_open, 0], candidate[is_open]], axis=1)
     plan = Batch(
         queries=Lists(*packed(own)),
         members=Lists(numbers + len(digests), members.ends),
-        likely=Lists.of(*np.unique([likely[is_open, 0], candidate[is_open]], axis=1), len(own)),
+        likely=Lists.of(owners, candidates, len(own)),
         is_lacking=is_lacking,
         subjects=Lists(*packed([*unclaimed["sequence"].to_pylist(), *theirs])),
         places=Lists(genomes.flatten().to_numpy(), genomes.offsets.to_numpy().astype(np.int64)),

@@ -105,7 +105,7 @@ def _profile(
         return profiled.profiles
 
     def compare_scores() -> pa.Table | None:
-        pairs = synteny and synteny.conserved_neighbours(best, best.reciprocity == 1)
+        pairs = synteny.conserved_neighbours(best, best.reciprocity == 1) if synteny else None
         return _partners(work, settings.partners, whitened(whole(hit_strengths(best))), csls=True, pairs=pairs)
 
     if method.name == "auto":

@@ -60,7 +60,7 @@ class Patterns:
 
     @cached_property
     def varies(self) -> Flags:
-        return (self.counts > 0) & (self.counts < self.presence.shape[1])
+        return np.asarray((self.counts > 0) & (self.counts < self.presence.shape[1]))
 
     def each(self, function: Callable[[Flags], NDArray[Any]]) -> NDArray[Any]:
         """A function's rows for all patterns, worked out a block at a time."""
