@@ -8,6 +8,9 @@ from scipy import special
 
 from famhouse.methods.arrays import Floats
 
+# The level for which Tarone's rule chooses the tests.
+LEVEL = 0.05
+
 
 def fisher_greater(chosen_with: NDArray[Any], chosen: int, others_with: NDArray[Any], others: int) -> Floats:
     """Fisher's one-sided exact test that each feature is commoner among the chosen units than among the others.
@@ -47,15 +50,15 @@ def rank_sum_test(sums: Floats, counts: NDArray[Any], ranks: Floats) -> Floats:
     return np.asarray(2 * special.ndtr(-distances / np.sqrt(np.maximum(variances, 1e-30))))
 
 
-def tarone_q_values(p_values: Floats, least_possible: Floats, level: float = 0.05) -> Floats:
+def tarone_q_values(p_values: Floats, least_possible: Floats) -> Floats:
     """Benjamini and Hochberg's q-values, over the tests that could be significant. Those of the others are 1.
 
-    A test whose margins allow no p-value under level / K is left out, K being the least number for which at most K
+    A test whose margins allow no p-value under LEVEL / K is left out, K being the least number for which at most K
     tests remain (Tarone 1990; Gilbert 2005). The choice does not look at the outcomes, so it keeps the rate.
     """
     numbers, q_values = np.arange(1, len(p_values) + 2), np.ones(len(p_values))
-    remaining = np.searchsorted(np.sort(least_possible), level / numbers, "right")
-    (kept,) = np.nonzero(least_possible <= level / numbers[(remaining <= numbers).argmax()])
+    remaining = np.searchsorted(np.sort(least_possible), LEVEL / numbers, "right")
+    (kept,) = np.nonzero(least_possible <= LEVEL / numbers[(remaining <= numbers).argmax()])
     kept = kept[np.argsort(-p_values[kept], kind="stable")]
     q_values[kept] = np.minimum.accumulate(p_values[kept] * len(kept) / np.arange(len(kept), 0, -1))
     return q_values

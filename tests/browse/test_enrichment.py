@@ -88,3 +88,8 @@ def test_against_and_taxa(small):
 def test_refusals(small, name, options, error, message):
     with pytest.raises(error, match=message):
         small.query(f"enriched-in-{name}", **{"of": "cluster"} | options)
+
+
+def test_one_genome_against_one_is_too_few_to_test(analysed):
+    with pytest.raises(DataError, match="only 1 of the chosen genomes and 1 of the others have any cluster: too few"):
+        analysed.query("enriched-in-genomes", genomes="sim01", against="sim02", of="cluster")

@@ -177,9 +177,11 @@ class TraitScorer:
         return profile_distances(self._profiles)
 
     def _graded_scores(self, places: Indices, has_trait: Flags, weights: Floats) -> Floats:
-        """The log odds ratio of a protein's certainties, and twice the dominance of its hits' scores."""
+        """The log odds ratio of a protein's certainties, and for `auto` twice the dominance of its hits' scores."""
         profiles = self._profiles
         certainty = profiles.cells.table(profiles.certainties / np.float32(100))[:, places]
+        if not profiles.is_graded:
+            return log_odds_ratios(certainty, weights)
         bitscores = profiles.cells.table(profiles.amounts)[:, places]
         return log_odds_ratios(certainty, weights) + DOMINANCE * dominance(
             bitscores, profiles.factors[places], has_trait

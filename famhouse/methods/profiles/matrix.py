@@ -65,6 +65,8 @@ class ProfileMatrix:
     amounts: Singles
     certainties: NDArray[np.int16]
     presence: Flags
+    # Whether the amounts count towards a trait's score. The published methods go by presence alone.
+    is_graded: bool = False
 
     def scores(self) -> Singles:
         """The continuous profiles."""

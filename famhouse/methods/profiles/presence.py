@@ -21,10 +21,10 @@ CUT_OFFS = {"auto": SIGNIFICANT, "procom": 1e-10, "apace": np.inf, "rbh": np.inf
 
 # The constants of `auto` were tuned on the genomes of the benchmarks, with other traits and foci than those reported.
 # The bounds on a genome's standard deviation of log scores: from alleles of one species to different phyla.
-MIN_SD, MAX_SD = 0.011, 0.15
+MIN_SD, MAX_SD = 0.015, 0.15
 # Certainty falls by a factor of e over so many standard deviations. A rival meets the very same subject, so its lead
 # says more than does a low score.
-RIVAL_SCALE, SHORTFALL_SCALE = 2.0, 4.0
+RIVAL_SCALE, SHORTFALL_SCALE = 1.5, 4.0
 # Added to the latter scale for a hit with no rival, so that among strains an allele of half the usual score is present.
 ALLELES = 0.45
 # What it is worth to be in the protein's orthogroup, or beside the orthologues of its neighbours.
@@ -89,8 +89,9 @@ def profile_focus(method: Method, focus: Focus, is_reciprocal: Callable[[Focus],
         certainty = passes
     percent = np.rint(certainty * np.float32(100)).astype(np.int16)
     presence = percent >= 100 * PRESENT_FROM
+    by_cell = best.bitscores, percent, presence
     return Profiled(
-        ProfileMatrix(focus.name, focus.genomes, normalised.factors, cells, best.bitscores, percent, presence),
+        ProfileMatrix(focus.name, focus.genomes, normalised.factors, cells, *by_cell, method.name == "auto"),
         normalised.is_conserved,
         normalisation.distances(conserved, focus.self_scores[normalised.is_conserved]),
     )
@@ -106,7 +107,7 @@ def _normalise(method: Method, focus: Focus, bitscores: Singles) -> normalisatio
 
 
 def certainties(best: BestHits, is_significant: Flags, factors: Singles, sd: Floats) -> Singles:
-    """From 0 to 1 for each significant best hit: exp(-lead / (2 sigma) - shortfall / (4 sigma + a)).
+    """From 0 to 1 for each significant best hit: exp(-lead / (1.5 sigma) - shortfall / (4 sigma + a)).
 
     Two things count against orthology. Another focus protein may fit the subject better: lead = ln(that protein's
     score / this one's). Or the score may be low for this protein: shortfall = ln(typical / normalised score) where

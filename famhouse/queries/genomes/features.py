@@ -31,8 +31,7 @@ _NAMES["superfamily"] = _NAMES["family"]
 class Enrichment(Query):
     """A one-sided Fisher's exact test of each feature, with the false-discovery rate of Benjamini and Hochberg (1995).
 
-    Features too rare ever to be significant are no tests (Tarone 1990). A unit with no feature of the kind at all is
-    left out: not annotated is not the same as lacking the feature.
+    A unit with no feature of the kind at all is left out: not annotated is not the same as lacking the feature.
     """
 
     of: Annotated[
@@ -63,9 +62,9 @@ class Enrichment(Query):
 
     def test(self, session: Session, units: Sql, noun: str) -> Sql:
         """The enriched features, given the rows (unit, is_chosen, feature) of some genomes or proteins."""
-        import numpy as np
+        from scipy.stats import false_discovery_control
 
-        from famhouse.methods.statistics import fisher_greater, tarone_q_values
+        from famhouse.methods.statistics import fisher_greater
 
         session.keep("units", units.within("select distinct * from {}"))
         ((chosen, others),) = session.rows(
@@ -84,9 +83,7 @@ class Enrichment(Query):
         counts = session.arrow(Sql.beside(__file__, "feature_counts", is_annotation=self.of not in COMPUTED))
         p_values = fisher_greater(counts["chosen_with"], chosen, counts["others_with"], others)
         tested = counts.append_column("p_value", [p_values])
-        most = np.minimum(totals := np.add(counts["chosen_with"], counts["others_with"]), chosen)
-        least_possible = fisher_greater(most, chosen, totals - most, others)
-        tested = tested.append_column("q_value", [tarone_q_values(p_values, least_possible, self.fdr)])
+        tested = tested.append_column("q_value", [false_discovery_control(p_values)])
         return Sql.beside(__file__, "enriched", chosen=chosen, others=others).using(
             significant=Sql("from tested where q_value <= $fdr and chosen_with > 0", fdr=self.fdr).using(tested=tested),
             names=Sql(_NAMES.get(self.of, _NAMES["term"]), **self.features(session).parameters),

@@ -83,11 +83,14 @@ class Source:
         rows = self.session.arrow(
             f"select places, amounts, certainties, presence from store.profile_entries {own} order by item", **self.key
         )
-        places, *values = (pc.list_flatten(column).to_numpy() for column in rows.columns)
+        places, amounts, certainties, presence = (pc.list_flatten(column).to_numpy() for column in rows.columns)
         items = np.arange(len(rows), dtype=np.int32).repeat(pc.list_value_length(rows["places"]).to_numpy())
         genomes = references["reference_genome"].tolist()
         cells = Cells((len(rows), len(genomes)), items, places)
-        return ProfileMatrix(self.focus, genomes, references["factor"], cells, *values)
+        method = self.session.value("select parameters ->> 'method' from runs where run = $run", **self.key)
+        return ProfileMatrix(
+            self.focus, genomes, references["factor"], cells, amounts, certainties, presence, method == "auto"
+        )
 
 
 class Unprofiled(Source):
