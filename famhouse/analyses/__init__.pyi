@@ -5,6 +5,7 @@ from famhouse.analyses.clusters.run_clusters import Clusters as Clusters
 from famhouse.analyses.discover.run_discover import Discover as Discover
 from famhouse.analyses.families.evaluate_families import EvaluateFamilies as EvaluateFamilies
 from famhouse.analyses.families.run_families import Families as Families
+from famhouse.analyses.families.run_family_alignments import FamilyAlignments as FamilyAlignments
 from famhouse.analyses.families.run_family_calibration import FamilyCalibration as FamilyCalibration
 from famhouse.analyses.families.run_family_library import FamilyLibrary as FamilyLibrary
 from famhouse.analyses.go.evaluate_go import EvaluateGo as EvaluateGo

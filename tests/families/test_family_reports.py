@@ -1,11 +1,14 @@
 """Queries, figures and exports."""
 
+import re
 import subprocess
 from urllib.parse import unquote
 
+import numpy as np
 import pytest
 
 from famhouse.core.sql import Sql
+from famhouse.demo.simulate import mutate, random_codes, spell
 from famhouse.errors import DataError, UsageError
 from famhouse.queries import families
 from tests.samples import fasta
@@ -113,3 +116,40 @@ def test_isoforms_and_twins_are_one_copy_in_every_count(assigned, tmp_path):
     assert [row[2:5] for row in assigned.query("family-counts", run=run).rows()] == [(family, 3, 2)]
     assert assigned.sql("select domains, proteins from family_summary where run = $run", run=run).rows() == [(3, 2)]
     assert assigned.plot("copies", family=family, run=run).data["proteins"].tolist() == [2]
+
+
+def test_scop_nodes_are_named_and_a_doubtful_domain_is_of_its_superfamily_everywhere(warehouse, tmp_path):
+    random = np.random.default_rng(3)
+    globin = random_codes(random, 200)
+    ancestors = {"a.1.1.1": mutate(random, globin, 0.3), "a.1.1.2": mutate(random, globin, 0.3)}
+    proteins = {
+        "a.1.1.1": ["automated matches"] * 3
+        + ["Truncated   hemoglobin", "Hypothetical protein", "Hypothetical protein"],
+        "a.1.1.2": ["Myoglobin", "Myoglobin", "Leghemoglobin"],
+    }
+    members = {
+        f"d{n}aa{node[-1]}a_ {node} (A:) {name} {{Cow (Bos taurus)}}": spell(mutate(random, ancestors[node], 0.05))
+        for node, names in proteins.items()
+        for n, name in enumerate(names)
+    }
+    astral = fasta(tmp_path / "astral.fa", members)
+    warehouse.load("hierarchy", astral, name="scop")
+    genome = {"known": spell(ancestors["a.1.1.1"]), "new": spell(mutate(random, globin, 0.9))}
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", genome))
+    warehouse.run("families", hierarchy="scop")
+    assert warehouse.sql("select protein, is_doubtful from family_assignments order by 1").rows() == [
+        ("known", False),
+        ("new", True),
+    ]
+    named = [("a.1.1", "e.g. Myoglobin"), ("a.1.1.1", "e.g. Truncated hemoglobin")]
+    assert warehouse.sql("select families, family_names from domain_architectures order by 1").rows() == named
+    assert warehouse.sql("select families[1], family_names[1] from protein_summary order by 1").rows() == named
+    assert sorted((row[2] or row[1], row[5]) for row in warehouse.query("family-counts").rows()) == named
+    assert warehouse.sql("select family, description from family_summary").rows() == named[1:]
+    assert warehouse.plot("domains", protein="new").to_json().count("a.1.1 e.g. Myoglobin (family in doubt)") == 1
+    warehouse.export("domains", tmp_path / "d.gff3")
+    assert sorted(re.findall(r"Name=(.*?);Note=(.*?);", (tmp_path / "d.gff3").read_text())) == named
+
+    des = write(tmp_path / "dir.des.txt", "46458\tsf\ta.1.1\t-\tGlobin-like\n")
+    warehouse.load("hierarchy", astral, des, name="scop", release="2")
+    assert value(warehouse, "select min(superfamily_name) from family_assignments") == "Globin-like"

@@ -11,8 +11,10 @@ from famhouse.methods.families import hybrid
 from famhouse.methods.families.auto import ChildFeatures
 from famhouse.methods.families.calibration import L2_PENALTY, fit_softmax
 from famhouse.methods.families.models import _build
+from famhouse.methods.families.paths import paths_through
 from famhouse.methods.families.superfamily import Superfamily
 from famhouse.methods.families.withheld import WithheldScorer
+from famhouse.methods.hmms import from_bytes
 from tests.support import DATA, value
 
 
@@ -32,13 +34,14 @@ def row():
     def gathered(rows, *keys):
         return {f"{key}s": [each[key] for each in rows] for key in keys}
 
+    parts = {(each["name"], each["member"]): each["part"] for each in built["alignments"]}
     models = [
         model
-        | gathered([each for each in built["alignments"] if each["name"] == model["name"]], "path", "part")
-        | {"hmm": None}
+        | {"paths": paths_through(from_bytes(model["hmm"]), [each["row"] for each in members])}
+        | {"parts": [parts.get((model["name"], each["member"])) for each in members], "hmm": None, "homologues": None}
         for model in built["models"]
     ]
-    columns = gathered(built["references"], "member", "lineage", "sequence")
+    columns = gathered(built["references"], "member", "lineage", "sequence") | {"odds": None}
     return columns | {"superfamily": "sf", "scores": [each["scores"] for each in built["references"]], "models": models}
 
 

@@ -41,9 +41,9 @@ def screened(monkeypatch):
     """The (sequences, models) of each rectangle that is screened."""
     rectangles, in_shards = [], scan.in_shards
 
-    def counting(work, description, compute, rows, seconds, *shared):
-        rectangles.extend((len(rows), len(each)) for each in shared)
-        return in_shards(work, description, compute, rows, seconds, *shared)
+    def counting(work, description, compute, rows, seconds, *shared, **options):
+        rectangles.extend((len(each), len(rows)) for each in shared)
+        return in_shards(work, description, compute, rows, seconds, *shared, **options)
 
     monkeypatch.setattr(scan, "in_shards", counting)
     return rectangles
@@ -298,3 +298,21 @@ def test_odd_proteins_and_finding_nothing(assigned, tmp_path, caplog):
 def test_refusals(assigned, options, message):
     with pytest.raises(UsageError, match=message):
         assigned.run("families", **options)
+
+
+@pytest.mark.parametrize("method", ["auto", "hybrid"])
+def test_confidence_falls_with_distance_from_every_member(warehouse, tmp_path, method):
+    random = np.random.default_rng(11)
+    ancestor = random_codes(random, 200)
+    families = {name: mutate(random, ancestor, 0.3) for name in "ab"}
+    members = {f"{name}{n}": spell(mutate(random, codes, 0.05)) for name, codes in families.items() for n in range(5)}
+    paths = table(tmp_path / "m.tsv", {member: f"s/{member[0]}" for member in members})
+    warehouse.load("hierarchy", fasta(tmp_path / "m.faa", members), paths, name="m")
+    genome = {f"near{n}": spell(mutate(random, families["a"], 0.2)) for n in range(5)}
+    genome |= {f"far{n}": spell(mutate(random, ancestor, 1.0)) for n in range(5)}
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", genome))
+    warehouse.run("families", hierarchy="m", method=method)
+    calls = warehouse.sql("select protein, is_novel, confidence from family_assignments order by 1").df()
+    far = calls.protein.str.startswith("far")
+    assert far.tolist() == calls.is_novel.tolist() == [True] * 5 + [False] * 5
+    assert calls.confidence[far].max() < 0.1 and calls.confidence[~far].min() > 0.7

@@ -10,7 +10,7 @@ from Bio.Align import substitution_matrices
 from pyhmmer.plan7 import Pipeline
 
 from famhouse.demo.simulate import mutate, random_codes, spell
-from famhouse.methods.families import hybrid, pair_scores, screen
+from famhouse.methods.families import hybrid, pair_scores, screen, seeding
 from famhouse.methods.families.paths import by_column, path_of, projected, row_of
 from famhouse.methods.families.superfamily import Evidence
 from famhouse.methods.hmms import AMINO, build_hmm, digital, to_bytes
@@ -41,9 +41,10 @@ def test_pair_scores_sum_over_all_alignments():
     founder = random_codes(random, 170)
     references = [spell(mutate(random, founder, 0.2 * n)[n : 25 + n * 2]) for n in range(17)] + [spell(founder)]
     queries = [spell(mutate(random, founder, 0.2)), "W", "MXUOBZ" + spell(founder[:20])]
+    profiles = list(map(pair_scores.odds_of, references))
     expected = [[slow_pair_score(query, reference) for reference in references] for query in queries]
-    assert pair_scores.pair_scores(queries, references) == pytest.approx(np.array(expected), rel=1e-5, abs=1e-3)
-    both = pair_scores.pair_scores(references, references)
+    assert pair_scores.profile_scores(queries, profiles) == pytest.approx(np.array(expected), rel=1e-5, abs=1e-3)
+    both = pair_scores.profile_scores(references, profiles)
     assert pair_scores.mutual_scores(references) == pytest.approx(both, rel=1e-5, abs=1e-3)
 
 
@@ -144,7 +145,7 @@ def test_the_screen_passes_what_hmmer_finds_and_little_else(planted):
     hmms, sequences, models = planted
     block, pipeline = digital(sequences["sequence"].to_pylist()), Pipeline(AMINO, Z=1, E=1e-7)
     found = {(int(hit.name), n) for n, hmm in enumerate(hmms) for hit in pipeline.search_hmm(hmm, block).reported}
-    passed = {(row["digest"], row["model"]) for row in screen.screen(sequences, models).to_pylist()}
+    passed = {(row["digest"], row["model"]) for row in screen.screen(models, sequences).to_pylist()}
     assert len(found) > 30 and found <= passed
     assert all(digest // 12 == model for digest, model in passed)
 
@@ -155,11 +156,11 @@ def test_the_screen_scores_a_pair_whatever_its_neighbours(planted, monkeypatch):
     def rows(*tables):
         return sorted(tuple(row.values()) for table in tables for row in table.to_pylist())
 
-    together = rows(screen.screen(sequences, models))
-    alone = (screen.screen(sequences[i : i + 1], models[j : j + 1]) for i in range(len(sequences)) for j in range(6))
+    together = rows(screen.screen(models, sequences))
+    alone = (screen.screen(models[j : j + 1], sequences[i : i + 1]) for i in range(len(sequences)) for j in range(6))
     assert rows(*alone) == together
-    monkeypatch.setattr(screen, "_CHUNK_COLUMNS", 200)
-    assert rows(screen.screen(sequences[::-1], models[::-1])) == together
+    monkeypatch.setattr(screen, "_CHUNK_RESIDUES", 2000)
+    assert rows(screen.screen(models[::-1], sequences[::-1])) == together
 
 
 def test_the_screen_scores_a_copy_with_gaps(planted):
@@ -167,8 +168,32 @@ def test_the_screen_scores_a_copy_with_gaps(planted):
     seed, profile = hmm.consensus.upper(), screen.profile_of(hmm)
     kept = [column for column in range(300) if not 200 <= column < 206]
     copy = "PPPP" + seed[:100] + "DDD" + seed[100:200] + seed[206:] + "PPPP"
-    (row,) = screen.screen(pa.table({"digest": [0], "sequence": [copy]}), models).to_pylist()
+    (row,) = screen.screen(models, pa.table({"digest": [0], "sequence": [copy]})).to_pylist()
     planned = profile[encode(seed)[kept], kept].sum() - 2 * screen.GAP_OPEN - (2 + 5) * screen.GAP_EXTEND
     assert (row["start"], row["stop"]) == (5, len(copy) - 4)
     # A gap may do a little better a residue or two along.
     assert -1e-3 < row["bits"] - (planned / 3 - math.log2(len(copy) * 300)) < 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_seeding_finds_each_shared_word_whose_window_scores(seed):
+    random, margin = np.random.default_rng(seed), seeding.PADDING
+    scores = np.pad(random.integers(-9, 8, (70, 16)), ((margin, margin), (0, 0)), constant_values=-128).astype(np.int8)
+    # Few letters, so that a word fills more panels than are held at once.
+    letters = np.pad(random.integers(0, 2, 4000), margin, constant_values=15).astype(np.int8)
+    spans, chances = np.array([[margin, margin + 70]]), np.full(seeding.WORDS, 15.0**-3)
+    theirs = seeding.model_seeds(seeding.ranked(scores), spans, chances, np.array([6.0]))
+
+    own = scores[margin:-margin, :15].astype(int)
+    totals = own[:-2, :, None, None] + own[1:-1, None, :, None] + own[2:, None, None, :]
+    is_seed = totals >= min(least for least in range(1, 64) if (totals >= least).sum() <= 6 * 15**3)
+    assert theirs.bounds[seeding.WORDS] == is_seed.sum()
+    real = letters[margin:-margin]
+    columns, places = np.array(np.nonzero(is_seed[:, real[:-2], real[1:-1], real[2:]])) + margin
+    running = best = np.zeros(len(places), int)
+    for step in range(seeding.COLUMNS):
+        running = np.maximum(running + scores[columns + step - seeding.LEAD, letters[places + step - seeding.LEAD]], 0)
+        best = np.maximum(best, running) if step % 2 else best
+    expected = np.stack([places, columns, best], axis=1)[best >= 30]
+    found = seeding.similar_windows(letters, seeding.sequence_seeds(letters), scores.ravel(), theirs, 30)
+    assert sorted(found.tolist()) == sorted(expected.tolist()) and 0 < len(found) < len(places)

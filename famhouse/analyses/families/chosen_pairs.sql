@@ -30,8 +30,8 @@ ranked as (
 
 select digest, model
 from ranked
--- Where even the best is weak, the screen's order says little and each further hit lowers the E-value.
-where betters < case when best_bits < 40 then 8 when $with_rivals then 2 else 1 end
+-- Where even the best is weak, the screen's order says little.
+where betters < case when best_bits < 30 then 3 when $with_rivals then 2 else 1 end
     -- A small domain may lie inside another superfamily's stretch.
     or (better_siblings = 0 and bits >= 35)
     or ($with_rivals and is_rival)
@@ -45,4 +45,4 @@ union
 -- The best model may fall short of its own threshold where the next reaches its, so each that might is tried.
 select digest, model
 from screened
-where pair_bits >= 0.4 * cutoff - 20
+where pair_bits >= least(cutoff - 7, 0.4 * cutoff + 10)

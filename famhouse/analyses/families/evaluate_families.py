@@ -1,8 +1,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+from famhouse.analyses.families.run_family_alignments import FamilyAlignments
 from famhouse.analyses.families.run_family_library import FamilyLibrary
-from famhouse.analyses.families.uses_hierarchy import UsesHierarchy, Weighting
+from famhouse.analyses.families.uses_hierarchy import BY_MODELS, UsesHierarchy, Weighting
 from famhouse.analyses.runner.step import Step
 from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
@@ -24,7 +25,8 @@ class EvaluateFamilies(UsesHierarchy):
     outputs = ("family_tests",)
 
     def upstream(self, session: Session) -> list[Step | str]:
-        return [FamilyLibrary(**self.hierarchy_options)]
+        steps = [FamilyLibrary] if BY_MODELS.isdisjoint(self.methods) else [FamilyLibrary, FamilyAlignments]
+        return [step(**self.hierarchy_options) for step in steps]
 
     def compute(self, work: Work) -> None:
         from famhouse.methods.families.leave_one_out import Trials

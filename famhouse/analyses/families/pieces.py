@@ -29,14 +29,16 @@ def in_shards(
     rows: pa.Table,
     seconds: ArrayLike,
     *shared: pa.Table,
+    per_worker: int = SHARDS_PER_WORKER,
 ) -> Sql:
     """The results of `compute(some of the rows, *shared)`, over all the rows. `seconds` guesses each row's cost.
 
-    Tables reach a shard as files, which spares a Dask scheduler from carrying them.
+    Tables reach a shard as files, which spares a Dask scheduler from carrying them. `per_worker` is the
+    shards that a worker gets of a brief job: fewer, if each must first index what is shared.
     """
     spent = np.cumsum(seconds)
     each = spent[-1] / work.workers if len(rows) else 0
-    rounds = math.ceil(min(max(each / MAX_SECONDS, SHARDS_PER_WORKER), each / MIN_SECONDS))
+    rounds = math.ceil(min(max(each / MAX_SECONDS, per_worker), each / MIN_SECONDS))
     cuts = np.linspace(0, each * work.workers, rounds * work.workers + 1)[1:-1]
     bounds = [0, *sorted({*(np.searchsorted(spent, cuts) + 1).tolist(), len(rows)})]
     files = [_spill(work, table) for table in (rows, *shared)]

@@ -1,6 +1,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Self
 
+from famhouse.analyses.families.run_family_alignments import FamilyAlignments
 from famhouse.analyses.families.run_family_calibration import FamilyCalibration
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import Method, UsesLibrary, Weighting
@@ -18,6 +19,8 @@ from famhouse.store.session import Session
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from famhouse.analyses.families.scan import Scan
+
 
 # A batch's hits and domains are in memory together: about 50 bytes for each of its residues.
 BATCH_RESIDUES = 12_000_000
@@ -31,7 +34,7 @@ class Families(UsesLibrary):
     evalue: Annotated[float, "The largest superfamily E-value to report.", Between(0, 0.01)] = 1e-4
 
     analysis = "families"
-    version = 3
+    version = 4
     outputs = ("family_domains", "family_spans", "family_sequences")
 
     def bind(self, session: Session) -> Self:
@@ -44,8 +47,14 @@ class Families(UsesLibrary):
 
     def upstream(self, session: Session) -> list[Step | str]:
         library = FamilyLibrary(hmms=self.hmms, **self.hierarchy_options)
+        if self.hmms:
+            return [library]
         calibration = FamilyCalibration(method=self.method, weighting=self.weighting, **self.hierarchy_options)
-        return [library] if self.hmms else [library, calibration]
+        return [
+            library,
+            calibration,
+            *([FamilyAlignments(**self.hierarchy_options)] if self.method == "hybrid" else []),
+        ]
 
     def inputs(self) -> dict[str, Sql]:
         clans = Sql("select model, clan, is_once from store.hmm_clans where library = $library", library=self.hmms)
@@ -53,8 +62,6 @@ class Families(UsesLibrary):
 
     def compute(self, work: Work) -> None:
         """Scan, a batch at a time, the sequences that the run has not yet covered."""
-        from famhouse.analyses.families.scan import Scan
-
         session = work.session
         above = "select fingerprint from store.runs where run in (select unnest($runs::varchar[])) order by analysis"
         clans = session.rows("select model, clan from store.hmm_clans where library = $name order by 1", name=self.hmms)
@@ -70,19 +77,22 @@ class Families(UsesLibrary):
             work.write(table, Sql(kept, run=work.run))
         work.write("family_sequences", Sql("select digest, $basis as basis from batches", basis=basis))
 
-        scan = Scan(work, work.upstream[0], self.hmms or str(self.hierarchy))
+        scan = self.scan(work)
         for batch in session.column("select distinct batch from batches where batch is not null order by batch"):
             sequences = Sql("from store.sequences join batches using (digest) where batch = $batch", batch=batch)
-            found = scan.domains(sequences, self.evalue, with_rivals=self.method == "hybrid")
+            found = scan.domains(sequences)
             work.write("family_spans", found)
             work.write("family_domains", self.classified(work, found))
 
     def examine(self, work: Work, sequences: Sql, hits: Sql) -> Sql:
+        called = self.classified(work, self.scan(work).domains(sequences))
+        return Sql.beside(__file__, "described", run=work.run).using(called=called)
+
+    def scan(self, work: Work) -> "Scan":
         from famhouse.analyses.families.scan import Scan
 
-        scan = Scan(work, work.upstream[0], self.hmms or str(self.hierarchy))
-        found = scan.domains(sequences, self.evalue, with_rivals=self.method == "hybrid")
-        return Sql.beside(__file__, "described", run=work.run).using(called=self.classified(work, found))
+        loaded = self.hmms or str(self.hierarchy)
+        return Scan(work, work.upstream[0], loaded, self.evalue, with_rivals=self.method == "hybrid")
 
     def classified(self, work: Work, found: "pa.Table") -> Sql:
         """Some domains, with their families."""
@@ -95,11 +105,19 @@ class Families(UsesLibrary):
         from famhouse.methods.families.calibration import Calibration
         from famhouse.methods.families.classify import classify
 
-        session, (library, run) = work.session, work.upstream
-        fitted = session.rows("select parameter, numbers from store.family_calibrations where run = $run", run=run)
+        session, library = work.session, work.upstream[0]
+        fitted = session.rows(
+            "select parameter, numbers from store.family_calibrations where run in $runs", runs=work.upstream
+        )
         calibration = Calibration(**{name: np.array(numbers) for name, numbers in sorted(fitted)})
         superfamilies = Sql.beside(
-            __file__, "superfamilies", library=library, loaded=None, with_models=self.method == "hybrid"
+            __file__,
+            "superfamilies",
+            library=library,
+            runs=work.upstream,
+            loaded=None,
+            with_models=self.method == "hybrid",
+            with_homologues=False,
         ).using(wanted_models=Sql("select distinct unnest(alignments)[1] as name from found"))
         rows = session.arrow(Sql.beside(__file__, "with_domains").using(found=found, superfamilies=superfamilies))
         seconds = 5e-4 + rows["cells"].to_numpy() * 1e-10

@@ -1,3 +1,4 @@
+from famhouse.analyses.families.run_family_alignments import FamilyAlignments
 from famhouse.analyses.families.run_family_library import FamilyLibrary
 from famhouse.analyses.families.uses_hierarchy import Method, UsesHierarchy, Weighting
 from famhouse.analyses.runner.step import Step
@@ -17,10 +18,12 @@ class FamilyCalibration(UsesHierarchy):
 
     is_internal = True
     analysis = "family-calibration"
+    version = 2
     outputs = ("family_calibrations",)
 
     def upstream(self, session: Session) -> list[Step | str]:
-        return [FamilyLibrary(**self.hierarchy_options)]
+        steps = [FamilyLibrary] if self.method == "auto" else [FamilyLibrary, FamilyAlignments]
+        return [step(**self.hierarchy_options) for step in steps]
 
     def compute(self, work: Work) -> None:
         from famhouse.methods.families.leave_one_out import Trials

@@ -19,11 +19,12 @@ MAX_REFERENCES, REFERENCE_LIMIT = 1_024, 5_000
 
 
 class FamilyLibrary(UsesLibrary):
-    """Build a hierarchy's profile HMMs and align its members to them. `run families` does this when it must."""
+    """Build a hierarchy's profile HMMs. `run families` does this when it must."""
 
     is_internal = True
     analysis = "family-library"
-    outputs = ("family_models", "family_references", "family_alignments")
+    version = 2
+    outputs = ("family_models", "family_references", "family_alignments", "family_profiles", "family_homologues")
 
     def upstream(self, session: Session) -> list[Step | str]:
         return runs_that_wrote(session, self.hierarchy)
@@ -31,7 +32,15 @@ class FamilyLibrary(UsesLibrary):
     def inputs(self) -> dict[str, Sql]:
         models = "select model, seed, md5(hmm) from store.hmms where library = $library"
         inputs = {"the loaded models": Sql(models, library=self.hmms or self.hierarchy)}
+        if self.enrich_from:
+            inputs["the sequences that enrich it"] = self.reference()
         return inputs if self.hmms else inputs | {"the hierarchy": self.members()}
+
+    def reference(self) -> Sql:
+        return Sql(
+            "select distinct digest, length from store.proteins where genome in (select unnest($names::varchar[]))",
+            names=self.enrich_from,
+        )
 
     def members(self) -> Sql:
         return Sql.beside(__file__, "members", hierarchy=self.hierarchy, depth=self.superfamily_depth)
@@ -41,6 +50,7 @@ class FamilyLibrary(UsesLibrary):
 
         import numpy as np
 
+        from famhouse.analyses.families.enrich import enriched
         from famhouse.analyses.families.pieces import in_shards
         from famhouse.methods.families.models import MAX_SEEDS, PARTS, build_superfamilies, describe_loaded
 
@@ -52,7 +62,9 @@ class FamilyLibrary(UsesLibrary):
         else:
             rows = self.references(work.session)
             sizes, residues = rows["size"].to_numpy(), rows["residues"].to_numpy()
-            seconds = np.minimum(sizes, MAX_SEEDS) * residues / sizes * (5e-5 + residues * 1e-8) + residues**2.0 * 5e-11
+            seconds = np.minimum(sizes, MAX_SEEDS) * residues / sizes * 6e-5 + residues**2.0 * 2e-10
+            if self.enrich_from:
+                rows = enriched(work, rows, self.reference())
             built = in_shards(work, "Building models", build_superfamilies, rows, seconds)
         for part in PARTS:
             work.write(

@@ -6,8 +6,8 @@ rest of the library, so that choice is made afresh each time: an updated result 
 
 from importlib.metadata import version
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from famhouse.analyses.families.pieces import in_shards
 from famhouse.analyses.runner.shards import digest_of
@@ -19,14 +19,17 @@ from famhouse.methods.families.hits import hmmer_hits
 from famhouse.methods.families.screen import screen
 
 # Raise this when either stage gives other scores.
-SCAN = "scan:2"
+SCAN = "scan:3"
 
 
 class Scan:
-    """One run's scan with the models of a `family-library` run. `loaded` names those in `store.hmms`."""
+    """One run's scan with the models of a `family-library` run. `loaded` names those in `store.hmms`.
 
-    def __init__(self, work: Work, library: str, loaded: str) -> None:
-        self.work, self.session = work, work.session
+    `cutoff` is the largest E-value. `with_rivals` also gives each domain the best model that another family seeded.
+    """
+
+    def __init__(self, work: Work, library: str, loaded: str, cutoff: float, *, with_rivals: bool) -> None:
+        self.work, self.session, self.cutoff, self.with_rivals = work, work.session, cutoff, with_rivals
         work.programs["pyhmmer"] = version("pyhmmer")
         self.names = {"scan": SCAN, "library": library, "loaded": loaded}
         self.session.keep("library", Sql.beside(__file__, "library"), **self.names)
@@ -36,16 +39,18 @@ class Scan:
         if not self.session.value(stored, scan=SCAN, set=self.model_set):
             work.extend("model_sets", {"model_set": [self.model_set] * len(self.models), "model": self.models}, SCAN)
 
-    def domains(self, sequences: Sql, cutoff: float, *, with_rivals: bool) -> pa.Table:
-        """The domains of some sequences. `with_rivals` also gives each the best model that another family seeded."""
+    def domains(self, sequences: Sql) -> pa.Table:
+        """The domains of some sequences."""
         self.session.keep("batch", sequences.within("select digest, sequence from {}"))
         self._gather("screen_hits", self._screen())
-        self.session.keep("chosen_pairs", Sql.beside(__file__, "chosen_pairs"), with_rivals=with_rivals)
+        self.session.keep("chosen_pairs", Sql.beside(__file__, "chosen_pairs"), with_rivals=self.with_rivals)
         rows = self.session.arrow(Sql.beside(__file__, "unaligned_pairs"), **self.names)
         seconds = 2e-4 + rows["cells"].to_numpy() * 8e-9
         self._gather("model_hits", [in_shards(self.work, "Aligning", hmmer_hits, rows, seconds)] if len(rows) else [])
-        hits = self.session.arrow("from batch_model_hits semi join chosen_pairs using (digest, model) where start > 0")
-        return find_domains(self.session.arrow("from library"), dict(self.session.rows("from batch")), hits, cutoff)
+        hits = self.session.arrow(Sql.beside(__file__, "supported_hits"))
+        return find_domains(
+            self.session.arrow("from library"), dict(self.session.rows("from batch")), hits, self.cutoff
+        )
 
     def _screen(self) -> list[Sql]:
         """Screen each group of sequences that has met the same models against the rest."""
@@ -58,9 +63,9 @@ class Scan:
             cohort = "select digest, sequence from batch join histories using (digest) where model_sets = $history"
             sequences = self.session.arrow(f"{cohort} order by digest", history=history)
             log.info(f"Scanning {counted(len(sequences), 'sequence')} with {counted(len(models), 'model')}")
-            lengths = np.array([len(each) for each in sequences["sequence"].to_pylist()])
-            seconds = lengths * (models["length"].to_numpy().sum() * 5e-12)
-            results.append(in_shards(self.work, "Screening", screen, sequences, seconds, models))
+            residues = pc.sum(pc.binary_length(sequences["sequence"])).as_py()
+            seconds = models["length"].to_numpy() * (4e-7 + residues * 1.5e-12)
+            results.append(in_shards(self.work, "Screening", screen, models, seconds, sequences, per_worker=1))
             covered = {"model_set": [self.model_set] * len(sequences), "digest": sequences["digest"]}
             self.work.extend("screened_sequences", covered, SCAN)
         return results

@@ -16,7 +16,7 @@ wanted as (
 ),
 
 named as (
-    select model, min(name) as name, any_value(length) as length
+    select model, min(name) as name, any_value(length) as length, min(sequence_cutoff) as cutoff
     from library
     group by model
 ),
@@ -27,7 +27,7 @@ hmms as (
     select model, hmm from store.hmms where library = $loaded
 )
 
-select model, hmm, digests, sequences, residues * length as cells
+select model, hmm, cutoff, digests, sequences, residues * length as cells
 from wanted
 join named using (model)
 join hmms using (name)

@@ -16,7 +16,8 @@ from famhouse.methods.residues import BACKGROUND, GAP, packed
 
 # How many features a candidate has: those of `ChildFeatures._weigh`, and the two that every method has.
 FEATURES = 12
-RIDGE = 0.3
+# Scores against profiles are further from being a kernel, and need the larger ridge.
+RIDGE, PROFILE_RIDGE = 0.3, 1.0
 # The prior, worth one observation, of a reference's mean `compressed` score against the rest of its family.
 PRIOR_FAMILY_SCORE = 1.5
 
@@ -48,7 +49,8 @@ class ChildFeatures:
         self.scores = superfamily.scores[fork.span, fork.span].astype(np.float64)
         self.mates = (fork.labels[:, None] == fork.labels) & ~np.eye(len(fork.labels), dtype=np.bool_)
         self.mate_scores = compressed(self.scores) * self.mates
-        self.gram = self._kernel(self.scores, self.traits) + RIDGE * np.eye(len(fork.labels))
+        ridge = PROFILE_RIDGE if superfamily.odds else RIDGE
+        self.gram = self._kernel(self.scores, self.traits) + ridge * np.eye(len(fork.labels))
 
     def _kernel(self, scores: Floats, queries: SequenceFeatures) -> Floats:
         own = (queries.own_scores[:, None] * self.traits.own_scores) ** 0.25

@@ -3,21 +3,28 @@
     P(child) = P(not new) softmax(features . choice weights)        P(new) = logistic(summary . novelty weights)
 
 Both are fitted by maximum likelihood with an L2 penalty about default weights, which a small library keeps.
+
+The test says nothing of a domain that is further from the library than any member is from the rest, and there the fit
+would be extrapolated. So P(not new) is also multiplied by logistic((strength - floor) / FLOOR_WIDTH), on the scale of
+`compressed`. The floor is the strength at which new families typically lie, or half of what the remotest members of
+known families have if that is lower.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from famhouse.methods.arrays import Flags, Floats, Indices
 from famhouse.methods.families import hybrid
-from famhouse.methods.families.superfamily import Evidence
+from famhouse.methods.families.superfamily import Evidence, compressed
 
 # Set by hand: the best score decides, and a family is new if that score is near what chance gives.
 DEFAULT_CHOICE, DEFAULT_NOVELTY = (2.0, 1.0), (1.0, 0.0, 0.0, -2.5)
 L2_PENALTY = 1.0
 # The lowest prior probability of a new family, however few singletons a library has. Set by hand.
 MIN_NEW_SHARE = 0.05
+# The share of known families' members that count as the remotest, and the width of the fall. Set by hand.
+REMOTEST_SHARE, FLOOR_WIDTH = 0.01, 0.1
 
 
 @dataclass(frozen=True)
@@ -37,21 +44,24 @@ class Calls:
 
 @dataclass(frozen=True)
 class Calibration:
-    """`curve` is the hybrid method's K and tau, and is empty for `auto`."""
+    """`curve` is the hybrid method's K and tau, and is empty for `auto`. `floor` is empty if nothing was tested."""
 
     choice: Floats
     novelty: Floats
     curve: Floats
+    floor: Floats = field(default_factory=lambda: np.empty(0))
 
     def calls(self, evidence: Evidence) -> Calls:
         place, shares, summary = _choose(evidence, self.choice, by_strength=len(self.curve) > 0)
         child = evidence.children[np.arange(len(place)), place]
-        new = np.exp(-np.logaddexp(0, -summary @ self.novelty))
+        beyond = (self.floor - compressed(evidence.strengths[:, :1])) / FLOOR_WIDTH
+        far = -np.expm1(-np.logaddexp(0, beyond).sum(axis=1))
+        new = far + (1 - far) * np.exp(-np.logaddexp(0, -summary @ self.novelty))
         confidence = shares * (1 - new)
         if not len(self.curve):
             return Calls(child, confidence, 1 - confidence, shares, new, new > 0.5)
         margin = hybrid.margins(evidence)
-        evalue = hybrid.family_evalues(margin, *self.curve)
+        evalue = np.maximum(hybrid.family_evalues(margin, *self.curve), far)
         return Calls(child, confidence, evalue, margin, new, evalue > hybrid.NEW_FAMILY_EVALUE)
 
 
@@ -81,7 +91,13 @@ def calibrate(
         if is_hybrid
         else ()
     )
-    return Calibration(choice, novelty, np.array(curve))
+    return Calibration(choice, novelty, np.array(curve), _floor(compressed(evidence.strengths[:, 0]), is_new))
+
+
+def _floor(strengths: Floats, is_new: Flags) -> Floats:
+    bounds = [] if is_new.all() else [np.quantile(strengths[~is_new], REMOTEST_SHARE) - np.log(2)]
+    bounds += [np.median(strengths[is_new])] if is_new.any() else []
+    return np.sort(bounds)[:1]
 
 
 def _choose(evidence: Evidence, weights: Floats, *, by_strength: bool) -> tuple[Indices, Floats, Floats]:

@@ -9,7 +9,6 @@ from famhouse.methods.arrays import Floats
 from famhouse.methods.families.auto import ChildFeatures
 from famhouse.methods.families.calibration import Calibration
 from famhouse.methods.families.hybrid import Guide, strengths
-from famhouse.methods.families.pair_scores import pair_scores
 from famhouse.methods.families.screen import read_profile
 from famhouse.methods.families.superfamily import Evidence, Superfamily
 
@@ -38,7 +37,7 @@ def classify(method: str, weighting: float, calibration: Calibration, superfamil
     for row in superfamilies.to_pylist():
         superfamily, domains = Superfamily(row), row["domains"]
         if method == "auto":
-            scores = pair_scores([domain["residues"] for domain in domains], superfamily.sequences).astype(np.float64)
+            scores = superfamily.scores_of([domain["residues"] for domain in domains])
         else:
             scores = _hybrid_scores(superfamily, weighting, domains)
         calls += _descend(superfamily, domains, scores, method, calibration)

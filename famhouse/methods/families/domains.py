@@ -88,7 +88,7 @@ class Rules:
         if not self.superfamilies:
             return evalue
         agreeing = takewhile(lambda hit: hit.model.superfamily == model.superfamily, domain.support)
-        t = min(1 + len(list(agreeing)), model.siblings)
+        t = min(max(1 + len(list(agreeing)), domain.hit.agreeing), model.siblings)
         return evalue * model.siblings / t * self.superfamilies / (self.models - t + 1)
 
     def _may_found(self, hit: Hit) -> bool:

@@ -18,6 +18,8 @@ from famhouse.methods.residues import GAP
 
 # Z is 1, so that what is reported does not depend on what else is searched: E-values are derived later.
 REPORTED_P = 1e-3
+# HMMER's own --F3. Its filter's null model differs from that of the final score, seldom by over so many bits.
+FORWARD_P, NULL_SLACK = 1e-5, 3.0
 # An insertion of this many residues splits a domain into segments, as in SUPERFAMILY.
 LONG_INSERTION = 25
 # Two hits to successive parts of a model are one domain if they are no further apart than this, are each this
@@ -68,6 +70,8 @@ class Hit:
     residues: str
     bits: float
     sequence_bits: float = 0.0
+    # How many of its superfamily's models the screen saw here, before any of another.
+    agreeing: int = 1
 
     @property
     def stop(self) -> int:
@@ -155,11 +159,18 @@ def _without_columns(path: str, count: int) -> str:
 
 
 def hmmer_hits(models: pa.Table) -> pa.Table:
-    """The domain hits of some models (model, hmm, digests, sequences). A pair with none has a row with start 0."""
+    """The domain hits of some models (model, hmm, cutoff, digests, sequences). A pair with none has a row with start 0.
+
+    A sequence whose Forward score is under its model's cutoff is not parsed into domains, which is most of the work.
+    """
     pipeline = Pipeline(AMINO, Z=1, domZ=1, E=REPORTED_P)
     rows = []
     for each in models.to_pylist():
         pairs = [{"digest": digest, "model": each["model"], "start": 0} for digest in each["digests"]]
+        hmm = from_bytes(each["hmm"])
+        chance = hmm.evalue_parameters
+        needed = math.exp(-chance.f_lambda * max(0, (each["cutoff"] or 0) - NULL_SLACK - chance.f_tau))
+        pipeline.F3 = min(FORWARD_P, max(needed, 1e-300))
         found = {
             (int(hit.name), domain.alignment.target_from): {
                 "start": domain.alignment.target_from,
@@ -168,7 +179,7 @@ def hmmer_hits(models: pa.Table) -> pa.Table:
                 "bits": domain.score,
                 "sequence_bits": hit.score,
             }
-            for hit in pipeline.search_hmm(from_bytes(each["hmm"]), digital(each["sequences"])).reported
+            for hit in pipeline.search_hmm(hmm, digital(each["sequences"])).reported
             for domain in hit.domains.reported
         }
         with_hits = {place for place, _ in found}

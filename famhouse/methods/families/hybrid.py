@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from famhouse.core.jit import kernel
 from famhouse.methods.arrays import Codes, Flags, Floats, Indices
 from famhouse.methods.families.paths import by_column
-from famhouse.methods.families.screen import SCALE
 from famhouse.methods.families.superfamily import Evidence
 from famhouse.methods.residues import BACKGROUND, GAP, blosum62
+from famhouse.methods.search.pool import SCALE
 
 # These are the constants of SUPERFAMILY's assignment program.
 GAP_OPEN, GAP_EXTEND, LAMBDA = 3.0, 0.8, 0.12

@@ -1,4 +1,4 @@
-"""Builds the models of one superfamily, and aligns its members to them."""
+"""Builds the models of one superfamily, from its members and from their homologues if it was enriched."""
 
 import hashlib
 import math
@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyhmmer.plan7 import Background
 
 from famhouse.methods.arrays import Singles
-from famhouse.methods.families.pair_scores import mutual_scores
+from famhouse.methods.families.pair_scores import mutual_scores, odds_from_bytes, profile_scores
 from famhouse.methods.families.paths import path_of, paths_through, projected, row_of
 from famhouse.methods.families.screen import profile_of
 from famhouse.methods.hmms import AMINO, Hmm, build_hmm, from_bytes, to_bytes
@@ -22,7 +22,7 @@ SEED_SIMILARITY = 0.6
 # A member is part of a seed's model only if their score, in nats, is at least this.
 MIN_PART_SCORE = 10.0
 # HMMER simulates chance scores for E-values and for its filters, which need fewer. Aligning needs none.
-CALIBRATED = {"EmN": 50, "EvN": 50}
+CALIBRATED = {"EmN": 20, "EvN": 20, "EfN": 100}
 UNCALIBRATED = {"EmN": 4, "EvN": 4, "EfN": 4, "EmL": 25, "EvL": 25, "EfL": 25}
 
 _FLANKS = re.compile(r"^[^A-Z]+|[^A-Z]+$")
@@ -38,20 +38,49 @@ REFERENCE = pa.struct(
     {"member": _TEXT, "ordinal": pa.int32(), "lineage": pa.list_(_TEXT), "sequence": _TEXT, "scores": pa.binary()}
 )
 ALIGNMENT = pa.struct({"name": _TEXT, "member": _TEXT, "path": _TEXT, "part": _TEXT})
-# A row holds one of the three, named after its table. Rows as small as that let DuckDB keep to its memory limit.
-PARTS = {"models": MODEL, "references": REFERENCE, "alignments": ALIGNMENT}
+PROFILE = pa.struct({"member": _TEXT, "odds": pa.binary()})
+HOMOLOGUE = pa.struct({"name": _TEXT, "ordinal": pa.int32(), "homologue": pa.int64(), "aligned": _TEXT})
+# A row holds one of these, named after its table. Rows as small as that let DuckDB keep to its memory limit.
+PARTS = {
+    "models": MODEL,
+    "references": REFERENCE,
+    "alignments": ALIGNMENT,
+    "profiles": PROFILE,
+    "homologues": HOMOLOGUE,
+}
 SCHEMA = pa.schema({"superfamily": _TEXT, **PARTS})
 
 
 def build_superfamilies(superfamilies: pa.Table) -> pa.Table:
-    """The library's rows for some superfamilies (superfamily, is_aligned, members, loaded)."""
+    """The library's rows for some superfamilies (superfamily, is_aligned, members, loaded, perhaps enrichment)."""
     rows = [
         {"superfamily": each["superfamily"], table: row}
         for each in superfamilies.to_pylist()
-        for table, its_rows in _build(each["is_aligned"], each["members"], each["loaded"]).items()
+        for table, its_rows in _build(
+            each["is_aligned"], each["members"], each["loaded"], each.get("enrichment")
+        ).items()
         for row in its_rows
     ]
     return pa.Table.from_pylist(rows, SCHEMA)
+
+
+def align_members(models: pa.Table) -> pa.Table:
+    """The path of each member through some models (superfamily, name, hmm, members, sequences)."""
+    rows = [
+        {"superfamily": each["superfamily"], "name": each["name"], "member": member, "path": path}
+        for each in models.to_pylist()
+        for member, path in zip(each["members"], paths_through(from_bytes(each["hmm"]), each["sequences"]), strict=True)
+    ]
+    return pa.Table.from_pylist(rows)
+
+
+def domain_of(row: str) -> str:
+    """A member's residues. What an alignment leaves unaligned at a row's ends is no part of the domain."""
+    return _without_flanks(row).replace("-", "").upper()
+
+
+def _without_flanks(row: str) -> str:
+    return _FLANKS.sub(lambda flank: "-" * flank[0].count("-"), row)
 
 
 def describe_loaded(models: pa.Table) -> pa.Table:
@@ -62,7 +91,8 @@ def describe_loaded(models: pa.Table) -> pa.Table:
 
 def describe(name: str, hmm: Hmm) -> dict[str, Any]:
     """What the scan needs to know of a model. Its digest covers what its scores depend on, and not its name."""
-    parameters = (hmm.match_emissions, hmm.transition_probabilities, hmm.evalue_parameters.as_vector())
+    parameters = [hmm.match_emissions, hmm.transition_probabilities, hmm.evalue_parameters.as_vector()]
+    parameters += [hmm.cutoffs.gathering1] if hmm.cutoffs.gathering1 else []
     digest = hashlib.md5(b"".join(np.asarray(each).tobytes() for each in parameters), usedforsecurity=False).digest()
     return {
         "name": name,
@@ -77,42 +107,57 @@ def describe(name: str, hmm: Hmm) -> dict[str, Any]:
 
 
 def _build(
-    is_aligned: bool, members: list[dict[str, Any]], loaded: list[dict[str, Any]] | None
+    is_aligned: bool,
+    members: list[dict[str, Any]],
+    loaded: list[dict[str, Any]] | None,
+    enrichment: list[dict[str, Any]] | None = None,
 ) -> dict[str, list[dict[str, Any]]]:
     names = [each["member"] for each in members]
     families = [next(iter(each["lineage"]), None) for each in members]
-    # What an alignment leaves unaligned at a row's ends is no part of the domain.
-    rows = [_FLANKS.sub(lambda flank: "-" * flank[0].count("-"), each["row"]) for each in members]
-    sequences, given = [row.replace("-", "").upper() for row in rows], [path_of(row) for row in rows]
+    sequences = [domain_of(each["row"]) for each in members]
+    given = [path_of(_without_flanks(each["row"])) for each in members]
     scores = mutual_scores(sequences)
-    models: list[dict[str, Any]] = []
-    alignments: list[dict[str, Any]] = []
-
-    def add(seed: int, model: dict[str, Any], paths: list[str], parts: dict[int, str]) -> None:
-        models.append(model | {"seed": names[seed], "family": families[seed]})
-        alignments.extend(
-            {"name": model["name"], "member": names[i], "path": path, "part": parts.get(i)}
-            for i, path in enumerate(paths)
-        )
-
+    built: dict[str, list[dict[str, Any]]] = {part: [] for part in PARTS}
     for each in loaded or ():
+        seeded = {"seed": each["seed"], "family": families[names.index(each["seed"])]}
         hmm = from_bytes(each["hmm"])
-        add(names.index(each["seed"]), describe(each["name"], hmm), paths_through(hmm, sequences), {})
+        # In a hierarchy, the superfamily's E-value decides.
+        hmm.cutoffs.gathering = None
+        built["models"].append(describe(each["name"], hmm) | seeded)
     for seed in () if loaded else choose_seeds(scores, families):
-        chosen = _choose_parts(seed, scores[seed])
+        name, chosen = names[seed], _choose_parts(seed, scores[seed])
         if is_aligned:
-            paths = projected(given, given[seed])
+            paths = dict(enumerate(projected(given, given[seed])))
             parts = {part: paths[part] for part in chosen}
         else:
-            parts = dict(zip(chosen, _paths_along([sequences[part] for part in chosen]), strict=True))
-        hmm = model_of(names[seed], [row_of(path, sequences[part]) for part, path in parts.items()], CALIBRATED)
-        if not is_aligned:
-            paths = paths_through(hmm, sequences)
-        add(seed, describe(names[seed], hmm) | {"hmm": to_bytes(hmm)}, paths, parts)
-    references = [
+            paths, parts = {}, dict(zip(chosen, _paths_along([sequences[part] for part in chosen]), strict=True))
+        homologues = [
+            each | {"name": name, "ordinal": place, "aligned": _on_columns(each["aligned"], parts[seed])}
+            for place, each in enumerate(enrichment[seed]["homologues"] if enrichment else ())
+        ]
+        rows = [row_of(path, sequences[part]) for part, path in parts.items()]
+        hmm = model_of(name, rows + [each["aligned"] for each in homologues], CALIBRATED)
+        built["models"].append(describe(name, hmm) | {"hmm": to_bytes(hmm), "seed": name, "family": families[seed]})
+        built["homologues"] += homologues
+        built["alignments"] += [
+            {"name": name, "member": names[i], "path": paths.get(i), "part": parts.get(i)} for i in paths or parts
+        ]
+    if enrichment:
+        built["profiles"] = [
+            {"member": name, "odds": each["odds"]} for name, each in zip(names, enrichment, strict=True)
+        ]
+        scores = profile_scores(sequences, [odds_from_bytes(each["odds"]) for each in enrichment])
+    built["references"] = [
         each | {"ordinal": i, "sequence": sequences[i], "scores": scores[i].tobytes()} for i, each in enumerate(members)
     ]
-    return {"models": models, "references": references, "alignments": alignments}
+    return built
+
+
+def _on_columns(row: str, seed: str) -> str:
+    """A row along all of a seed's residues, as a row along those that the seed's path has in match states."""
+    if "I" not in seed:
+        return row
+    return row_of(projected([path_of(row)], seed.replace("I", "D"))[0], row.replace("-", "").upper())
 
 
 def model_of(name: str, rows: list[str], calibration: dict[str, int]) -> Hmm:

@@ -13,7 +13,7 @@ import numpy as np
 
 from famhouse.core.jit import kernel
 from famhouse.methods.arrays import Codes, Floats, Indices, Singles
-from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, GAP, packed
+from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, GAP, encode, packed
 from famhouse.methods.simd import FLOAT_LANES as LANES
 from famhouse.methods.simd import load, plus, spread, store, times, times_plus
 
@@ -27,6 +27,7 @@ CHANCE_ODDS = 0.95
 # The weight of starting afresh is divided too, but stops at the floor, since denormal numbers are slow. Only an
 # alignment that gains over 50 nats more than one already under way, without joining it, can tell the difference.
 _CEILING, _FLOOR, _RESCALE_EVERY = 1e12, 1e-24, 8
+_STEPS_PER_NAT = 24
 
 
 @cache
@@ -46,17 +47,32 @@ def pair_odds() -> Floats:
     return odds
 
 
-def pair_scores(queries: Sequence[str], references: Sequence[str]) -> Singles:
-    """Scores in nats, a row per query and a column per reference."""
-    return _by_panel(queries, references, is_square=False)
+def profile_scores(queries: Sequence[str], profiles: Sequence[Singles]) -> Singles:
+    """Scores in nats, a row per query and a column per profile. A profile has a row of odds for each residue."""
+    return _by_panel(queries, profiles, is_square=False)
+
+
+def odds_of(sequence: str) -> Singles:
+    """The profile of a sequence alone."""
+    return pair_odds().astype(np.float32)[encode(sequence)]
+
+
+def odds_to_bytes(odds: Floats) -> bytes:
+    """A profile as it is stored: its logarithms, in bytes."""
+    return np.array(np.clip(np.rint(_STEPS_PER_NAT * np.log(odds)), -128, 127), np.int8).tobytes()
+
+
+def odds_from_bytes(data: bytes) -> Singles:
+    odds: Singles = np.exp(np.frombuffer(data, np.int8).reshape(-1, GAP) / np.float32(_STEPS_PER_NAT))
+    return odds
 
 
 def mutual_scores(references: Sequence[str]) -> Singles:
     """The scores of references against each other. They are symmetric, so half are computed."""
-    return _by_panel(references, references, is_square=True)
+    return _by_panel(references, list(map(odds_of, references)), is_square=True)
 
 
-def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: bool) -> Singles:
+def _by_panel(queries: Sequence[str], references: Sequence[Singles], *, is_square: bool) -> Singles:
     lengths = np.array([len(each) for each in references])
     order = np.argsort(lengths, kind="stable")
     rows = order if is_square else np.arange(len(queries))
@@ -68,7 +84,8 @@ def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: b
         panel = order[first : first + LANES]
         count = first + len(panel) if is_square else len(queries)
         sums = np.empty((count, LANES))
-        _sum_alignments(codes, ends, *packed([references[each] for each in panel]), pair_odds(), loose, sums)
+        odds, panel_ends = np.concatenate([references[each] for each in panel]), np.cumsum([0, *lengths[panel]])
+        _sum_alignments(codes, ends, odds, panel_ends, loose, sums)
         scores[rows[:count, None], panel] = sums[:, : len(panel)]
         if is_square:
             scores[panel[:, None], rows[:count]] = sums[:, : len(panel)].T
@@ -79,9 +96,8 @@ def _by_panel(queries: Sequence[str], references: Sequence[str], *, is_square: b
 def _sum_alignments(
     codes: Codes,
     ends: Indices,
-    panel: Codes,
+    odds: Singles,
     panel_ends: Indices,
-    odds: Floats,
     loose: Singles,
     scores: Floats,
 ) -> None:
@@ -93,7 +109,7 @@ def _sum_alignments(
         for j in range(length):
             closing[j * LANES + lane] = loose[length - 1 - j]
             for residue in range(GAP):
-                profile[residue * size + j * LANES + lane] = odds[residue, panel[panel_ends[lane] + j]]
+                profile[residue * size + j * LANES + lane] = odds[panel_ends[lane] + j, residue]
 
     opening, extending, zero = spread(np.float32(GAP_OPEN)), spread(np.float32(GAP_EXTEND)), spread(np.float32(0))
     for query in range(len(scores)):

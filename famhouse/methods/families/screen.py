@@ -1,11 +1,12 @@
 """The screen: finds, among all pairs of sequence and model, the few that are worth HMMER's time.
 
-The models lie end to end in one profile of bytes, and a sequence runs down 256 of its diagonals at once. An
-ungapped segment that stands out is then aligned with gaps, in a band of 64 diagonals around it. What is found
-for a pair depends on that sequence and that model alone, never on their neighbours.
+A diagonal that `seeding` finds is aligned with gaps, in a band of 64 diagonals around it. What is found for a pair
+depends on that sequence and that model alone, never on their neighbours.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,131 +14,175 @@ from pyhmmer.plan7 import Background
 
 from famhouse.core.jit import kernel
 from famhouse.methods import banded
-from famhouse.methods.arrays import Bytes, Codes, Indices
+from famhouse.methods.arrays import Bytes, Codes, Counts, Floats, Indices
+from famhouse.methods.families import seeding
+from famhouse.methods.families.seeding import LETTERS, PADDING
 from famhouse.methods.hmms import AMINO, Hmm
+from famhouse.methods.residues import AMINO_ACIDS, BACKGROUND, encode
 from famhouse.methods.residues import GAP as RESIDUES
-from famhouse.methods.residues import packed
-from famhouse.methods.simd import WIDE_LANES as BLOCK
-from famhouse.methods.simd import highest, larger, load_wide, saturating_add, spread_wide, store
+from famhouse.methods.search.pool import FILTER_LETTERS, NO_LETTER, SCALE
 
+# A model has the seeds of one that is so much longer, since a short one has few chances to be found.
+SPARE_COLUMNS = 50
 # Scores are in thirds of a bit.
-SCALE = 3
-# A segment must beat log2(the sequence's length) by this many bits: one random pair in about 200 does.
-SEGMENT_BITS = 12.5
-# An extension must beat log2(the product of the two lengths) by this many.
-EXTENSION_BITS = 12.0
 GAP_OPEN, GAP_EXTEND, BAND = 17, 3, 64
 GAPS = banded.Gaps(GAP_OPEN, GAP_EXTEND)
-# Two columns of this score part the models: they bring any running sum back to its floor.
-_WALL = -128
-# So many columns of profile stay in a core's own cache.
-_CHUNK_COLUMNS = 16_384
+# So many residues are indexed together.
+_CHUNK_RESIDUES = 2_000_000
+# From the top bit down, a candidate holds its pair of model and sequence, its rank by score, and its diagonal.
+_RANK_BITS, _DIAGONAL_BITS = 8, 18
+_MIDDLE = 1 << _DIAGONAL_BITS - 1
+
+_LETTER_OF = np.array(
+    [next(n for n, group in enumerate(FILTER_LETTERS) if each in group) for each in AMINO_ACIDS] + [NO_LETTER] * 2,
+    np.int8,
+)
+_FREQUENCIES = np.bincount(_LETTER_OF[:20], BACKGROUND, LETTERS)
+# A word costs its chance, and something for the lanes that it leaves empty.
+_CHANCES = np.einsum("a,b,c->abc", *[_FREQUENCIES] * 3).ravel() + 2e-5
 
 SCHEMA = pa.schema(
     {"digest": pa.int64(), "model": pa.int64(), "start": pa.int32(), "stop": pa.int32(), "bits": pa.float32()}
 )
 
 
+class Thresholds(NamedTuple):
+    """The share of cells that are seeds by chance, the score of a window that is extended, and by how much the
+    extension must beat log2(the product of the two lengths)."""
+
+    seed_rate: float
+    window_bits: int
+    extension_bits: float
+
+
+# Chosen on Pfam's models against E. coli, where spaced seeds did no better.
+FOR_HMMER = Thresholds(seed_rate=1e-3, window_bits=19, extension_bits=12.0)
+
+
+class Padded(NamedTuple):
+    """Sequences or models end to end, with PADDING around each: where each starts, and whose each place is."""
+
+    starts: Indices
+    lengths: Indices
+    owners: Counts
+
+    @classmethod
+    def of(cls, lengths: Indices) -> "Padded":
+        owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths + PADDING)
+        return cls(np.cumsum(lengths + PADDING) - lengths, lengths, owners)
+
+
 def profile_of(hmm: Hmm) -> Bytes:
     """A model's match scores, a row per residue code."""
-    emissions = np.maximum(np.asarray(hmm.match_emissions)[1:].T, 1e-9)
-    scores = np.log2(emissions / np.asarray(Background(AMINO).residue_frequencies)[:, None])
-    return np.vstack([np.rint(SCALE * scores), np.full(hmm.M, -2)]).astype(np.int8)
+    emissions = np.maximum(np.asarray(hmm.match_emissions)[1:], 1e-9)
+    return scores_of(emissions / np.asarray(Background(AMINO).residue_frequencies))
+
+
+def scores_of(odds: Floats) -> Bytes:
+    """Such scores, from a row for each column of the 20 amino acids' odds."""
+    return np.ascontiguousarray(np.vstack([np.rint(SCALE * np.log2(odds.T)), np.full(len(odds), -2)]), np.int8)
 
 
 def read_profile(data: bytes) -> Bytes:
     return np.frombuffer(data, np.int8).reshape(RESIDUES, -1)
 
 
-def screen(sequences: pa.Table, models: pa.Table) -> pa.Table:
+def screen(models: pa.Table, sequences: pa.Table) -> pa.Table:
     """The stretches of `sequences` (digest, sequence) that pass for `models` (model, profile)."""
-    codes, ends = packed(sequences["sequence"].to_pylist())
-    lengths = np.diff(ends)
-    least = np.rint(SCALE * (np.log2(lengths) + SEGMENT_BITS)).astype(np.int64)
     profiles = [read_profile(data) for data in models["profile"].to_pylist()]
-    digests, names = sequences["digest"].to_numpy(), models["model"].to_numpy()
-    found = [SCHEMA.empty_table()]
-    for first, profile, starts in _chunks(profiles):
-        segments = np.array(_segments(codes, ends, least, profile), np.int64).reshape(-1, 4)
-        sequence, row, column, score = segments.T
-        model = np.searchsorted(starts, column, side="right") - 1
-        # Each pair's best segment goes first, since those that its extension covers are passed over.
-        seeds = np.stack([sequence, row, column, starts[model], starts[model + 1] - 2], axis=1)
-        order = np.lexsort((column, row, -score, sequence, model))
-        seeds, model, extensions = seeds[order], model[order], np.zeros((len(seeds), 3), np.int64)
-        _extend_all(codes, ends, profile, seeds, extensions)
-        start, stop, score = extensions.T
-        bits = score / SCALE - np.log2(lengths[seeds[:, 0]] * (seeds[:, 4] - seeds[:, 3]))
-        columns = (digests[seeds[:, 0]], names[first + model], start, stop, bits)
-        found.append(pa.table([each[bits >= EXTENSION_BITS] for each in columns], names=SCHEMA.names).cast(SCHEMA))
-    # Two segments whose bands overlap can lead to one stretch.
-    stretches = pa.concat_tables(found).group_by(SCHEMA.names[:-1], use_threads=False)
-    return stretches.aggregate([("bits", "max")]).rename_columns({"bits_max": "bits"})
+    sequence, model, start, stop, bits = stretches(profiles, sequences["sequence"].to_pylist(), FOR_HMMER)
+    columns = [sequences["digest"].take(sequence), models["model"].take(model), start, stop, bits]
+    return pa.table(columns, names=SCHEMA.names).cast(SCHEMA)
 
 
-def _chunks(profiles: Sequence[Bytes]) -> Iterator[tuple[int, Bytes, Indices]]:
-    """(the first model, its and the next ones' joined profile, where each starts in that)."""
-    wall, margin = (np.full((RESIDUES, width), _WALL, np.int8) for width in (2, BLOCK))
-    widths = np.array([each.shape[1] + 2 for each in profiles])
-    firsts = np.unique(np.cumsum(widths) // _CHUNK_COLUMNS, return_index=True)[1].tolist()
-    for first, stop in zip(firsts, [*firsts[1:], len(profiles)], strict=True):
-        joined = np.hstack([margin, *(part for each in profiles[first:stop] for part in (each, wall)), margin])
-        yield first, joined, np.cumsum([BLOCK, *widths[first:stop]])
-
-
-@kernel
-def _segments(codes: Codes, ends: Indices, least: Indices, profile: Bytes) -> list[int]:
-    """Sequence, middle row, middle column and score of each ungapped segment that scores `least`, flattened."""
-    found = [0][:0]
-    width, floor, peaks = profile.shape[1], spread_wide(np.int8(_WALL)), np.empty(BLOCK, np.int8)
-    for sequence in range(len(least)):
-        first, length = ends[sequence], ends[sequence + 1] - ends[sequence]
-        for block in range(BLOCK - length, width - BLOCK, BLOCK):
-            top, bottom = max(0, -block), min(length, width - BLOCK - block)
-            # A sum that saturates at the floor is a local alignment's, which never falls below zero.
-            running = peak = floor
-            for row in range(top, bottom):
-                running = saturating_add(running, load_wide(profile, codes[first + row] * width + block + row))
-                peak = larger(peak, running)
-            if highest(peak) - _WALL < least[sequence]:
-                continue
-            store(peaks, 0, peak)
-            for lane in range(BLOCK):
-                if peaks[lane] - _WALL < least[sequence]:
-                    continue
-                total = best = 0
-                began = middle = top
-                for row in range(top, bottom):
-                    score = profile[codes[first + row], block + lane + row]
-                    total += score
-                    if total > best:
-                        best, middle = total, (began + row) // 2
-                    if total <= 0 or score == _WALL or row == bottom - 1:
-                        if best >= least[sequence]:
-                            for value in (sequence, middle, block + lane + middle, best):
-                                found.append(value)
-                        total, best, began = 0, 0, row + 1
-    return found
+def stretches(
+    profiles: Sequence[Bytes], sequences: Sequence[str], thresholds: Thresholds
+) -> tuple[Indices, Indices, Indices, Indices, Floats]:
+    """For each stretch that passes: its sequence, its profile, its first and last residue from 1, and its bits."""
+    models = Padded.of(np.array([each.shape[1] for each in profiles]))
+    wall = np.full((RESIDUES, PADDING), banded.WALL, np.int8)
+    joined = np.hstack([wall, *(part for each in profiles for part in (each, wall))])
+    scores = _by_letter(joined, _LETTER_OF, BACKGROUND / _FREQUENCIES[_LETTER_OF[:20]])
+    columns, spans = seeding.ranked(scores), np.stack([models.starts, models.starts + models.lengths], axis=1)
+    budgets = thresholds.seed_rate * (models.lengths + SPARE_COLUMNS).astype(np.float64)
+    theirs = seeding.model_seeds(columns, spans, _CHANCES, budgets)
+    found = [np.empty((0, 5), np.int64)]
+    lengths = np.fromiter(map(len, sequences), np.int64)
+    firsts = np.unique(np.cumsum(lengths) // _CHUNK_RESIDUES, return_index=True)[1].tolist()
+    for first, stop in pairwise([*firsts, len(sequences)]):
+        chunk = Padded.of(lengths[first:stop])
+        codes = encode(("X" * PADDING).join(["", *sequences[first:stop], ""]))
+        letters = _LETTER_OF[codes]
+        ours = seeding.sequence_seeds(letters)
+        windows = seeding.similar_windows(letters, ours, scores.ravel(), theirs, SCALE * thresholds.window_bits)
+        candidates = np.sort(_candidates(windows, chunk, models))
+        found.append(_extended(candidates, codes, chunk, joined, models, thresholds.extension_bits))
+        found[-1][:, 0] += first
+    sequence, model, start, stop, score = np.concatenate(found).T
+    return sequence, model, start, stop, score / SCALE - np.log2(lengths[sequence] * models.lengths[model])
 
 
 @kernel
-def _extend_all(codes: Codes, ends: Indices, profile: Bytes, seeds: Indices, extensions: Indices) -> None:
-    """Fill in the start, stop and score of each seed: sequence, row, column, and its model's first and end column."""
-    space, partners = banded.workspace(), np.empty(np.diff(ends).max(), np.int32)
-    room = np.empty(RESIDUES * (profile.shape[1] + 2 * banded.MARGIN), np.int8)
-    model, pair = banded.Profile(room, 0, 0, 0), 0
-    for seed in range(len(seeds)):
-        sequence, row, column, first, end = seeds[seed]
-        if seed == 0 or first != seeds[pair, 3]:
-            model, pair = banded.walled(profile, first, end, room), seed
-        if sequence != seeds[pair, 0]:
-            pair = seed
-        for earlier in range(pair, seed):
-            if extensions[earlier, 0] - 1 <= row <= extensions[earlier, 1]:
+def _by_letter(profile: Bytes, letter_of: Bytes, shares: Floats) -> Bytes:
+    """A row per column of its log odds for the filter's letters. `shares` is each amino acid's of its letter."""
+    scores, odds = np.empty((profile.shape[1], LETTERS), np.int8), 2 ** (np.arange(-128, 128) / SCALE)
+    for letter in range(NO_LETTER):
+        # A letter is one amino acid or two.
+        members = np.flatnonzero(letter_of == letter)
+        one, other = members[0], members[-1]
+        mixed = (shares[one] * odds.reshape(-1, 1) + (1 - shares[one]) * odds).ravel()
+        table = np.rint(SCALE * np.log2(mixed)).astype(np.int8)
+        for column in range(len(scores)):
+            scores[column, letter] = table[np.uint64((profile[one, column] + 128) * 256 + profile[other, column] + 128)]
+    scores[:, NO_LETTER] = profile[-1]
+    return scores
+
+
+@kernel
+def _candidates(windows: Counts, sequences: Padded, models: Padded) -> Indices:
+    candidates = np.empty(len(windows), np.int64)
+    for at in range(len(windows)):
+        place, column, score = windows[at, 0], windows[at, 1], windows[at, 2]
+        sequence, model = sequences.owners[place], models.owners[column]
+        diagonal = column - models.starts[model] - place + sequences.starts[sequence]
+        pair = model * len(sequences.starts) + sequence
+        candidates[at] = (pair << _RANK_BITS | 255 - score) << _DIAGONAL_BITS | diagonal + _MIDDLE
+    return candidates
+
+
+@kernel
+def _extended(
+    candidates: Indices, codes: Codes, sequences: Padded, profile: Bytes, models: Padded, min_bits: float
+) -> Indices:
+    """Rows of sequence, model, start, stop and score. Of a pair's stretches that mostly overlap, the best is kept."""
+    found, count = np.empty((len(candidates), 5), np.int64), 0
+    space, partners = banded.workspace(), np.empty(sequences.lengths.max(), np.int32)
+    tried, tries, own, last_pair = np.empty(len(candidates), np.int64), 0, 0, -1
+    for candidate in candidates:
+        pair, diagonal = candidate >> _RANK_BITS + _DIAGONAL_BITS, (candidate & 2 * _MIDDLE - 1) - _MIDDLE
+        if pair != last_pair:
+            last_pair, tries, own = pair, 0, count
+        for earlier in range(tries):
+            if abs(tried[earlier] - diagonal) < BAND // 4:
                 break
         else:
-            lowest = column - first - row - BAND // 2
-            own = codes[ends[sequence] : ends[sequence + 1]]
-            found = banded.align(own, model, GAPS, lowest, BAND, 0, space, partners)
-            extensions[seed, 0], extensions[seed, 1] = found.row_start + 1, found.row_stop
-            extensions[seed, 2] = found.score
+            tried[tries], tries = diagonal, tries + 1
+            model, sequence = divmod(pair, len(sequences.starts))
+            first, length = sequences.starts[sequence], sequences.lengths[sequence]
+            columns = banded.Profile(profile.ravel(), profile.shape[1], models.starts[model], models.lengths[model])
+            least = int(np.ceil(SCALE * (min_bits + np.log2(length * columns.length))))
+            residues = codes[first : first + length]
+            new = banded.align(residues, columns, GAPS, diagonal - BAND // 2, BAND, least, space, partners)
+            if new.score < least:
+                continue
+            at = own
+            while at < count:
+                start, stop = found[at, 2] - 1, found[at, 3]
+                overlap = min(stop, new.row_stop) - max(start, new.row_start)
+                if 2 * overlap > min(stop - start, new.row_stop - new.row_start):
+                    break
+                at += 1
+            if at == count or new.score > found[at, 4]:
+                found[at, 0], found[at, 1], found[at, 2] = sequence, model, new.row_start + 1
+                found[at, 3], found[at, 4], count = new.row_stop, new.score, max(count, at + 1)
+    return found[:count].copy()

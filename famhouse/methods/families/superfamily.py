@@ -1,6 +1,6 @@
 """A superfamily's references and models in memory, and the choices on the way down from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from famhouse.methods.arrays import Floats, Indices
+from famhouse.methods.families.pair_scores import odds_from_bytes, odds_of, profile_scores
 
 # No more children than this are weighed against each other: those with the best scores.
 CANDIDATES = 8
@@ -81,7 +82,14 @@ class Superfamily:
         self.lineages = [tuple(lineage) for lineage in row["lineages"]]
         self.sequences: list[str] = row["sequences"]
         self.scores = np.frombuffer(b"".join(row["scores"]), np.float32).reshape(len(self.members), -1)
+        # If the library was enriched, each reference has a profile, and a column of `scores` is against that.
+        self.odds: list[bytes] | None = row["odds"]
         self.models: dict[str, dict[str, Any]] = {model["name"]: model for model in row["models"] or ()}
+
+    def scores_of(self, domains: Sequence[str]) -> Floats:
+        """A row like those of `scores` for each of some domains."""
+        profiles = map(odds_from_bytes, self.odds) if self.odds else map(odds_of, self.sequences)
+        return profile_scores(domains, list(profiles)).astype(np.float64)
 
     @cached_property
     def forks(self) -> dict[tuple[str, ...], Fork]:

@@ -85,6 +85,7 @@ class WithheldScorer:
         if is_whole and name in self._whole:
             return self._whole[name]
         rows = [row_of(path, sequences[place]) for place, path in parts if not gone[place]]
+        rows += model["homologues"] or ()
         hmm = from_bytes(model["hmm"]) if model["hmm"] else model_of(name, rows, UNCALIBRATED)
         if is_whole:
             self._whole[name] = hmm

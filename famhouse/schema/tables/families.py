@@ -38,13 +38,35 @@ table(
 
 table(
     "family_alignments",
-    "The alignment of each reference to each model of its superfamily.",
-    key("run", Text, "The `family-library` run."),
+    "The alignments of references to the models of their superfamily.",
+    key("run", Text, "The `family-library` run, or for paths that no given alignment has, `family-alignments`."),
     key("superfamily", Text, "The superfamily."),
     key("name", Text, "The model's name."),
     key("member", Text, "The reference."),
     column("path", Text, "The state (M, I or D) of each step through the whole member and the whole model."),
     column("part", Text, "If the model was built from this member, the path that it was built from."),
+    row_group=16_384,
+)
+
+table(
+    "family_profiles",
+    "In an enriched library, the profile of each reference, which domains are scored against in its stead.",
+    key("run", Text, "The `family-library` run."),
+    key("superfamily", Text, "The superfamily."),
+    key("member", Text, "The reference."),
+    column("odds", LargeBinary, "Its log odds: a signed byte per residue and amino acid, in 24ths of a nat."),
+    row_group=2048,
+)
+
+table(
+    "family_homologues",
+    "The homologues that enriched each model.",
+    key("run", Text, "The `family-library` run."),
+    key("superfamily", Text, "The superfamily."),
+    key("name", Text, "The model's name."),
+    key("ordinal", Integer, "The homologue's place, from 0 for the nearest."),
+    column("homologue", BigInteger, "The digest of the sequence that it is part of."),
+    column("aligned", Text, "Its row along the model, in A3M."),
     row_group=16_384,
 )
 
