@@ -78,7 +78,7 @@ def bench_de_novo(folder):
         speed = real.ORIGINAL_SECONDS / cost.cpu * (llr > real.ORIGINAL_DE_NOVO)
         detail = f"{llr:,.0f} nats in {cost.cpu:.2f} CPU s; the original 23,994 in 268, as recorded"
         yield Figure(f"{what} de novo on 2,000 rows, past the original", speed, "x as fast", 20, goal, detail=detail)
-    yield Figure("LLR de novo", llr, "nats", 26_500, 28_500)
+    yield Figure("LLR de novo", llr, "nats", 28_966, detail="trying every edit at every node gave 29,258")
     yield Figure(
         "LLR de novo, held to the original's depth of 2", infer("shallow", "--max-depth", 2)[1], "nats", 26_500
     )
@@ -87,6 +87,29 @@ def bench_de_novo(folder):
     search = Search(Scorer(original.codes, original.weights), Limits(nats_per_weight=10), np.random.default_rng(0))
     best = search.recombine([search.improve(Hierarchy.bare(2000)).hierarchy for _ in range(4)])
     yield Figure("LLR de novo, with the very weights of the original's run", best.llr, "nats", 26_500, 28_500)
+
+
+def bench_large(folder):
+    """The default options, on all of PI3Kc and of the kinases."""
+    warehouse, costs = folder / "warehouse", {}
+    for name in ("pi3kc", "epk"):
+        famhouse(warehouse, "load", "hierarchy", *(real.FOLDER / name).iterdir(), "--name", name)
+    famhouse(warehouse, "run", "hierarchy", "--alignment", "pi3kc", "--name", "warm", "--min-members", 2000)
+    for name in ("pi3kc", "epk"):
+        scoring = famhouse(warehouse, "run", "llr", "--hierarchy", name, "--optimize", "--name", f"curated-{name}")
+        costs[name] = famhouse(warehouse, "run", "hierarchy", "--alignment", name, "--name", f"inferred-{name}")
+    llrs = dict(Warehouse(warehouse).sql("select run, llr from hierarchy_llrs").rows())
+    what, search = (
+        "Inferring the hierarchy of 17,976 kinases, against `run llr --optimize` on the curated one",
+        costs["epk"],
+    )
+    detail = f"{search.seconds:.1f} s, {search.cpu:.1f} CPU s and {search.memory:.2f} GB; {scoring.seconds:.1f} s"
+    yield Figure(what, search.seconds / scoring.seconds, "x the time", 10, 3, at_most=True, detail=detail)
+    yield Figure(
+        "Its LLR", llrs["inferred-epk"], "nats", round(llrs["curated-epk"]), detail="the bound is the curated one's"
+    )
+    detail = f"in {costs['pi3kc'].cpu:.1f} CPU s; trying every edit at every node gave 112,711"
+    yield Figure("LLR de novo of all 8,757 rows of PI3Kc", llrs["inferred-pi3kc"], "nats", 111_584, detail=detail)
 
 
 def bench_kinases(folder):

@@ -6,18 +6,23 @@ import re
 from collections import defaultdict
 
 import numpy as np
-from sklearn.metrics import adjusted_rand_score
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 
+from benchmarks import fit_subgroups
+from benchmarks.enzyme_families import SEVEN, benchmark_family, single_functions
 from benchmarks.harness import DATA, Figure, cached, famhouse, speed_up, timed
 from famhouse import Warehouse
 from famhouse.demo.simulate import Design, Simulation, mutate
 from famhouse.formats.fasta import read_fasta, write_fasta
 from famhouse.formats.files import InputFile
 from famhouse.methods.alignment import align
-from famhouse.methods.residues import AMINO_ACIDS, GAP, encode_rows
+from famhouse.methods.residues import AMINO_ACIDS, GAP, UNKNOWN, encode_rows
+from famhouse.methods.similarity import matches_and_overlaps, pack_classes
 from famhouse.methods.subgroups.auto import find_subgroups
 
-ENZYMES = sorted((DATA / "enzymes").glob("*"))
+TREE_CLUSTER = [("max_clade", 2.0), *(("single_linkage", tenths / 10) for tenths in range(6, 16))]
 PI3KC = DATA / "hierarchies/pi3kc/alignment.a3m.xz"
 
 
@@ -25,15 +30,25 @@ def match_columns(path):
     return {record.name: re.sub("[a-z.]", "", record.sequence) for record in read_fasta(InputFile.of(path))}
 
 
-def tree_cluster(tree, threshold):
+def tree_cluster(tree, method, threshold):
     """TreeCluster's group for each tip. It calls every singleton -1."""
-    lines = timed("TreeCluster.py", "-i", tree, "-t", threshold).output.splitlines()[1:]
+    lines = timed("TreeCluster.py", "-i", tree, "-m", method, "-t", threshold).output.splitlines()[1:]
     return {tip: tip if group == "-1" else group for tip, group in map(str.split, lines)}
+
+
+def silhouette_cut(codes):
+    """Average linkage on 1 - SS, cut into the number of groups that has the best silhouette."""
+    matches, both = matches_and_overlaps(pack_classes(codes))
+    lengths = (codes < UNKNOWN).sum(axis=1)
+    distances = (1 - matches / (lengths[:, None] + lengths - both)) * (1 - np.eye(len(codes)))
+    merges = linkage(squareform(distances), "average")
+    cuts = (fcluster(merges, count, "maxclust") for count in range(2, 41))
+    return max(cuts, key=lambda labels: silhouette_score(distances, labels, metric="precomputed"))
 
 
 def bench_enzymes(folder):
     warehouse, scores = Warehouse(folder / "warehouse"), defaultdict(list)
-    for family in ENZYMES:
+    for family in SEVEN:
         name, labels = family.name, family / "labels.tsv"
         warehouse.load("alignment", family / "alignment.afa.xz", name=name, tree=family / "tree.nwk")
         warehouse.load("alignment", family / "alignment.afa.xz", name=f"{name}-raw", unaligned=True)
@@ -47,17 +62,47 @@ def bench_enzymes(folder):
             )
         with labels.open() as file:
             truth = {row["member"]: row["go_id"] for row in csv.DictReader(file, delimiter="\t")}
-        groups = tree_cluster(family / "tree.nwk", 2.0)
-        scores["peer"].append(adjusted_rand_score([truth[tip] for tip in groups], list(groups.values())))
+        for setting in TREE_CLUSTER:
+            groups = tree_cluster(family / "tree.nwk", *setting)
+            scores[setting].append(adjusted_rand_score([truth[tip] for tip in groups], list(groups.values())))
+        rows, terms = benchmark_family(family)
+        scores["silhouette"].append(adjusted_rand_score(terms, silhouette_cut(encode_rows(rows))))
 
     def figure(what, way, **bounds):
-        detail = ", ".join(f"{family.name} {ari:.2f}" for family, ari in zip(ENZYMES, scores[way], strict=True))
+        detail = ", ".join(f"{family.name} {ari:.2f}" for family, ari in zip(SEVEN, scores[way], strict=True))
         return Figure(what, float(np.mean(scores[way])), "mean ARI", detail=detail, **bounds)
 
-    yield figure("Subgroups of seven enzyme superfamilies, auto", "auto", must=0.80, goal=0.90)
+    yield figure("Subgroups of seven enzyme superfamilies, auto", "auto", must=0.82, goal=0.90)
     yield figure("The same from unaligned sequences", "raw")
     yield figure("The same by automata", "sa")
-    yield figure("The same by TreeCluster at its best threshold, 2.0", "peer")
+    yield figure("The same by average linkage, cut at the best silhouette", "silhouette")
+    best = max(TREE_CLUSTER, key=lambda setting: np.mean(scores[setting]))
+    yield figure("The same by TreeCluster at its best setting for them, `{}` at {}".format(*best), best)
+
+    families = ((encode_rows(rows), terms) for rows, terms in map(benchmark_family, SEVEN))
+    largest = [
+        np.bincount(find_subgroups(rows)).max() / len(rows) for each in families for rows in single_functions(*each)
+    ]
+    detail = (
+        f"of {len(largest)}, with their unrelated members; {np.mean(np.array(largest) >= 0.95):.0%} keep 95% together"
+    )
+    yield Figure(
+        "Their functions, each as a family, left whole", 100 * np.mean(np.array(largest) == 1), "%", detail=detail
+    )
+
+
+def bench_swiss_prot(folder):
+    """Families that are unrelated to the seven, each under coefficients that were fitted without it."""
+    cases = fit_subgroups.all_cases()
+    differing = sum((a != b).sum() for a, b in zip(fit_subgroups.fit(cases), fit_subgroups.in_use(), strict=True))
+    yield Figure("Coefficients in use that the fit does not give", differing, must=0, at_most=True)
+    for kind, scores in fit_subgroups.cross_validated(cases).items():
+        (clades, joined), count = scores.mean(axis=0), f"{len(scores)} families"
+        if kind.startswith("one function"):
+            bounds = {"must": 60, "goal": 80} if kind == "one function" else {}
+            yield Figure(f"Swiss-Prot's families of {kind}, left whole", 100 * joined, "%", detail=count, **bounds)
+        elif kind.startswith("superfamilies"):
+            yield Figure(f"Swiss-Prot's {kind}", joined, "mean ARI", detail=f"{count}; {clades:.3f} before joining")
 
 
 def bench_simulated(folder):

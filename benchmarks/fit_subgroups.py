@@ -1,107 +1,81 @@
-"""Fits the coefficients of `run subgroups --method auto`, and tests them on families that the fit did not see.
+"""Fits the coefficients of `run subgroups --method auto`: python -m benchmarks.fit_subgroups
 
-python -m benchmarks.fit_subgroups /usr/share/metastudent-data/dataset_201401/MFO/goasp.fasta
-
-That is Swiss-Prot with its GO functions, as a BLAST database, from Debian's `metastudent-data`. The functions of
-the seven benchmark superfamilies are left out. It needs blastdbcmd and DIAMOND.
+It prints the very numbers that are in use. No family that it reads is related to the benchmarks' seven.
 """
 
-import lzma
-import re
-import subprocess
-import sys
-import tempfile
+import zlib
 from collections import defaultdict
-from pathlib import Path
+from itertools import product
 
+import numba
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
+from sklearn.linear_model import LogisticRegression
 
-from benchmarks.harness import DATA
+from benchmarks.enzyme_families import MIN_ALONE, prokaryote_families, single_functions, swiss_prot_families
 from famhouse.demo.simulate import Design, Simulation, mutate, random_codes
-from famhouse.formats.fasta import write_fasta
 from famhouse.methods.alignment import align
-from famhouse.methods.residues import encode_rows
-from famhouse.methods.subgroups import auto
+from famhouse.methods.residues import UNKNOWN, encode_rows
+from famhouse.methods.subgroups import auto, joining
+from famhouse.methods.subgroups.auto import best_clades
+from famhouse.methods.subgroups.forks import EVIDENCE, evidence
 from famhouse.methods.subgroups.sample import draw_sample
 
-# What a family of each kind counts for in the fit. A function may have several forms, so `one function` is unsure.
+# What each kind of family counts for in the fit, all of its families together. Chosen by hand.
 WEIGHTS = {
-    "superfamilies": 1.0,
-    "superfamilies, thinned": 0.4,
-    "one function": 0.15,
-    "one function, thinned": 0.15,
-    "simulated subfamilies": 0.6,
-    "simulated orthologs": 0.2,
-    "no subgroups": 0.3,
+    "superfamilies": 4.0,
+    "superfamilies with one common function": 1.5,
+    "superfamilies, thinned": 1.0,
+    "superfamilies in genomes": 1.0,
+    "one function": 2.0,
+    "one function, thinned": 0.2,
+    "one function in genomes": 0.5,
+    "simulated subfamilies": 0.8,
+    "simulated radiations": 0.8,
+    "simulated orthologs": 0.3,
+    "simulated drift": 0.3,
 }
+FOLDS = 3
 
 
-def output_of(*command):
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stdout.splitlines()
+class Case:
+    """A family with all that does not depend on the coefficients worked out. Relatives have the same `origin`."""
+
+    def __init__(self, kind, origin, codes, labels, genomes=()):
+        self.kind, self.fold, self.genomes = kind, zlib.crc32(str(origin).encode()) % FOLDS, genomes
+        self.codes, self.labels = codes[:, (codes < UNKNOWN).any(axis=0)], np.unique(labels, return_inverse=True)[1]
+        self.sample = draw_sample(self.codes)
+        self.tree = auto.dendrogram(self.sample)
+        if len(self.sample.rows) > 1:
+            self.evidence = evidence(self.codes, self.sample, self.tree, genomes)
+
+    def clades(self, coefficients):
+        """A label for each row of the sample."""
+        found = best_clades(self.tree.start, self.tree.stop, auto.log_odds(self.evidence, coefficients))
+        return found[np.argsort(self.tree.tips)]
+
+    def scores(self, coefficients, weights):
+        """The ARI of the clades, and that after joining them."""
+        clades = self.clades(coefficients)
+        joined = joining.joined(self.codes, self.sample, clades, self.genomes, weights)
+        return [ari(auto.placed(self.sample, labels)[0], self.labels) for labels in (clades, joined)]
 
 
-def enzymes(database, random):
-    """Some sequences of each GO term that is a full EC number, from the proteins that have just one such term."""
-    with lzma.open(DATA / "go/go-basic_2021-12-15.obo.xz", "rt") as file:
-        stanzas = file.read().split("[Term]")
-    reactions = {re.search(r"GO:\d+", text)[0] for text in stanzas if re.search(r"xref: EC:(\d+\.){3}\d+", text)}
-    left_out = {term for path in DATA.glob("enzymes/*/labels.tsv") for term in re.findall(r"GO:\d+", path.read_text())}
-    found = defaultdict(set)
-    for line in output_of("blastdbcmd", "-db", database, "-entry", "all", "-outfmt", "%t %s"):
-        title, sequence = line.split()
-        terms = reactions.intersection(re.findall(r"GO:\d+", title))
-        if len(terms) == 1 and not terms & left_out and 120 < len(sequence) < 1000:
-            found[terms.pop()].add(sequence)
-    return {
-        term: random.permutation(sorted(sequences))[: random.choice([50, 80, 120])].tolist()
-        for term, sequences in sorted(found.items())
-        if len(sequences) >= 10
-    }
-
-
-def superfamilies(by_term, folder):
-    """Lists of (sequence, term). Terms go together when their typical sequences are alike."""
-    typical = {term: sorted(sequences, key=len)[len(sequences) // 2] for term, sequences in by_term.items()}
-
-    def search(queries, *options):
-        for name, records in (("queries", queries), ("typical", typical.items())):
-            with (folder / name).open("w") as file:
-                write_fasta(file, records)
-        hits = output_of("diamond", "blastp", "-q", folder / "queries", "-d", folder / "typical", "--quiet", *options)
-        return [line.split()[:2] for line in hits]
-
-    related = DisjointSet(typical)
-    for pair in search(typical.items(), "--ultra-sensitive", "--query-cover", 40, "--subject-cover", 40):
-        related.merge(*pair)
-    alone = [term for term in by_term if related.subset_size(term) == 1 and len(by_term[term]) >= 80][:40]
-    terms = [term for term in by_term if 1 < related.subset_size(term) <= 16] + alone
-    queries = [(f"{term}_{number}", each) for term in terms for number, each in enumerate(by_term[term])]
-    members = defaultdict(set)
-    for query, subject in search(queries, "--sensitive", "-e", 1e-4):
-        term, number = query.split("_")
-        if related.connected(term, subject):
-            members[term].add(by_term[term][int(number)])
-    for group in sorted(map(sorted, related.subsets())):
-        family = [(each, term) for term in group if len(members[term]) >= 5 for each in sorted(members[term])]
-        if len(family) >= 50:
-            yield family
-
-
-def real_families(database, random):
-    """Each as (kind, codes, labels), whole and thinned to the size of a few genomes' genes. A third is held out."""
-    with tempfile.TemporaryDirectory() as folder:
-        families = list(superfamilies(enzymes(database, random), Path(folder)))
-    for number, family in enumerate(families):
-        sequences, terms = zip(*family, strict=True)
-        codes, terms = encode_rows(align(sequences)), np.array(terms)
-        kind = "held out: " * (number % 3 == 2) + ("superfamilies" if len(set(terms)) > 1 else "one function")
-        yield kind, codes, terms
-        for _ in range(2):
+def real_families(random):
+    """Each whole, each of its functions alone, and thinned to the size of a few genomes' genes."""
+    for number, (codes, terms) in enumerate(swiss_prot_families()):
+        sizes, origin = np.unique(terms, return_counts=True)[1], min(terms)
+        kind = "superfamilies" if len(sizes) > 1 else "one function"
+        is_lopsided = len(sizes) > 1 and int((sizes >= MIN_ALONE).sum()) < 2
+        yield Case(kind + " with one common function" * is_lopsided, origin, codes, terms)
+        if len(sizes) > 1:
+            yield from (Case("one function", origin, rows, [0] * len(rows)) for rows in single_functions(codes, terms))
+        for _ in range(2 if len(sizes) > 1 else number % 2):
             drawn = [random.permutation(np.flatnonzero(terms == term)) for term in np.unique(terms)]
-            rows = np.concatenate([rows[: random.choice([1, 2, 5, 10, 20, 30])] for rows in drawn])
-            if len(rows) >= 10:
-                yield f"{kind}, thinned", codes[rows], terms[rows]
+            if len(rows := np.concatenate([rows[: random.choice([1, 2, 5, 10, 20, 30])] for rows in drawn])) >= 10:
+                yield Case(f"{kind}, thinned", origin, codes[rows], terms[rows])
+    for codes, terms, genomes in prokaryote_families():
+        kind = "superfamilies" if len(set(terms)) > 1 else "one function"
+        yield Case(f"{kind} in genomes", min(terms), codes, terms, genomes)
 
 
 def simulated_families(random):
@@ -112,11 +86,12 @@ def simulated_families(random):
             Design(seed=seed, genomes=genomes, divergence=divergence, families=12, modules=1)
         ).genomes():
             for protein in filter(lambda protein: protein.gene, genome.proteins):
-                families[protein.gene.family].append((protein.sequence, protein.gene.symbol))
+                families[protein.gene.family].append((protein.sequence, protein.gene.symbol, [genome.name]))
         for family in families.values():
-            sequences, genes = zip(*family, strict=True)
+            sequences, genes, genomes = zip(*family, strict=True)
             kind = "simulated subfamilies" if len(set(genes)) > 1 else "simulated orthologs"
-            yield kind, encode_rows(align(sequences)), np.array(genes)
+            codes = encode_rows(align(sequences))
+            yield from (Case(kind, seed, codes, genes, known) for known in ((), genomes))
 
     def descendants(ancestor, count, height, rates):
         if count == 1:
@@ -127,59 +102,103 @@ def simulated_families(random):
             rows += descendants(mutate(random, ancestor, rates * branch), size, height - branch, rates)
         return rows
 
-    for count in (15, 60, 200, 600):
-        for height in (0.05, 0.2, 0.4):
-            for rates in (np.ones(200), random.exponential(size=200)):
-                yield (
-                    "no subgroups",
-                    np.array(descendants(random_codes(random, 200), count, height, rates)),
-                    [0] * count,
-                )
+    for count, height in product((15, 60, 200, 600), (0.05, 0.2, 0.4)):
+        for rates in (np.ones(200), random.exponential(size=200)):
+            rows = descendants(random_codes(random, 200), count, height, rates)
+            yield Case("simulated drift", count, np.array(rows), [0] * count)
+    for number, (between, within) in enumerate([(0.1, 0.02), (0.15, 0.03), (0.3, 0.1), (0.5, 0.08), (0.6, 0.3)] * 6):
+        root, sizes = random_codes(random, 200), random.choice([3, 5, 10, 30, 60], random.integers(2, 6))
+        ancestors = np.repeat([mutate(random, root, between) for _ in sizes], sizes, axis=0)
+        rows = [mutate(random, ancestor, within) for ancestor in ancestors]
+        yield Case("simulated radiations", number, np.array(rows), np.repeat(range(len(sizes)), sizes))
+        yield Case("simulated drift", number, np.array(rows[: sizes[0]]), [0] * sizes[0])
 
 
-class Case:
-    """A family with all that does not depend on the coefficients worked out."""
-
-    def __init__(self, kind, codes, labels):
-        sample = draw_sample(codes)
-        self.kind, self.tree = kind, auto.dendrogram(sample)
-        self.evidence = auto.evidence(codes, sample, self.tree)
-        self.labels = np.unique(labels, return_inverse=True)[1][sample.rows[self.tree.tips]]
-
-    def ari(self, coefficients):
-        found = auto.best_clades(self.tree, auto.probabilities(self.tree, self.evidence, coefficients))
-        both, ours, theirs = (
-            (sizes * (sizes - 1) / 2).sum()
-            for sizes in map(np.bincount, (found * (self.labels.max() + 1) + self.labels, found, self.labels))
-        )
-        by_chance = ours * theirs / (len(found) * (len(found) - 1) / 2)
-        return 1.0 if both == ours == theirs else (both - by_chance) / ((ours + theirs) / 2 - by_chance)
-
-
-def fit(cases, random):
-    """The cross-entropy method on weighted mean ARI. Its steps stay wide, so that it finds a plateau, not a spike."""
-    weights = np.array([WEIGHTS[case.kind] for case in cases])
-    # Each slope is varied about a typical fork. The shift's stays 4, since scale hardly moves the cut.
-    typical = np.array([0, 0, 2.0, 0.6, 0.25])
-    coefficients, steps = np.array([2.0, 4.0, 1.8, 1.0, 1.0]), np.array([0.4, 0, 0.2, 1.5, 1.0])
-    for _ in range(8):
-        trials = random.normal(size=(12, 5)) * steps
-        trials[:, 0] -= trials @ typical
-        trials = coefficients + np.concatenate([trials, -trials])
-        scores = np.array([weights @ [case.ari(trial) for case in cases] for trial in trials])
-        coefficients = trials[np.argsort(-scores)[:7]].mean(axis=0)
-    return coefficients.round(1)
-
-
-def main(database):
+def all_cases():
     random = np.random.default_rng(0)
-    cases = [Case(*family) for family in [*real_families(database, random), *simulated_families(random)]]
-    fitted = fit([case for case in cases if case.kind in WEIGHTS and len(case.labels) > 1], random)
-    print("fitted", fitted, "in use", auto.COEFFICIENTS)
-    for kind in sorted({case.kind for case in cases}):
-        scores = [[case.ari(each) for each in (fitted, auto.COEFFICIENTS)] for case in cases if case.kind == kind]
-        print(f"{kind}: {len(scores)} families, mean ARI", *np.mean(scores, axis=0).round(3))
+    return [case for case in (*real_families(random), *simulated_families(random)) if len(case.sample.rows) > 1]
+
+
+@numba.njit
+def ari(found, truth):
+    """The adjusted Rand index. scikit-learn's takes a thousand times as long."""
+    table = np.zeros((found.max() + 1, truth.max() + 1))
+    for row in range(len(found)):
+        table[found[row], truth[row]] += 1
+    both, ours, theirs = [(n * (n - 1) / 2).sum() for n in (table.ravel(), table.sum(axis=1), table.sum(axis=0))]
+    by_chance = ours * theirs / (len(found) * (len(found) - 1) / 2)
+    return 1.0 if both == ours == theirs else (both - by_chance) / ((ours + theirs) / 2 - by_chance)
+
+
+@numba.njit
+def cut_all(sizes, starts, stops, odds, truths):
+    """The ARI of each of some trees of `sizes` tips, whose arrays lie end to end."""
+    scores, tip = np.empty(len(sizes)), 0
+    for case, size in enumerate(sizes):
+        nodes = slice(2 * tip - case, 2 * (tip + size) - case - 1)
+        found = best_clades(starts[nodes], stops[nodes], odds[tip - case : tip - case + size - 1])
+        scores[case], tip = ari(found, truths[tip : tip + size]), tip + size
+    return scores
+
+
+def fit_forks(cases, random):
+    """The cross-entropy method on weighted mean ARI. Its steps stay wide, so that it finds a plateau, not a spike."""
+    kinds = [case.kind for case in cases]
+    weights = np.array([WEIGHTS[kind] / kinds.count(kind) for kind in kinds])
+    parts = [(c.tree.start, c.tree.stop, c.evidence, c.labels[c.sample.rows[c.tree.tips]]) for c in cases]
+    starts, stops, measures, truths = map(np.concatenate, zip(*parts, strict=True))
+    sizes = np.array([len(case.sample.rows) for case in cases])
+
+    def score(coefficients):
+        return weights @ cut_all(sizes, starts, stops, auto.log_odds(measures, coefficients), truths)
+
+    # Steps are uncorrelated in their effect on the families' top forks, whose measures are correlated.
+    tops = np.array([case.evidence[0] for case in cases])
+    shape = 0.3 * np.linalg.cholesky(np.linalg.inv(tops.T @ tops / len(tops)))
+    path = [np.array([6.0, 6.0, 2.0, 0, 2.0, 0, 0, 0])]
+    for _ in range(50):
+        steps = random.normal(size=(12, len(EVIDENCE))) @ shape.T
+        trials = path[-1] + np.concatenate([steps, -steps])
+        path.append(trials[np.argsort([-score(trial) for trial in trials], kind="stable")[:8]].mean(axis=0))
+    return np.mean(path[-25:], axis=0).round(1)
+
+
+def fit_joining(cases, coefficients):
+    """Logistic regression of whether two clades share a function. A pair counts by the root of its share of rows."""
+    pairs = []
+    for case in cases:
+        if not case.kind.startswith("superfamilies") or (clades := case.clades(coefficients)).max() < 2:
+            continue
+        measures, may_join = joining.pair_evidence(case.codes, case.sample, clades := joining.by_size(clades))
+        table = np.zeros((clades.max() + 1, case.labels.max() + 1))
+        np.add.at(table, (clades, case.labels[case.sample.rows]), 1 / len(clades))
+        one, other = np.nonzero(np.tril(may_join, -1))
+        share = table.sum(axis=1)[one] * table.sum(axis=1)[other]
+        pairs.append((measures[one, other], (table[one] * table[other]).sum(axis=1) > share / 2, np.sqrt(share)))
+    measures, agree, weights = map(np.concatenate, zip(*pairs, strict=True))
+    model = LogisticRegression(C=10, solver="newton-cholesky", tol=1e-8).fit(measures[:, 1:], agree, weights)
+    return np.append(model.intercept_, model.coef_).round(1)
+
+
+def fit(cases):
+    coefficients = fit_forks(cases, np.random.default_rng(0))
+    return coefficients, fit_joining(cases, coefficients)
+
+
+def cross_validated(cases):
+    """By kind, each family's `scores` under a fit that saw none of its fold."""
+    scores = defaultdict(list)
+    for fold in range(FOLDS):
+        fitted = fit([case for case in cases if case.fold != fold])
+        for case in (case for case in cases if case.fold == fold):
+            scores[case.kind].append(case.scores(*fitted))
+    return {kind: np.array(scores[kind]) for kind in WEIGHTS}
+
+
+def in_use():
+    return auto.COEFFICIENTS, joining.JOINING
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    for name, fitted, used in zip(("COEFFICIENTS", "JOINING"), fit(all_cases()), in_use(), strict=True):
+        print(f"{name} = {fitted.tolist()}", "(in use)" if (fitted == used).all() else f"(in use: {used.tolist()})")

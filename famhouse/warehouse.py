@@ -285,6 +285,13 @@ class Warehouse:
         with self._changing(f"remove {name}", despite_damage=True) as changes:
             remover(changes, name)
 
+    def rename(self, subgroup: str, name: str, /, *, description: str | None = None, run: str | None = None) -> None:
+        """Give a subgroup a name, and perhaps a description, that it keeps across updates."""
+        from famhouse.analyses.subgroups.renaming import rename_subgroup
+
+        with self._changing(f"rename {subgroup} to {name}") as changes:
+            rename_subgroup(changes, run, subgroup, name, description)
+
     def gc(self, *, grace_hours: float = 24) -> int:
         """Merge small files and delete old snapshots, and return the bytes freed.
 

@@ -72,6 +72,18 @@ def remove(
 
 
 @app.command()
+def rename(
+    context: typer.Context,
+    subgroup: Annotated[str, typer.Argument(help="The subgroup, such as S1.")],
+    name: Annotated[str, typer.Argument(help="Its new name; or its present one, to describe it only.")],
+    description: Annotated[str | None, typer.Option(help="What it is, in words.")] = None,
+    run: Annotated[str | None, typer.Option(help="The subgroups run. Default: the current one.")] = None,
+) -> None:
+    """Give a subgroup a name that it keeps across updates, in every table, figure and export."""
+    open_warehouse(context).rename(subgroup, name, description=description, run=run)
+
+
+@app.command()
 def gc(
     context: typer.Context,
     grace_hours: Annotated[float, typer.Option(min=0, help="Keep the snapshots that were current so recently.")] = 24,

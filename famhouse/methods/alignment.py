@@ -98,6 +98,18 @@ def with_insertions(rows: Sequence[str], min_occupancy: float) -> list[str]:
     return [row[is_kept].tobytes().decode() for row, is_kept in zip(a3m, has_residue | is_match, strict=True)]
 
 
+def without_empty_columns(rows: Sequence[str]) -> list[str]:
+    """Rows in A3M, without the match columns in which all have a gap."""
+    matches = np.frombuffer("".join(map(match_columns, rows)).encode(), np.uint8).reshape(len(rows), -1)
+    is_filled, kept = (matches != ord("-")).any(axis=0), []
+    for row in rows:
+        letters = np.frombuffer(row.encode(), np.uint8)
+        is_kept = letters >= ord("a")
+        is_kept[~is_kept] = is_filled
+        kept.append(letters[is_kept].tobytes().decode())
+    return kept
+
+
 def model_of(name: str, rows: Sequence[str], min_occupancy: float = 0.5) -> Hmm:
     """The HMM of the distinct rows, with the match columns of `with_insertions`."""
     return build_hmm(name, with_insertions(sorted(set(rows)), min_occupancy))

@@ -3,6 +3,7 @@
 A row is packed into six bit planes: where it has a residue, and the five bits of that residue's code.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from famhouse.core.jit import intrinsic, kernel
 from famhouse.methods.arrays import Codes, Floats, Indices, Singles
-from famhouse.methods.residues import GAP, UNKNOWN, encode
+from famhouse.methods.residues import GAP, UNKNOWN, blosum62, encode
 
 Packed = NDArray[np.uint64]
 
@@ -120,3 +121,11 @@ def similarity_sums(left: Packed, right: Packed, is_same: bool) -> tuple[float, 
             total += matches / either
             squares += (matches / either) ** 2
     return total, squares
+
+
+@cache
+def residue_similarity() -> Floats:
+    """BLOSUM62's odds for each pair of amino acids, scaled so that each has 1 with itself."""
+    odds = 2 ** (blosum62()[:20, :20] / 2)
+    similarity: Floats = odds / np.sqrt(np.outer(odds.diagonal(), odds.diagonal()))
+    return similarity

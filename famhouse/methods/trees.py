@@ -145,6 +145,11 @@ class Tree(Topology):
         """For each node, the name of its row."""
         return [names[row] if row >= 0 else None for row in self.rows.tolist()]
 
+    def is_uniform(self, values: np.ndarray) -> Flags:
+        """For each node, whether its tips all have one value. `values` are in the order of `tips`."""
+        stretches = np.concatenate([[0], np.cumsum(values[1:] != values[:-1])])
+        return np.asarray(stretches[self.start] == stretches[self.stop - 1])
+
     def is_rooted(self) -> bool:
         """Tree programs write an unrooted tree with three or more branches at the top."""
         return self.parents.count(0) < 3

@@ -54,8 +54,11 @@ from famhouse.queries.profiles.query_profile_groups import ProfileGroups as Prof
 from famhouse.queries.profiles.query_trait import Trait as Trait
 from famhouse.queries.reports import Query
 from famhouse.queries.subgroups.export_representatives import ExportRepresentatives as ExportRepresentatives
+from famhouse.queries.subgroups.export_subgroup_alignment import ExportSubgroupAlignment as ExportSubgroupAlignment
 from famhouse.queries.subgroups.export_subgroup_hmms import ExportSubgroupHmms as ExportSubgroupHmms
+from famhouse.queries.subgroups.export_subgroup_tree import ExportSubgroupTree as ExportSubgroupTree
 from famhouse.queries.subgroups.plot_subgroup_levels import PlotSubgroupLevels as PlotSubgroupLevels
+from famhouse.queries.subgroups.plot_subgroup_logos import PlotSubgroupLogos as PlotSubgroupLogos
 from famhouse.queries.subgroups.plot_subgroup_tree import PlotSubgroupTree as PlotSubgroupTree
 from famhouse.queries.subgroups.query_representatives import Representatives as Representatives
 from famhouse.queries.warehouse.export_duckdb import ExportDuckdb as ExportDuckdb

@@ -1,5 +1,6 @@
 """The runs, queries, figures and exports of hierarchies, through a warehouse."""
 
+import re
 import shutil
 from io import StringIO
 
@@ -205,6 +206,12 @@ def test_signatures_are_numbered_through_insertions_and_gaps(warehouse, tmp_path
         assert each["residue"] == (protein[each["number"]] if each["number"] else "-")
     strongest = records(warehouse.query("signature", node="b"))[:12]
     assert {each["position"] - 1 for each in strongest} == set(CASE.patterns[4])
+
+    heatmap = warehouse.plot("pattern-heatmap", node="a1", member="P1").to_json()
+    assert all(f"{e['residues']} at {e['residue']}{e['number']}" in heatmap for e in found[-12:] if e["number"])
+    warehouse.plot("contrast-alignment", tmp_path / "figure.svg", node="a1", member="P1")
+    texts = re.findall(r">([^<]+)</text>", (tmp_path / "figure.svg").read_text())
+    assert {"110", "250", "sp|P1|X/101-251", "Residue that matches it"} <= set(texts)
 
 
 def test_a_slipped_stretch_is_the_one_misaligned_region(_scored):

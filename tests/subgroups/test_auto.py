@@ -11,8 +11,10 @@ from famhouse.formats.files import InputFile
 from famhouse.formats.labels import read_labels
 from famhouse.methods.alignment import align, align_to_model, model_of_sample
 from famhouse.methods.residues import blosum62, encode_rows
-from famhouse.methods.subgroups.auto import Forks, best_clades, conserved_shifts, cut, dendrogram, find_subgroups
+from famhouse.methods.subgroups.auto import best_clades, cut, dendrogram, find_subgroups
+from famhouse.methods.subgroups.forks import Forks, conserved_shifts, genome_counts
 from famhouse.methods.subgroups.grouping import group_alignment
+from famhouse.methods.subgroups.joining import joined
 from famhouse.methods.subgroups.sample import draw_sample
 from tests.subgroups.planted import by_letter, codes_of, family, partition
 from tests.support import DATA
@@ -57,19 +59,23 @@ def test_the_cut_is_the_best_of_all(seed):
     random = np.random.default_rng(seed)
     _, tree = random_tree(random, 9)
     forks = Forks.of(tree)
-    probability = random.random(len(forks.node))
+    odds, agreement = random.normal(-1, 3, len(forks.node)), np.eye(len(tree.tips))
+    for (_, *children), fork in zip(forks.triples()[::-1], odds[::-1], strict=True):
+        one, other = (slice(tree.start[child], tree.stop[child]) for child in children)
+        within = agreement[one, one].mean() * agreement[other, other].mean()
+        agreement[one, other] = agreement[other, one] = np.sqrt(within) / (1 + np.exp(fork))
 
     def gain(labels):
-        return (forks.pairs * (0.5 - probability))[
-            labels[tree.start[forks.node]] == labels[tree.stop[forks.node] - 1]
-        ].sum()
+        return (agreement - 0.5)[labels[:, None] == labels].sum()
 
     def cuts(node):
         whole = [[node] * (tree.stop[node] - tree.start[node])]
         children = tree.children[node]
         return whole + [a + b for a, b in product(*map(cuts, children))] if len(children) else whole
 
-    assert gain(best_clades(tree, probability)) == pytest.approx(max(gain(np.array(each)) for each in cuts(0)))
+    assert gain(best_clades(tree.start, tree.stop, odds)) == pytest.approx(
+        max(gain(np.array(each)) for each in cuts(0))
+    )
 
 
 def test_simulated_subfamilies_are_recovered_and_other_families_stay_whole():
@@ -93,6 +99,27 @@ def test_a_family_with_no_structure_stays_whole(count, spread):
 def test_young_and_old_subgroups_are_found(between, within):
     rows = family([30, 6, 15, 60], between, within, length=250)
     assert partition(rows, find_subgroups(codes_of(rows))) == by_letter(rows)
+
+
+def test_clades_that_share_their_specificity_residues_are_joined_unless_they_share_genomes():
+    random, labels = np.random.default_rng(0), np.repeat(range(4), [40, 30, 20, 4])
+    # Forty columns are conserved, each function having its own residues. The others drift, and mislead about the last.
+    drifting = codes_of(family([40, 30, 20], 0.3, 0.5, length=100))[[*range(90), *range(4)]]
+    specific = random.integers(20, size=(3, 40))[np.array([0, 1, 2, 1])[labels]]
+    codes = np.column_stack([drifting, specific]).astype(np.uint8)
+    sample = draw_sample(codes)
+    found = joined(codes, sample, labels[sample.rows])[sample.host]
+    assert partition(range(94), found) == partition(range(94), np.where(labels == 3, 1, labels))
+    assert len(set(joined(codes, sample, labels[sample.rows], [["one"]] * 94))) == 4
+
+
+def test_genomes_tell_paralogues_from_orthologues():
+    codes = codes_of(family([12, 12], between=0.07, within=0.2, length=300))
+    together, apart = ([[f"g{row % count}"] for row in range(24)] for count in (12, 24))
+    assert partition(range(24), find_subgroups(codes, genomes=together)) == partition(range(24), np.arange(24) // 12)
+    assert not find_subgroups(codes, genomes=apart).any()
+    sample = draw_sample(codes)
+    assert genome_counts(sample, dendrogram(sample), together)[0].tolist() == [12, 12, 12]
 
 
 def test_order_and_repeats_make_no_difference():
@@ -146,7 +173,7 @@ def test_seven_superfamilies():
         labels = read_labels(InputFile.of(folder / "labels.tsv"))
         scores.append(adjusted_rand_score([labels[name] for name in rows], find_subgroups(codes_of(rows))))
     assert len(scores) == 7
-    assert np.mean(scores) >= 0.8
+    assert np.mean(scores) >= 0.82
 
 
 def test_partial_sequences_do_not_split_a_tight_family():

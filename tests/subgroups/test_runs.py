@@ -88,6 +88,44 @@ def test_a_new_description_makes_nothing_stale(warehouse, tmp_path):
     assert len(subgroups(warehouse, run)) == 9
 
 
+def test_a_new_genome_leaves_a_family_fresh_and_joins_it(warehouse, tmp_path):
+    rows = family([6, 5])
+    run = warehouse.run("subgroups", sequences=fasta(tmp_path / "f.faa", rows))
+    warehouse.load("proteome", fasta(tmp_path / "g.faa", {"p1": "MSTN" + rows["b1"]}))
+    assert warehouse.update(dry_run=True) == {}
+    places = warehouse.sql("select run, subgroup, member, protein, start from subgroup_proteins").rows()
+    assert places == [(run, "S2", "b1", "p1", 5)]
+
+
+def test_dropouts_are_no_node_of_the_hierarchy(warehouse, tmp_path):
+    warehouse.run("subgroups", sequences=fasta(tmp_path / "f.faa", family([6, 5]) | {"z": family([1], seed=1)["a0"]}))
+    assert column(warehouse, "select node from hierarchy_nodes order by 1") == ["S1", "S2", "root"]
+    assert column(warehouse, "select member from hierarchy_members where node = 'root'") == ["z"]
+
+
+def test_a_name_is_everywhere_and_outlasts_a_release(famhouse, warehouse, tmp_path):
+    rows = family([12, 8, 20])
+    first = {name: row for name, row in rows.items() if name[0] != "c"}
+    run = warehouse.run("subgroups", sequences=fasta(tmp_path / "f.faa", first))
+    scored = warehouse.run("llr", hierarchy=run)
+    assert scored in famhouse("rename", "S2", "CYP 450's", "--description", "A {kind} of enzyme").stderr
+    warehouse.rename("S1", "x")
+    for old, new, message in [("x", "CYP 450's", "is taken"), ("S2", "y", "no subgroup"), ("x", "S3", "are kept")]:
+        with pytest.raises(UsageError, match=message):
+            warehouse.rename(old, new)
+    with pytest.raises(UsageError, match="cannot be a name"):
+        warehouse.rename("x", "a/b")
+    warehouse.rename("x", "S1")
+    warehouse.load("alignment", fasta(tmp_path / "f.faa", rows), name="f.faa", unaligned=True, release="2")
+    with pytest.raises(DataError, match="is stale"):
+        warehouse.rename("S1", "late")
+    warehouse.update()
+    assert subgroups(warehouse, run) == {name: {"a": "S1", "b": "CYP 450's", "c": "S3"}[name[0]] for name in rows}
+    described = "select description from hierarchy_nodes join node_llrs using (node) where node like 'CYP%'"
+    assert column(warehouse, described) == ["A {kind} of enzyme"]
+    assert warehouse.check().rows() == []
+
+
 def test_roots(warehouse, tmp_path):
     rows = family([3, 4])
     tree = write(tmp_path / "f.nwk", "(a0:1,a1:1,(a2:1,(b0:1,(b1:1,b2:1):1):9):1);")

@@ -16,7 +16,7 @@ inherited as (
 last_used as (
     select coalesce(max(regexp_extract(new_group, '\d+$')::bigint), 0) as number
     from store.group_history
-    where run = $run
+    where run = $run and event <> 'renamed' and regexp_full_match(new_group, $prefix || '\d+')
 ),
 
 numbered as (

@@ -25,6 +25,7 @@ class Discover(Step):
     shuffles: Annotated[int, "A subfamily must score higher than in so many shuffled alignments.", Between(1)] = 19
 
     analysis = "discover"
+    version = 2
     outputs = (
         *("subfamilies", "subgroups", "group_history", "alignment_rows", "member_sequences"),
         *("hierarchies", "hierarchy_nodes", "hierarchy_members", *SCORE_TABLES),

@@ -19,7 +19,7 @@ stated as (
 
 inherited as (
     select member, min(taxid) as taxid, min(phylum) as phylum
-    from store.member_sequences
+    from member_proteins
     semi join alignment using (alignment)
     join genomes using (genome)
     group by member

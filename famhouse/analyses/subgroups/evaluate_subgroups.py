@@ -52,11 +52,16 @@ class EvaluateSubgroups(Step):
         return replace(self, run=current_run(session, "subgroups", self.run, self.alignment))
 
     def upstream(self, session: Session) -> "list[Step | str]":
-        return [self.run or Subgroups(alignment=self.alignment, method=self.method or "auto", seed=self.seed)]
+        return [self.run or self._subgroups()]
+
+    def _subgroups(self) -> Subgroups:
+        return Subgroups(alignment=self.alignment, method=self.method or "auto", seed=self.seed)
 
     def inputs(self) -> dict[str, Sql]:
+        run = self.run or self._subgroups().default_name
         labels = "select member, label from store.member_labels where source = 'labels:' || $label_set"
-        return {"the labels": Sql(labels, label_set=self.label_set)}
+        names = Sql("select subgroup, min(member) from store.subgroups where run = $run group by 1", run=run)
+        return {"the labels": Sql(labels, label_set=self.label_set), "the subgroups' names": names}
 
     def compute(self, work: Work) -> None:
         from famhouse.formats.labels import labels_of

@@ -30,21 +30,28 @@ class Family:
     codes: Codes
 
 
-def read_family(work: Work, alignment: str, members: Sql, places: Sql) -> Family:
-    """The family of these members. If it has to be aligned, the alignment is stored under the run's name."""
+def read_family(work: Work, alignment: str, members: Sql, places: Sql | None) -> Family:
+    """The family of these members. If it has to be aligned, the alignment is stored under the run's name.
+
+    Without `places`, its rows have those of the set that they came from, so that a new genome changes nothing here.
+    """
     session, rows = work.session, members.within("select member, ordinal, aligned, sequence from {}")
     work.claim_name("hierarchies", "hierarchy")
     if session.value(rows.within("select bool_or(aligned is null) from {}")):
         work.claim_name("alignment_rows", "alignment")
-        alignment, sequences = work.run, session.column(rows.within("select distinct sequence from {} order by 1"))
+        sequences = session.column(rows.within("select distinct sequence from {} order by 1"))
         work.programs.update(kalign=version("kalign-python"), pyhmmer=version("pyhmmer"))
         a3m = align_family(sequences, partial(_as_shards, work))
         found = {"sequence": sequences, "aligned": list(map(match_columns, a3m)), "inserted": a3m}
         rows = Sql("select member, ordinal, a3m.* from family join a3m using (sequence)").using(family=rows, a3m=found)
         own = "select $own as alignment, * replace (nullif(inserted, aligned) as inserted) from {}"
         work.write("alignment_rows", rows.within(own, own=work.run))
-        own = "select $own as alignment, member, genome, protein, start, stop from {}"
-        work.write("member_sequences", places.within(own, own=work.run))
+        if places:
+            own = "select $own as alignment, member, genome, protein, start, stop from {}"
+            work.write("member_sequences", places.within(own, own=work.run))
+        else:
+            work.write("aligned_sets", {"alignment": [alignment]})
+        alignment = work.run
     names, aligned = zip(*session.rows(rows.within("select member, aligned from {} order by member")), strict=True)
     return Family(alignment, list(names), encode_rows(aligned))
 
@@ -71,7 +78,10 @@ def write_grouping(work: Work, family: Family, grouping: Grouping) -> None:
     work.write("subgroups", named.within("select *, $alignment as alignment from {}", **names))
     work.write("hierarchies", {"hierarchy": [work.run], "alignment": [family.alignment], "scheme": ["plain"]})
     work.write("hierarchy_nodes", Sql.beside(__file__, "hierarchy_nodes", **names).using(named=named))
-    work.write("hierarchy_members", named.within("select $run as hierarchy, member, subgroup as node from {}", **names))
+    placed = "select $run as hierarchy, member, if(is_dropout, 'root', subgroup) as node from {}"
+    work.write("hierarchy_members", named.within(placed, **names))
+    described = Sql("from store.subgroup_descriptions semi join named using (subgroup) where run = $run", run=work.run)
+    work.write("subgroup_descriptions", described.using(named=named))
 
     tree = grouping.tree
     nodes = {

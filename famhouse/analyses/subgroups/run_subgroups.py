@@ -31,8 +31,9 @@ class Subgroups(Step):
     ] = "auto"
 
     analysis = "subgroups"
+    version = 2
     outputs = (
-        *("subgroups", "subgroup_levels", "subgroup_trees", "group_history"),
+        *("subgroups", "subgroup_levels", "subgroup_trees", "subgroup_descriptions", "group_history", "aligned_sets"),
         *("hierarchies", "hierarchy_nodes", "hierarchy_members", "alignment_rows", "member_sequences"),
     )
     target_fields = ("alignment", "cluster")
@@ -77,9 +78,7 @@ class Subgroups(Step):
         return self.places().within("select *, null as aligned from {} join store.sequences using (digest)")
 
     def places(self) -> Sql:
-        """Where the members lie in the warehouse's proteins."""
-        if self.cluster is None:
-            return Sql("select * from store.member_sequences where alignment = $alignment", alignment=self.alignment)
+        """Where a cluster's members lie in the warehouse's proteins."""
         return Sql.beside(__file__, "cluster_members", run=self.clusters, cluster=self.cluster, genomes=self.genomes)
 
     def tree(self) -> Sql:
@@ -88,17 +87,11 @@ class Subgroups(Step):
         return Sql(nodes, alignment=self.alignment or "")
 
     def inputs(self) -> dict[str, Sql]:
-        places = self.places().within("select member, genome, protein, start, stop from {}")
         if self.cluster is not None:
             return {"the cluster's proteins": self.places().within("select member, genome, protein, digest from {}")}
         return {
             "the family's rows": self.members().within("select member, md5(coalesce(aligned, sequence)) from {}"),
             "the tree": self.tree(),
-            # Only a run that aligns the rows holds a copy of their places.
-            "the members' proteins": places.within(
-                "from {} semi join (from store.alignment_rows where alignment = $alignment and aligned is null) "
-                "using (member)"
-            ),
         }
 
     def compute(self, work: Work) -> None:
@@ -106,12 +99,14 @@ class Subgroups(Step):
         from famhouse.methods.subgroups.grouping import group_alignment
         from famhouse.methods.trees import Tree
 
-        family = read_family(work, str(self.alignment), self.members(), self.places())
+        family = read_family(work, str(self.alignment), self.members(), self.places() if self.cluster else None)
         nodes = work.session.rows(self.tree().within("select parent, length, member from {} order by node"))
         tree = Tree.of_named(nodes, family.members) if nodes else None
         if tree and (self.root == "midpoint" or (self.root == "auto" and not tree.is_rooted())):
             tree = tree.rooted_at_midpoint()
-        write_grouping(work, family, group_alignment(family.codes, self.method, tree, self.seed))
+        by_member = "select [genome] from {} order by member"
+        genomes = work.session.column(self.places().within(by_member)) if self.cluster else []
+        write_grouping(work, family, group_alignment(family.codes, self.method, tree, self.seed, genomes))
 
     def summary(self, run: str) -> Sql:
         summary = Sql.beside(__file__, "summary", run=run)

@@ -9,6 +9,7 @@ from famhouse.methods.arrays import Codes, Flags, Indices
 from famhouse.methods.similarity import nearest, pack
 from famhouse.methods.subgroups.auto import cut, dendrogram
 from famhouse.methods.subgroups.automata import Levels, subgrouping_automata
+from famhouse.methods.subgroups.forks import Genomes
 from famhouse.methods.subgroups.representatives import are_representatives
 from famhouse.methods.subgroups.sample import Sample, draw_sample
 from famhouse.methods.trees import Tree, neighbour_joining
@@ -26,7 +27,11 @@ class Grouping:
 
 
 def group_alignment(
-    codes: Codes, method: Literal["auto", "automata"] = "auto", tree: Tree | None = None, seed: int = 0
+    codes: Codes,
+    method: Literal["auto", "automata"] = "auto",
+    tree: Tree | None = None,
+    seed: int = 0,
+    genomes: Genomes = (),
 ) -> Grouping:
     """The subgroups of an alignment. `tree` is rooted, and may lack rows; `auto` only passes it on."""
     tree = tree and _completed(tree, codes)
@@ -39,7 +44,7 @@ def group_alignment(
     else:
         sample = draw_sample(codes, seed)
         clades = dendrogram(sample)
-        labels, is_dropout = cut(codes, sample, clades)
+        labels, is_dropout = cut(codes, sample, clades, genomes)
         tree = tree or _over_all_rows(clades, sample)
     return Grouping(labels, is_dropout, are_representatives(codes, labels), tree, levels)
 

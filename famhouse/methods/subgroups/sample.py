@@ -10,6 +10,8 @@ from famhouse.methods.residues import UNKNOWN
 from famhouse.methods.similarity import identities, nearest, pack
 
 MAX_ROWS = 2000
+# An aligner brings unrelated sequences to about this distance. Chosen by hand.
+UNRELATED = 0.85
 # Under the first share of the median length, a row is a fragment. Under the second, it is one if a row of full
 # length is this identical to it; otherwise it may belong to a subgroup of short proteins.
 FRAGMENT, SHORT, PIECE_IDENTITY = 0.5, 0.85, 0.7

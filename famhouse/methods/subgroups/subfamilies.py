@@ -5,20 +5,21 @@ rule: two clades that occur in the same genomes arose by duplication. The groups
 method asks of a node, so each one's LLR is compared with those that it gets when every column is shuffled.
 """
 
-from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from famhouse.methods.arrays import Codes, Flags, Floats, Indices
 from famhouse.methods.hierarchies.hierarchy import Hierarchy
 from famhouse.methods.hierarchies.scorer import Scorer
-from famhouse.methods.subgroups.auto import Forks, cut, dendrogram
+from famhouse.methods.subgroups.auto import cut, dendrogram
+from famhouse.methods.subgroups.forks import Forks, Genomes, genome_counts
 from famhouse.methods.subgroups.representatives import are_representatives
 from famhouse.methods.subgroups.sample import draw_sample
 
 
 def supported_subfamilies(
-    codes: Codes, genomes: Sequence[Sequence[str]], min_size: int, shuffles: int, seed: int
+    codes: Codes, genomes: Genomes, min_size: int, shuffles: int, seed: int
 ) -> tuple[Indices, Flags, Floats] | None:
     """For each row: its subfamily or -1, whether it is the representative, and the subfamily's best shuffled LLR.
 
@@ -37,7 +38,7 @@ def supported_subfamilies(
     return labels, are_representatives(codes, found) & (labels >= 0), shuffled[labels]
 
 
-def find_subfamilies(codes: Codes, genomes: Sequence[Sequence[str]], min_size: int, seed: int = 0) -> Indices:
+def find_subfamilies(codes: Codes, genomes: Genomes, min_size: int, seed: int = 0) -> Indices:
     """A label from 0 for each row, given the genomes that have it.
 
     A fork splits its subgroup if it holds two thirds of it, and its two clades share at least `min_size` genomes and
@@ -45,22 +46,14 @@ def find_subfamilies(codes: Codes, genomes: Sequence[Sequence[str]], min_size: i
     """
     sample = draw_sample(codes, seed)
     tree = dendrogram(sample)
-    subgroups = cut(codes, sample, tree)[0]
+    subgroups = cut(codes, sample, tree, genomes)[0]
 
-    found_in: list[set[str]] = [set() for _ in tree.rows]
-    tip_of = dict(zip(tree.tips.tolist(), np.flatnonzero(tree.is_tip).tolist(), strict=True))
-    for host, names in zip(sample.host.tolist(), genomes, strict=True):
-        found_in[tip_of[host]].update(names)
-    duplications = []
-    for node, left, right in sorted(Forks.of(tree).triples(), reverse=True):
-        one, other = found_in[left], found_in[right]
-        if len(one & other) >= max(min_size, len(one) / 2, len(other) / 2):
-            duplications.append((node, left, right))
-        found_in[node], found_in[left], found_in[right] = one | other, set(), set()
+    (shared, one, other), forks = genome_counts(sample, tree, genomes).T, Forks.of(tree).triples()
+    duplications = compress(forks, shared >= np.maximum(min_size, np.maximum(one, other) / 2))
 
     # In the tree's order, so that a clade is a slice.
     labels = subgroups[sample.rows[tree.tips]]
-    for node, left, right in reversed(duplications):
+    for node, left, right in duplications:
         clade = labels[tree.start[node] : tree.stop[node]]
         if (clade == clade[0]).all() and 3 * len(clade) >= 2 * np.count_nonzero(labels == clade[0]):
             for side in (left, right):

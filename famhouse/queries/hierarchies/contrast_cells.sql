@@ -1,4 +1,4 @@
--- The letters of a node's contrast alignment: one row per line and column.
+-- The letters of a node's contrast alignment: one row per line and column. `$member`, if any, is first.
 with patterns as (
     select position, residues, llr from pattern_llrs where run = $run and hierarchy = $hierarchy and node = $node
 ),
@@ -25,13 +25,15 @@ shown as (
     from (
         select *, row_number() over (partition by assigned_node order by llr * weight desc, member) as turn
         from members
-        where llr is not null
+        where llr is not null and member is distinct from $member
     )
     qualify line <= $sequences
 ),
 
 sequences as (
-    select line, member as label, aligned from shown
+    select 0 as line, member as label, aligned from alignment_rows where alignment = $alignment and member = $member
+    union all
+    select line, member, aligned from shown
     union all
     select $sequences + 1, 'consensus', consensus from contrast
 ),

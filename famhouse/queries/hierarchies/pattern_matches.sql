@@ -15,7 +15,7 @@ background as (
 
 matches as (
     select
-        assigned_node as node, residues || position as pattern, patterns.llr, count(*) as members,
+        assigned_node as node, residues, position, patterns.llr, count(*) as members,
         100 * avg(contains(residues, aligned[position])::int) as percent
     from member_llrs
     join (select member, aligned from alignment_rows where alignment = $alignment) using (member)
@@ -26,7 +26,7 @@ matches as (
 
 cells as (
     select
-        coalesce(node, 'rejected') || ' (' || members || ')' as label, pattern, llr, percent, node_llr,
+        coalesce(node, 'rejected') || ' (' || members || ')' as label, residues, position, llr, percent, node_llr,
         case
             when node_llr is not null then 'foreground'
             when node is null then 'rejected'
@@ -41,4 +41,4 @@ select *
 from cells
 order by
     list_position(['foreground', 'background', 'no part', 'rejected'], side),
-    avg(percent) over (partition by label) desc, label, llr desc, pattern
+    avg(percent) over (partition by label) desc, label, llr desc, position

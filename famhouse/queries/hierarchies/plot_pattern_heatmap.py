@@ -2,6 +2,7 @@ from typing import Annotated, Any
 
 from famhouse.queries.hierarchies.scored import Scored
 from famhouse.queries.images import COLOURS
+from famhouse.queries.numbering import site_names
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
@@ -16,6 +17,7 @@ class PlotPatternHeatmap(Scored, Figure):
     """
 
     node: Annotated[str | None, "The node whose patterns to show. Default: the root."] = None
+    member: Annotated[str | None, "The sequence to number by. Default: the alignment's columns."] = None
 
     def chart(self, session: Session) -> Any:
         import altair as alt
@@ -23,11 +25,18 @@ class PlotPatternHeatmap(Scored, Figure):
         scores = self.scores(session)
         node = scores.node_with_patterns(self.node)
         cells = session.frame(scores.sql("pattern_matches", node=node))
+        member = self.member and scores.member(self.member)
+        sites = (
+            cells.position.map(site_names(session, scores.alignment, member)).radd(" at ") if member else cells.position
+        )
+        cells["pattern"] = cells.residues + sites.astype(str)
         nodes, patterns = cells.drop_duplicates("label"), cells.drop_duplicates("pattern")
         left_out = f"The first {MAX_COLUMNS} of {len(nodes):,} nodes" if len(nodes) > MAX_COLUMNS else ""
         nodes = nodes.head(MAX_COLUMNS)
         x = alt.X("label:N", title="Node (members)").scale(domain=list(nodes.label))
-        y = alt.Y("pattern:N", title="Pattern and column").scale(domain=list(patterns.pattern))
+        y = alt.Y("pattern:N", title=f"Pattern and site in {member}" if member else "Pattern and column").scale(
+            domain=list(patterns.pattern)
+        )
         width, height = max(CELL * len(nodes), 90), CELL * len(patterns)
 
         sign = alt.when(alt.datum.node_llr < 0).then(alt.value(COLOURS[5])).otherwise(alt.value(COLOURS[2]))

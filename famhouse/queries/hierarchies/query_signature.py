@@ -2,6 +2,7 @@ from typing import Annotated
 
 from famhouse.core.sql import Sql
 from famhouse.queries.hierarchies.scored import Scored
+from famhouse.queries.numbering import numbering
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
 
@@ -19,8 +20,9 @@ class Signature(Scored, Query):
     def rows(self, session: Session) -> Sql:
         scores = self.scores(session)
         if self.member is not None:
-            return scores.sql("signature", node=self.node and scores.node(self.node), member=scores.member(self.member))
-        node = scores.node_with_patterns(self.node)
-        typical = "select member from {} where node = $node order by matches desc, llr desc, member limit 1"
-        member = session.value(scores.rows_of("path_llrs").within(typical, node=node))
-        return scores.sql("signature", node=node, member=member)
+            node, member = self.node and scores.node(self.node), scores.member(self.member)
+        else:
+            node = scores.node_with_patterns(self.node)
+            typical = "select member from {} where node = $node order by matches desc, llr desc, member limit 1"
+            member = session.value(scores.rows_of("path_llrs").within(typical, node=node))
+        return scores.sql("signature", node=node, member=member).using(numbered=numbering(scores.alignment, member))

@@ -7,6 +7,7 @@ from famhouse.core.options import Command
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError, unknown
 from famhouse.lookup import NotRunError, choose_run
+from famhouse.queries.numbering import find_member
 from famhouse.store.session import Session
 
 
@@ -43,17 +44,7 @@ class Scores:
         return node
 
     def member(self, name: str) -> str:
-        """The member of this name, or else the one whose name holds it as a part, as `sp|P42336|X/748-1064` does."""
-        members = self.rows_of("member_llrs")
-        for test in ("member = $name", "list_contains(string_split_regex(member, '[|/]'), $name)"):
-            found = self.session.column(members.within(f"select member from {{}} where {test} order by 1", name=name))
-            if len(found) > 1:
-                raise UsageError(f"{name!r} fits {len(found)} members ({', '.join(found[:4])}): give a whole name")
-            if found:
-                return str(found[0])
-        raise unknown(
-            "member", name, self.session.column(members.within("select member from {} order by 1 limit 5000"))
-        )
+        return find_member(self.session, self.rows_of("member_llrs"), name)
 
 
 class Scored(Command):

@@ -1,31 +1,5 @@
-with chosen as (
-    select
-        coalesce(inserted, aligned) as letters,
-        coalesce(
-            (select min(start) from member_proteins where alignment = $alignment and member = $member),
-            try_cast(regexp_extract(member, '/(\d+)-\d+(#\d+)?$', 1) as bigint),
-            1
-        ) as start
-    from store.alignment_rows
-    where alignment = $alignment and member = $member
-),
-
-letters as (
-    select unnest(string_split(letters, '')) as letter, unnest(range(length(letters))) as place, start from chosen
-),
-
--- Lower case is an insertion: a residue, but no column.
-numbered as (
-    select
-        letter as residue,
-        count(*) filter (letter = upper(letter)) over so_far as position,
-        case when letter <> '-' then start - 1 + count(*) filter (letter <> '-') over so_far end as number
-    from letters
-    window so_far as (order by place)
-    qualify letter = upper(letter)
-),
-
-nodes as (
+-- The patterns of a node, or of every node on a member's path, with the member's residues from `numbered`.
+with nodes as (
     select node from path_llrs where run = $run and hierarchy = $hierarchy and member = $member and $node is null
     union
     select $node

@@ -99,7 +99,7 @@ table(
     "How the clusters or subgroups of a run arose, split, merged and ended across updates.",
     column("run", Text, "The run."),
     column("generation", Integer, "1 for the run's first result, and one more for each that changed a group."),
-    column("event", Text, "`created`, `split`, `merged` or `retired`."),
+    column("event", Text, "`created`, `split`, `merged`, `retired` or `renamed`."),
     column("old_group", Text, "The group before; null for one created from new members."),
     column("new_group", Text, "The group after; null for one whose members are gone."),
     column("members", BigInteger, "How many members went that way."),

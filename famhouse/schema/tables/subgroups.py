@@ -10,7 +10,7 @@ table(
     key("run", Text, "The run."),
     column("alignment", Text, "The alignment. It has the run's name if the run aligned the sequences."),
     key("member", Text, "The row's name."),
-    column("subgroup", Text, "The subgroup's identifier, which stays the same across updates."),
+    column("subgroup", Text, "Its identifier, or the name that `rename` gave. It stays the same across updates."),
     column(
         "is_dropout",
         Boolean,
@@ -75,4 +75,19 @@ table(
     column("homogeneity", Double, "The share of the labels' entropy that the subgroups explain."),
     column("completeness", Double, "The share of the subgroups' entropy that the labels explain."),
     column("v_measure", Double, "The harmonic mean of homogeneity and completeness."),
+)
+
+table(
+    "subgroup_descriptions",
+    "What a curator says that subgroups are.",
+    key("run", Text, "The run."),
+    key("subgroup", Text, "The subgroup."),
+    column("description", Text, "Its description."),
+)
+
+table(
+    "aligned_sets",
+    "The set of sequences that a run aligned. Its members' proteins are those of the run's alignment too.",
+    key("run", Text, "The run, and the alignment that it wrote."),
+    column("alignment", Text, "The set."),
 )
