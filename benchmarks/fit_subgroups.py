@@ -15,10 +15,10 @@ from benchmarks.enzyme_families import MIN_ALONE, prokaryote_families, single_fu
 from famhouse.demo.simulate import Design, Simulation, mutate, random_codes
 from famhouse.methods.alignment import align
 from famhouse.methods.residues import UNKNOWN, encode_rows
+from famhouse.methods.sample import draw_sample
 from famhouse.methods.subgroups import auto, joining
 from famhouse.methods.subgroups.auto import best_clades
 from famhouse.methods.subgroups.forks import EVIDENCE, evidence
-from famhouse.methods.subgroups.sample import draw_sample
 
 # What each kind of family counts for in the fit, all of its families together. Chosen by hand.
 WEIGHTS = {

@@ -11,11 +11,11 @@ from famhouse.formats.files import InputFile
 from famhouse.formats.labels import read_labels
 from famhouse.methods.alignment import align, align_to_model, model_of_sample
 from famhouse.methods.residues import blosum62, encode_rows
+from famhouse.methods.sample import draw_sample
 from famhouse.methods.subgroups.auto import best_clades, cut, dendrogram, find_subgroups
 from famhouse.methods.subgroups.forks import Forks, conserved_shifts, genome_counts
 from famhouse.methods.subgroups.grouping import group_alignment
 from famhouse.methods.subgroups.joining import joined
-from famhouse.methods.subgroups.sample import draw_sample
 from tests.subgroups.planted import by_letter, codes_of, family, partition
 from tests.support import DATA
 

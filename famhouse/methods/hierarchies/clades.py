@@ -14,7 +14,7 @@ from famhouse.methods.hierarchies.likelihood import evidence_below
 from famhouse.methods.hierarchies.moves import Limits
 from famhouse.methods.hierarchies.priors import node_cost, residue_sets
 from famhouse.methods.hierarchies.scorer import MAX_CACHED_CONTRASTS, Scorer
-from famhouse.methods.subgroups.sample import draw_sample
+from famhouse.methods.sample import draw_sample
 from famhouse.methods.trees import Tree, average_linkage
 
 # All chosen by hand. A node's own sequences are joined through a sample: so many for each leaf that they could fill.

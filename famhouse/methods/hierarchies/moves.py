@@ -97,7 +97,8 @@ class Moves:
 
         def earnings(each: Fit) -> Floats:
             rates = np.append(0, (each.llrs - cost)[1:] / np.maximum(each.weights[1:], HUNDREDTH))
-            return np.append(each.hierarchy.over_ancestors(rates), 0)[each.hierarchy.nodes] * self.scorer.weights
+            on_path: Floats = np.append(each.hierarchy.over_ancestors(rates), 0)
+            return on_path[each.hierarchy.nodes] * self.scorer.weights
 
         tree = donor.hierarchy
         return tree.over_subtrees(np.bincount(tree.nodes + 1, earnings(donor) - earnings(fit), len(tree) + 1)[1:])

@@ -9,9 +9,9 @@ import numpy as np
 
 from famhouse.core.jit import kernel
 from famhouse.methods.arrays import Codes, Flags, Floats, Indices
+from famhouse.methods.sample import UNRELATED, Sample, draw_sample
 from famhouse.methods.subgroups.forks import DISTANCE, Genomes, evidence
 from famhouse.methods.subgroups.joining import joined
-from famhouse.methods.subgroups.sample import UNRELATED, Sample, draw_sample
 from famhouse.methods.trees import Tree, average_linkage
 
 # The log-odds of a change of function are these times a fork's `evidence`. benchmarks/fit_subgroups.py gives them.

@@ -8,8 +8,8 @@ import numpy as np
 from famhouse.core.jit import kernel
 from famhouse.methods.arrays import Codes, Floats, Indices
 from famhouse.methods.residues import UNKNOWN
+from famhouse.methods.sample import Sample
 from famhouse.methods.similarity import residue_similarity
-from famhouse.methods.subgroups.sample import Sample
 from famhouse.methods.trees import Tree
 
 EVIDENCE = ("constant", "log shift", "log size", "distance", "gap", "clear", "together", "apart")

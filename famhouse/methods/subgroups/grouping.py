@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 
 from famhouse.methods.arrays import Codes, Flags, Indices
+from famhouse.methods.sample import Sample, draw_sample
 from famhouse.methods.similarity import nearest, pack
 from famhouse.methods.subgroups.auto import cut, dendrogram
 from famhouse.methods.subgroups.automata import Levels, subgrouping_automata
 from famhouse.methods.subgroups.forks import Genomes
 from famhouse.methods.subgroups.representatives import are_representatives
-from famhouse.methods.subgroups.sample import Sample, draw_sample
 from famhouse.methods.trees import Tree, neighbour_joining
 
 

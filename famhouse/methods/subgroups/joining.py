@@ -3,9 +3,9 @@
 import numpy as np
 
 from famhouse.methods.arrays import Codes, Flags, Floats, Indices, members_by_label
+from famhouse.methods.sample import UNRELATED, Sample
 from famhouse.methods.similarity import residue_similarity
 from famhouse.methods.subgroups.forks import Genomes
-from famhouse.methods.subgroups.sample import UNRELATED, Sample
 from famhouse.methods.subgroups.specificity import frequencies
 
 KINSHIP = ("constant", "log difference", "margin", "distance", "log rows", "log host's rows")
@@ -63,7 +63,7 @@ def pair_evidence(codes: Codes, sample: Sample, labels: Indices) -> tuple[Floats
     importance = conservation**2 * (1 - likeness).clip(0)
     alike = np.tensordot(units * importance[:, None], smoothed[hosts], ((1, 2), (1, 2)))
     difference = np.log(1.01 - alike / ((is_filled * importance) @ is_filled[hosts].T + 1e-9))
-    others = np.where(np.eye(*difference.shape, dtype=bool), np.inf, difference)
+    others = np.where(np.eye(*difference.shape, dtype=np.bool_), np.inf, difference)
     margin = difference - np.sort(others, axis=1)[:, 1:2]
 
     members = (labels[:, None] == np.arange(len(groups))) / sizes

@@ -12,10 +12,10 @@ import numpy as np
 from famhouse.methods.arrays import Codes, Flags, Floats, Indices
 from famhouse.methods.hierarchies.hierarchy import Hierarchy
 from famhouse.methods.hierarchies.scorer import Scorer
+from famhouse.methods.sample import draw_sample
 from famhouse.methods.subgroups.auto import cut, dendrogram
 from famhouse.methods.subgroups.forks import Forks, Genomes, genome_counts
 from famhouse.methods.subgroups.representatives import are_representatives
-from famhouse.methods.subgroups.sample import draw_sample
 
 
 def supported_subfamilies(

@@ -1,6 +1,7 @@
 """Gives the HMMs of a family's subgroups the cutoffs that `hmmsearch --cut_ga` reads."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from pyhmmer.hmmer import hmmsearch
@@ -14,7 +15,8 @@ NOISE = 25.0
 
 def set_cutoffs(hmms: Sequence[Hmm], sequences: Sequence[str], groups: Sequence[str], threads: int = 1) -> None:
     """Set each model's GA, TC and NC, for sequences and for domains. A sequence's group is the name of its model."""
-    for hmm, hits in zip(hmms, hmmsearch(hmms, digital(sequences), cpus=threads, T=0, domT=0), strict=True):
+    queries: Any = hmms
+    for hmm, hits in zip(hmms, hmmsearch(queries, digital(sequences), cpus=threads, T=0, domT=0), strict=True):
         scores = np.zeros((2, len(sequences)))
         for hit in hits:
             scores[:, int(hit.name)] = hit.score, hit.best_domain.score
