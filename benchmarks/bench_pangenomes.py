@@ -2,13 +2,14 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import pyarrow.csv
 from scipy import stats
 
-from benchmarks.harness import DATA, THREADS, Figure, cached, famhouse, speed_up, timed
+from benchmarks.harness import DATA, Figure, cached, famhouse, speed_up, timed
 from famhouse import Warehouse
 from famhouse.formats.files import InputFile
 from famhouse.formats.newick import read_newick
@@ -42,7 +43,7 @@ def _chi_square(matrix, has_trait):
 
 
 def _scoary(name, traits, folder, *options):
-    """Scoary2's cost and its folder. It takes only a bifurcating tree, which is made for it beforehand."""
+    """Scoary2's cost and its folder. It is given a bifurcating tree, and only the genomes of that."""
 
     def install(path):
         subprocess.run([sys.executable, "-m", "uv", "venv", "-q", "--relocatable", path], check=True)
@@ -55,6 +56,8 @@ def _scoary(name, traits, folder, *options):
         parent = newick.tree.parents[node]
         below[parent] = f"({text},{below[parent]})" if parent in below else text
     (folder / "binary.nwk").write_text(below[-1] + ";")
+    table = pd.read_csv(traits, sep="\t", index_col=0, dtype=str)
+    table[table.index.isin(newick.labels)].to_csv(traits := folder / "traits.tsv", sep="\t", na_rep="NA")
     files = [
         "--genes",
         DATA / "associations" / name / MATRIX,
@@ -121,18 +124,24 @@ def bench_null(folder):
         _load(name, path := folder / f"w{name}", table)
         least = (Warehouse(path).query("trait", clusters="pan", trait=trait).df().q_value.min() for trait in traits)
         plain = sum(_chi_square(matrix, traits[trait] > 0)[1] <= 0.05 for trait in traits)
-        options = ["--multiple-testing", "fdr_bh:0.05", "--trait-wise-correction", "--n-permut", 0, "--max-genes", 200]
-        results = (_scoary(name, table, folder, *options)[1] / "traits").glob("*/result.tsv")
+        # With no permutations, Scoary2 fails in its summary, after it has written each trait's result.
+        with suppress(RuntimeError):
+            _scoary(name, table, folder, "--multiple-testing", "fdr_bh:0.05", "--n-permut", 0, "--worst-cutoff", 0.05)
+        assert "Step 2 took" in (folder / name / "logs/scoary-2.log").read_text()
+        results = (folder / name / "traits").glob("*/result.tsv")
         theirs = sum((pd.read_csv(result, sep="\t").get("worst", pd.Series()) <= 0.05).any() for result in results)
-        found, detail = sum(q <= 0.05 for q in least), f"chi-square {plain}; Scoary2, of its 200 best genes, {theirs}"
+        found, detail = sum(q <= 0.05 for q in least), f"chi-square {plain}; Scoary2 {theirs}"
         yield Figure(f"{name}: traits with no cause that give a gene", found, "of 20", 2, at_most=True, detail=detail)
 
 
 def bench_speed(folder):
-    """Scoary2 has its defaults, with which it ranks by `fq*ep`."""
+    """By default Scoary2 permutes every significant gene 500 times. Here it does so for ten genes, 100 times."""
     name, trait = SETS[-1], "meropenem_ris"
+    # It shares out traits among its processes, so a second one would be idle.
     ours = _load(name, folder / "w") + famhouse(folder / "w", "query", "trait", "--clusters", "pan", "--trait", trait)
-    peer, _ = _scoary(name, DATA / "associations" / name / "phenotype.tsv", folder, "--n-cpus", THREADS)
+    peer, _ = _scoary(
+        name, DATA / "associations" / name / "phenotype.tsv", folder, "--n-permut", 100, "--max-genes", 10
+    )
     yield speed_up("2,630 genomes, from files to a ranking", ours, peer, "Scoary2", 5, 20)
     detail = f"Scoary2 {peer.memory:.1f} GB; {ours.cpu:.1f} CPU s against {peer.cpu:.0f}"
     yield Figure("Its peak memory", ours.memory, "GB", 2, at_most=True, detail=detail)

@@ -134,8 +134,13 @@ def serving_as(analysis: str) -> list[str]:
     return [analysis, "orthogroups"] if analysis == "clusters" else [analysis]
 
 
-def current_run(session: Session, analysis: str, run: str | None = None, target: str | None = None) -> str:
-    """`run` if it is a run of the analysis; without it, the latest current one, of `target` if that is given."""
+def current_run(
+    session: Session, analysis: str, run: str | None = None, target: str | None = None, needs: str | None = None
+) -> str:
+    """`run` if it is a run of the analysis; without it, the latest current one, of `target` if that is given.
+
+    If there is none, the message names the analysis's command, or the one that the caller `needs` instead.
+    """
     rows = session.rows(
         "select run, target from runs where analysis in $analyses order by is_current desc, snapshot desc",
         analyses=serving_as(analysis),
@@ -143,7 +148,7 @@ def current_run(session: Session, analysis: str, run: str | None = None, target:
     names = [name for name, its_target in rows if run is not None or target in (None, its_target)]
     if not names:
         command = analysis.replace("-", " ", 1) if analysis.startswith("evaluate-") else f"run {analysis}"
-        raise NotRunError(f"this needs `famhouse {command}`" + (f" for {target}" if target else "") + " first")
+        raise NotRunError(f"this needs `famhouse {needs or command}`" + (f" for {target}" if target else "") + " first")
     if run is not None and run not in names:
         raise unknown(f"{analysis} run", run, names)
     return choose_run(session, run or str(names[0]))

@@ -131,13 +131,16 @@ class Corpus:
     def evidence(self) -> tuple[dict[str, EvidenceKind], Evidence, csr_array]:
         """The kinds of evidence, every sequence's evidence, and the bit scores of the best hits."""
         step, square, kinds = self.step, (self.size, self.size), [*self.step.kinds("auto"), "model"]
-        hits = self.session.arrays(Sql.beside(__file__, "best_hits", max_hits=MAX_HITS).using(pairs=self.hits))
-        bitscores, similarity, identity = (
-            sparse(hits["query"], hits["subject"], square, hits[name])
-            for name in ("bitscore", "similarity", "identity")
+        hits = self.session.arrow(Sql.beside(__file__, "best_hits", max_hits=MAX_HITS).using(pairs=self.hits))
+        best, remote = hits.filter(hits["is_best"]), hits.filter(hits["is_remote"])
+        bitscores, similarity, identity, remote_similarity = (
+            sparse(some["query_number"], some["subject_number"], square, some[name])
+            for some, name in ((best, "bitscore"), (best, "similarity"), (best, "identity"), (remote, "similarity"))
         )
-        clusters = self.clusters(self.graph(self.is_annotated, self.hits), self.is_annotated, step.inflation)
-        features, neighbours = self.features(kinds), {"hit": similarity, "identity": identity}
+        graph = self.graph(self.is_annotated, Sql("from best").using(best=best))
+        clusters = self.clusters(graph, self.is_annotated, step.inflation)
+        features = self.features(kinds)
+        neighbours = {"hit": similarity, "identity": identity, "remote": remote_similarity}
         groups = {
             # A sequence joins the cluster of annotated sequences that has most of the weight of its hits.
             "cluster": Links(strongest(bitscores @ clusters.matrix), clusters.names),

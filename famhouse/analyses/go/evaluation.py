@@ -173,10 +173,11 @@ def _auto(
             parts = [(setting, np.flatnonzero(members[rows])) for setting, members in groups.items()]
             arguments = corpus.aspects[place], labels[place], design.withheld(evidence, rows), parts
             shards.append(Shard(digest_of(key, pickle.dumps(arguments)), partial(_test, learner, *arguments)))
-            tested.append((place, rows))
-    for (place, rows), path in zip(tested, work.shards("Cross-validating", shards), strict=True):
+            tested.append((place, rows, labels[place]))
+    for (place, rows, known), path in zip(tested, work.shards("Cross-validating", shards), strict=True):
         found, shape = pq.read_table(path), (len(rows), len(corpus.aspects[place].terms))
-        yield "auto", place, rows, sparse(found["row"], found["term"], shape, found["score"])
+        yield "auto", place, rows, (scores := sparse(found["row"], found["term"], shape, found["score"]))
+        yield "auto+frequency", place, rows, baselines.or_frequency(scores, known)
 
 
 def _test(

@@ -7,7 +7,8 @@ with either_way as (
 )
 
 select either_way.*, queries.number as query_number, subjects.number as subject_number,
-    greatest(queries.length, subjects.length) as length, subjects.length as subject_length
+    greatest(queries.length, subjects.length) as length, subjects.length as subject_length,
+    queries.is_subject as is_example
 from either_way
 join corpus as queries on queries.digest = query and queries.is_query
 join corpus as subjects on subjects.digest = subject and subjects.is_subject

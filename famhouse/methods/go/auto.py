@@ -7,7 +7,7 @@ neither. A logistic regression turns the features into a probability. A term tha
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +34,8 @@ MIN_MEMBERS = 10
 MAX_TERMS = 500
 # Examples are binned by the strength of their best hit. With HALF_TRUST in or beside a bin, its weight is a half.
 BINS, HALF_TRUST = 8, 10
-# The similarity of sequences that are about two thirds identical.
-NEAR_IDENTICAL = 0.65
+# The similarity of sequences that are about half identical.
+CLOSE = 0.5
 OPTIONAL_KINDS = (*FEATURE_KINDS, "family", "partner")
 
 
@@ -155,50 +155,40 @@ class Learner:
             if len(rows) >= MIN_MEMBERS
         }
         training = TrainingSet.of(aspect, labels, self.kinds, self.evidence, priors)
-        sets = [*self._example_sets(training, is_known)]
-        # Among strains or orthologues every example has a near-identical homologue, which a query often lacks.
-        distinct = self._nonredundant(is_known)
-        if (distinct & self.is_searched).sum() < 0.8 * (is_known & self.is_searched).sum():
-            thinned = TrainingSet.of(aspect, keep_rows(labels, distinct), self.kinds, self.evidence, priors)
-            sets += self._example_sets(thinned, distinct)
+        # A reference holds some families a thousand times over, and a genome each about once.
+        close = (self.evidence.links["hit"] > CLOSE) @ is_known.astype(np.int32)
+        examples = is_known & self.is_searched & (self._chances(5) * (close + 1) < 2)
+        sets = [*self._example_sets(training, examples, self.evidence)]
+        # Among strains or orthologues every example has a close homologue, which a query often lacks.
+        if np.count_nonzero(close[is_known & self.is_searched]) > 0.2 * np.count_nonzero(is_known & self.is_searched):
+            links = self.evidence.links
+            sets += self._example_sets(
+                training, examples, replace(self.evidence, links=links | {"hit": links["remote"]})
+            )
         sets = [each for each in sets if len(each.rows)]
         expected = sum(len(each.candidates(labels, slice(50)).rows) * max(1, len(each.rows) / 50) for each in sets)
         # A power of two, so that it seldom changes with the data.
         one_in = 2 ** math.ceil(math.log2(max(1, expected / MAX_CANDIDATES)))
-        examples = [
-            each.candidates(labels, block, one_in) for each in sets for block in training.blocks(len(each.rows))
-        ]
-        return Model(training, Correction.fit(examples))
-
-    def _nonredundant(self, is_known: Flags) -> Flags:
-        """The annotated sequences that are not very like an earlier one."""
-        hits = self.evidence.links["hit"]
-        queries, subjects, distinct = rows_of(hits), hits.indices, is_known.copy()
-        distinct[
-            np.maximum(queries, subjects)[(hits.data >= NEAR_IDENTICAL) & is_known[queries] & is_known[subjects]]
-        ] = False
-        return distinct
+        drawn = [each.candidates(labels, block, one_in) for each in sets for block in training.blocks(len(each.rows))]
+        return Model(training, Correction.fit(drawn))
 
     def _chances(self, draw: int) -> Floats:
         """A number from 0 to 1 for each sequence, that does not depend on which others there are."""
         multiplier = np.random.default_rng([self.seed, draw]).integers(1 << 64, dtype=np.uint64) | np.uint64(1)
         return self.evidence.digests.astype(np.uint64) * multiplier / 2.0**64
 
-    def _example_sets(self, training: TrainingSet, is_known: Flags) -> Iterator["_Examples"]:
+    def _example_sets(self, training: TrainingSet, examples: Flags, given: Evidence) -> Iterator["_Examples"]:
         """The examples as they are, and samples of them without features and without a lineage."""
-        chance, examples = self._chances, is_known & self.is_searched
-        no_lineage = examples.copy()
+        chance, no_lineage = self._chances, examples.copy()
         for name in training.priors:
             rows = np.flatnonzero(no_lineage & self.lineages[name])
             no_lineage[rows], rows = False, rows[: self.max_examples]
-            yield _Examples(training, rows, self.evidence[rows], name)
+            yield _Examples(training, rows, given[rows], name)
             if not self.kinds.keys().isdisjoint(OPTIONAL_KINDS):
                 rows = rows[chance(0)[rows] < BARE_SHARE]
-                yield _Examples(
-                    training, rows, self.evidence[rows].without(OPTIONAL_KINDS, np.ones(len(rows), bool)), name
-                )
+                yield _Examples(training, rows, given[rows].without(OPTIONAL_KINDS, np.ones(len(rows), bool)), name)
         rows = np.flatnonzero(no_lineage | examples & (chance(1) < NO_LINEAGE_SHARE))[: self.max_examples]
-        evidence = self.evidence[rows]
+        evidence = given[rows]
         for draw, kinds in enumerate([FEATURE_KINDS, ("family",), ("partner",)], 2):
             evidence = evidence.without(kinds, chance(draw)[rows] < 0.5)
         yield _Examples(training, rows, evidence, None)

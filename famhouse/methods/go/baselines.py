@@ -18,7 +18,12 @@ def neighbours(labels: csr_array, bitscores: csr_array) -> csr_array:
     bitscores = _annotated(bitscores, labels)
     scores = bitscores @ labels
     scores.data /= bitscores.sum(1)[rows_of(scores)]
-    return scores + csr_array(~has_entries(bitscores)[:, None]) @ frequency(labels, 1)
+    return or_frequency(scores, labels)
+
+
+def or_frequency(scores: csr_array, labels: csr_array) -> csr_array:
+    """Some scores, with each term's frequency as a guess for the sequences that have none."""
+    return scores + csr_array(~has_entries(scores)[:, None]) @ frequency(labels, 1)
 
 
 def best_hit(labels: csr_array, bitscores: csr_array, identity: csr_array) -> csr_array:

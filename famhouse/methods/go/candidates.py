@@ -26,13 +26,13 @@ from famhouse.methods.go.votes import (
     parts,
     propose,
 )
-from famhouse.methods.matrices import has_entries, keep_rows, rows_of
+from famhouse.methods.matrices import has_entries, keep_entries, keep_rows, rows_of
 
 # The prior probability that a unanimous vote of each kind is right.
 VOTE_PRECISION = {"hit": 0.95, "entry": 0.7, "mapped_from": 0.6, "family": 0.6, "keyword": 0.2, "partner": 0.1}
 # The votes that are features, besides the prior, the term's frequency and the lineage's. Other kinds give two.
 FEATURES = {
-    "hit": (MEAN, SHARP_MEAN, BEST, STRENGTH, VOTERS),
+    "hit": (MEAN, SHARP_MEAN, BEST, SUPPORT, STRENGTH, VOTERS),
     "entry": (SHARP_MEAN, BEST, SUPPORT, VOTERS),
     "analogue": (MEAN, SHARP_MEAN, STRENGTH),
     "cluster": (MEAN,),
@@ -140,6 +140,27 @@ class TrainingSet:
         described = [its[field] for name, its in votes.items() for field in FEATURES.get(name, (SHARP_MEAN, BEST))]
         # Near 1 only if the best hit has the term, or one that is as good.
         is_nearest = (votes["hit"][BEST] / votes["hit"][STRENGTH].clip(1e-6)) ** 30
-        features = np.vstack([prior, overall, is_nearest, of_lineage, *described], dtype=np.float32)
+        depth = np.log(np.diff(self.aspect.ancestors.indptr))[terms]
+        of_hits = self._of_hits(evidence.links["hit"], rows, terms)
+        features = np.vstack([prior, overall, depth, is_nearest, *of_hits, of_lineage, *described], dtype=np.float32)
         is_by_fold_alone = np.all([its < 0 for name, its in best.items() if name != "family"], axis=0)
         return Candidates(rows, terms, features, prior, truth, is_by_fold_alone, votes, frequency, best)
+
+    def _of_hits(self, hits: csr_array, rows: Indices, terms: Indices) -> list[Singles]:
+        """For some pairs: the vote of the very nearest hits; and of the sequence, its hits' number of terms and accord.
+
+        Well-studied proteins have many terms that their homologues lack. Accord is sum v^2 / sum v over the votes v.
+        """
+        starts, columns, ones = self.sources["hit"].counts
+        labels, sizes = csr_array((ones, columns, starts), (len(starts) - 1, len(self.aspect.terms))), np.diff(starts)
+        hits = keep_entries(hits, sizes[hits.indices] > 0)
+
+        def weights(power: int) -> csr_array:
+            powers = hits.astype(np.float64).power(power)
+            powers.data /= powers.sum(1)[rows_of(powers)]
+            return powers.astype(np.float32)
+
+        votes = (sharp := weights(4)) @ labels
+        accord = (votes * votes).sum(1) / votes.sum(1).clip(1e-6)
+        nearest = (weights(12) @ labels).toarray()[rows, terms]
+        return [nearest, np.log1p(sharp @ sizes)[rows] / 2, accord[rows]]

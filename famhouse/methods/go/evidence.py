@@ -15,6 +15,8 @@ from famhouse.methods.mcl import markov_clusters
 
 # The kinds of evidence that come of a protein's features, which a bare FASTA file lacks.
 FEATURE_KINDS = ("entry", "keyword", "mapped_from", "analogue")
+# Links that are no kind of evidence: the hits' identities, and an annotated sequence's hits less its closest.
+OF_HITS = ("identity", "remote")
 MAX_ANALOGUES, MAX_CANDIDATES, MIN_COSINE = 20, 100, 0.03
 # Commoner features weigh little, and would make every sequence a candidate for every other.
 MAX_CARRIERS = 300
@@ -42,7 +44,7 @@ class EvidenceKind:
 
 @dataclass(frozen=True)
 class Evidence:
-    """Some sequences' links by kind of evidence, with the `identity` of hits among them, and their descriptors."""
+    """Some sequences' links by kind of evidence, with those OF_HITS among them, and their descriptors."""
 
     links: dict[str, csr_array]
     descriptors: Singles
@@ -80,10 +82,10 @@ def combine(
         kinds["mapped_from"], links["mapped_from"] = EvidenceKind("mappings", features.names, implied), features.matrix
     described = hstack([features.matrix, *(features.matrix @ its for its in implied.values())], format="csr")
     links |= neighbours | {"analogue": analogues(described.sign(), descriptors, is_annotated)}
-    kinds |= {name: EvidenceKind("sequences", digests) for name in [*neighbours, "analogue"] if name != "identity"}
+    kinds |= {name: EvidenceKind("sequences", digests) for name in [*neighbours, "analogue"] if name not in OF_HITS}
     kinds |= {name: EvidenceKind("groups", each.names) for name, each in groups.items()}
     kinds = {name: kind for name, kind in kinds.items() if links[name].nnz or name == "hit"}
-    return kinds, Evidence({name: links[name] for name in [*kinds, "identity"]}, descriptors, digests)
+    return kinds, Evidence({name: links[name] for name in [*kinds, *OF_HITS]}, descriptors, digests)
 
 
 def annotated_clusters(graph: Matrix, nodes: Flags, is_annotated: Flags, inflation: float, threads: int) -> Links:

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ class Aspect:
     ancestors: csr_array
     needs: dict[str, Indices]
 
-    @property
+    @cached_property
     def checksums(self) -> Indices:
         """A number for each term that is as good as random, and the same whichever others are in play."""
         return np.array([zlib.crc32(term.encode()) for term in self.terms], np.int64)

@@ -1,7 +1,6 @@
 from typing import Annotated
 
 from famhouse.core.sql import Sql
-from famhouse.errors import DataError
 from famhouse.lookup import current_run, require_genomes
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
@@ -25,11 +24,7 @@ class SuggestedNames(Query):
     def rows(self, session: Session) -> Sql:
         require_genomes(session, [self.genome])
         if not session.rows(_HAS_RUN, analysis="annotate"):
-            try:
-                run = current_run(session, "clusters", self.run)
-            except DataError as error:
-                error.args = (str(error).replace("needs `famhouse run clusters`", "needs `famhouse run annotate`"),)
-                raise
+            run = current_run(session, "clusters", self.run, needs="run annotate")
             return Sql.beside(__file__, "cluster_names", run=run, genome=self.genome)
         annotation = current_run(session, "annotate")
         run = current_run(session, "clusters", self.run) if self.run else session.value(_CLUSTERING)
