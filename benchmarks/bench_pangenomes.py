@@ -1,5 +1,6 @@
 """Traits on real presence matrices with their trees (Coll and others, 2022), beside chi-square and Scoary2."""
 
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -42,8 +43,8 @@ def _chi_square(matrix, has_trait):
     ).min()
 
 
-def _scoary(name, traits, folder, *options):
-    """Scoary2's cost and its folder. It is given a bifurcating tree, and only the genomes of that."""
+def _scoary(name, traits, folder, *options, limit=0):
+    """Scoary2's cost, within any `limit` of seconds. It is given a bifurcating tree, and only the genomes of that."""
 
     def install(path):
         subprocess.run([sys.executable, "-m", "uv", "venv", "-q", "--relocatable", path], check=True)
@@ -68,7 +69,8 @@ def _scoary(name, traits, folder, *options):
     ]
     types = ["--gene-data-type", "gene-count:\\t", "--trait-data-type", "binary:\\t", "--random-state", 0]
     program = cached("scoary", install) / "bin/scoary2"
-    return timed(program, *files, *types, "--outdir", folder / name, *options), folder / name
+    within = ["sh", "-c", 'timeout "$@" || [ $? = 124 ]', "sh", limit]
+    return timed(*within, program, *files, *types, "--outdir", folder / name, *options)
 
 
 def _load(name, path, traits=None):
@@ -135,13 +137,19 @@ def bench_null(folder):
 
 
 def bench_speed(folder):
-    """By default Scoary2 permutes every significant gene 500 times. Here it does so for ten genes, 100 times."""
-    name, trait = SETS[-1], "meropenem_ris"
-    # It shares out traits among its processes, so a second one would be idle.
-    ours = _load(name, folder / "w") + famhouse(folder / "w", "query", "trait", "--clusters", "pan", "--trait", trait)
-    peer, _ = _scoary(
-        name, DATA / "associations" / name / "phenotype.tsv", folder, "--n-permut", 100, "--max-genes", 10
+    """By default Scoary2 permutes every significant gene 500 times; at its quickest, ten genes 100 times.
+
+    With its defaults it is stopped at the goal. It shares out traits among its processes, so a second would be idle.
+    """
+    name, query = SETS[-1], ["query", "trait", "--clusters", "pan", "--trait", "meropenem_ris", "--format", "tsv"]
+    ours, traits = (
+        _load(name, folder / "w") + famhouse(folder / "w", *query),
+        DATA / "associations" / name / "phenotype.tsv",
     )
-    yield speed_up("2,630 genomes, from files to a ranking", ours, peer, "Scoary2", 5, 20)
-    detail = f"Scoary2 {peer.memory:.1f} GB; {ours.cpu:.1f} CPU s against {peer.cpu:.0f}"
-    yield Figure("Its peak memory", ours.memory, "GB", 2, at_most=True, detail=detail)
+    quickest = _scoary(name, traits, folder, "--n-permut", 100, "--max-genes", 10)
+    shutil.rmtree(folder / name)
+    peer = _scoary(name, traits, folder, limit=(limit := 21 * ours.seconds))
+    what = "2,630 genomes, from files to a ranking"
+    yield speed_up(what, ours, peer, "Scoary2" + ", stopped unfinished," * (peer.seconds >= limit), 5, 20)
+    yield speed_up(f"{what}, beside Scoary2 at its quickest", ours, quickest, "Scoary2")
+    yield Figure("Its peak memory", ours.memory, "GB", 2, at_most=True, detail=f"Scoary2 {quickest.memory:.1f} GB")

@@ -100,12 +100,26 @@ def _table(file: InputFile) -> Iterator[Membership]:
         yield Membership(line, row["cluster"], row["protein"], row.get("genome", ""))
 
 
-def wide_rows(file: InputFile, header: Header, key: int) -> Iterator[tuple[int, list[str]]]:
-    """The numbered rows of a table with a column per genome. Column `key` names them."""
+def wide_rows(file: InputFile, header: Header, key: int, *, packed: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """The numbered rows of a table with a column per genome. Column `key` names them.
+
+    With `packed`, a row of a name and then single digits is two cells, the second holding all the digits.
+    """
     width = len(header.names)
+    marks = header.delimiter * (width - 1)
     with file.text() as text:
         lines = enumerate(islice(text, header.line, None), header.line + 1)
         for number, line in lines:
+            if (
+                packed
+                and (tail := line.rstrip("\n")[-2 * len(marks) :])[::2] == marks
+                and tail[1::2].encode().isdigit()
+            ):
+                name = line.rstrip("\n")[: -len(tail)]
+                cells = next(csv.reader([name], delimiter=header.delimiter))
+                if len(tail) == 2 * len(marks) and len(cells) == 1 and cells[0].strip() and name.count('"') % 2 == 0:
+                    yield number, [cells[0], tail[1::2]]
+                    continue
             if '"' in line:
                 # A quoted cell may run over several lines.
                 cells = next(csv.reader(chain([line], (more for _, more in lines)), delimiter=header.delimiter))

@@ -6,7 +6,7 @@ the matrix also has zeros. The genomes are the rows instead if the first heading
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,24 +35,24 @@ def read_matrix(file: InputFile, report: Callable[[int, str, str], None]) -> Mat
     else:
         header, key = find_wide_header(file, ["gene", "genes", "cluster", "family", *_GENOMES]), 0
         columns = {at: name for at, name in enumerate(header.names) if at and name}
-    first, stop = min(columns, default=0), max(columns, default=0) + 1
-    is_run = len(columns) == stop - first
+    is_plain = key == 0 and 1 < len(columns) == len(header.names) - 1
     rows: list[str] = []
     uses: Counter[str] = Counter()
     blank, has_zeros = 0, False
     found = [np.zeros((3, 0), np.int32)]
-    for line, cells in wide_rows(file, header, key):
+    for line, cells in wide_rows(file, header, key, packed=is_plain):
         if (name := cells[key].strip()).lower() in ("total", "sum"):
             report(line, "row of sums, left out", name)
             continue
         uses[name] += 1
         if uses[name] > 1:
             report(line, "name used twice, numbered", name := f"{name}#{uses[name]}")
-        texts = cells[first:stop] if is_run else [cells[at] for at in columns]
         # Nearly every row is single digits, which need not be read one at a time.
-        if len(digits := "".join(texts)) == len(texts) and digits.isascii() and digits.isdecimal() and all(texts):
-            counts = np.frombuffer(digits.encode(), np.uint8) - np.int32(ord("0"))
+        if len(cells) < len(header.names):
+            texts: Sequence[str] = cells[1]
+            counts = np.frombuffer(cells[1].encode(), np.uint8) - np.int32(ord("0"))
         else:
+            texts = [cells[at] for at in columns]
             counts = np.array([_copies(file, line, text.strip(), has_names=bool(wide)) for text in texts])
             blank = blank or ("" in texts and line)
         has_zeros = has_zeros or "0" in texts
@@ -74,6 +74,8 @@ def read_matrix(file: InputFile, report: Callable[[int, str, str], None]) -> Mat
 
 
 def _copies(file: InputFile, line: int, text: str, *, has_names: bool) -> int:
+    if len(text) == 1 and "0" <= text <= "9":
+        return int(text)
     if (word := text.lower()) in _WORDS:
         return _WORDS[word]
     if re.fullmatch(r"[0-9]{1,6}([.,]0*)?(e\+?0+)?", word):

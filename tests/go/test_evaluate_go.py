@@ -58,7 +58,7 @@ def test_one_release_is_tested_on_the_next(clustered, simulated, tmp_path):
 def test_queries_show_the_most_specific_terms_and_their_evidence(annotated):
     terms = annotated.query("go-terms", protein="fam20A", genome="sim02").df()
     assert list(terms["term"].str[:5]) == ["GO:92", "GO:93", "GO:94"]
-    assert terms["evidence"].str.fullmatch(r"hit \S+ in sim\d\d \(\d+% identical\); cluster G\d{6}").all()
+    assert terms["evidence"].str.fullmatch(r"hit \S+ in sim\d\d \(\d+% identical\)").all()
     found = annotated.query("go-proteins", term="Simulated activity of fam20A", min_score=0.5).df()
     assert set(found["gene"]) == {"fam20A"} and terms["protein"][0] in set(found["protein"])
     with pytest.raises(UsageError, match="no GO term 'flying'"):

@@ -2,7 +2,7 @@
 -- digest draws, as they might be in a new genome. Identical sequences score about two bits a residue, so `similarity`
 -- runs from 0 to 1.
 with merged as (
-    select query, subject, query_number, subject_number, is_example, any_value(length) as length, min(evalue) as evalue,
+    select query, subject, query_number, subject_number, is_example, any_value(length) as length,
         max(coalesce(bitscore, 25 - log2(greatest(evalue, 1e-300)))) as bitscore,
         max({'bitscore': bitscore, 'identity': identity}).identity as identity
     from pairs

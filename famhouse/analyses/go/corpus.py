@@ -21,7 +21,7 @@ from famhouse.methods.go.composition import descriptors_of
 from famhouse.methods.go.evidence import Evidence, EvidenceKind, Links, annotated_clusters, combine
 from famhouse.methods.go.ontology import Aspect
 from famhouse.methods.graph import Matrix
-from famhouse.methods.matrices import has_entries, sparse, strongest
+from famhouse.methods.matrices import has_entries, sparse
 from famhouse.store.session import Session
 
 ASPECTS = ("MF", "BP", "CC")
@@ -137,13 +137,9 @@ class Corpus:
             sparse(some["query_number"], some["subject_number"], square, some[name])
             for some, name in ((best, "bitscore"), (best, "similarity"), (best, "identity"), (remote, "similarity"))
         )
-        graph = self.graph(self.is_annotated, Sql("from best").using(best=best))
-        clusters = self.clusters(graph, self.is_annotated, step.inflation)
         features = self.features(kinds)
         neighbours = {"hit": similarity, "identity": identity, "remote": remote_similarity}
         groups = {
-            # A sequence joins the cluster of annotated sequences that has most of the weight of its hits.
-            "cluster": Links(strongest(bitscores @ clusters.matrix), clusters.names),
             "entry": self.features([kind for kind in kinds if kind in DOMAINS]),
             "keyword": self.features([kind for kind in kinds if kind not in DOMAINS]),
         }

@@ -35,7 +35,7 @@ class LearnsGo(ReadsGo):
         "auto: the annotated genome whose term frequencies apply to all genomes, or `none`. Default: for each "
         "genome, itself or a close relative, if there is one.",
     ] = None
-    inflation: Annotated[float, "MCL's inflation: higher gives tighter clusters.", Between(1.1, 30)] = 2.0
+    inflation: Annotated[float, "consensus: MCL's inflation. Higher gives tighter clusters.", Between(1.1, 30)] = 2.0
     cutoff: Annotated[int, "consensus: the fewest annotated members of a cluster that predicts.", Between(1)] = 2
     match: Annotated[
         float, "consensus: the cluster must share more than this part of a protein's features.", Between(0, 1)

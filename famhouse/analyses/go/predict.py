@@ -55,8 +55,6 @@ def _auto(work: Work, corpus: Corpus, min_score: float) -> Sql:
     weights = [(name, i, row) for name, matrix in matrices.items() for i, row in enumerate(matrix)]
     if weights:
         work.write("go_weights", dict(zip(("matrix", "row", "weights"), zip(*weights, strict=True), strict=True)))
-    if "cluster" in kinds:
-        _write_clusters(work, corpus, Links(evidence.links["cluster"], kinds["cluster"].names))
     identical = corpus.reading(Sql.beside(__file__, "identical"), settings=_write_settings(work, settings))
     return Sql("from learned union all by name from identical").using(learned=scores, identical=identical)
 

@@ -47,7 +47,7 @@ def match_genomes(names: Collection[str], genomes: Collection[str]) -> dict[str,
     What a surer rule finds, even in doubt, is out of the running for the rest.
     """
     left, free, matched = set(names) - set(genomes), set(genomes) - set(names), {}
-    for of_name, of_genome in _RULES:
+    for of_name, of_genome in _RULES if genomes else ():
         asking, fitting = defaultdict(list), defaultdict(list)
         for name in left:
             asking[of_name(name)].append(name)

@@ -21,7 +21,7 @@ from famhouse.methods.go.composition import LineagePrior
 from famhouse.methods.go.evidence import FEATURE_KINDS, Evidence, EvidenceKind
 from famhouse.methods.go.ontology import Aspect
 from famhouse.methods.go.regression import Regression
-from famhouse.methods.matrices import among_best, has_entries, keep_rows, rows_of
+from famhouse.methods.matrices import among_best, has_entries
 
 MAX_CANDIDATES = 100_000
 # The members of a structural family differ in function, as RecA does from ATP synthase. So a family with no other

@@ -35,7 +35,6 @@ FEATURES = {
     "hit": (MEAN, SHARP_MEAN, BEST, SUPPORT, STRENGTH, VOTERS),
     "entry": (SHARP_MEAN, BEST, SUPPORT, VOTERS),
     "analogue": (MEAN, SHARP_MEAN, STRENGTH),
-    "cluster": (MEAN,),
 }
 BLOCK_CELLS = 1 << 21
 

@@ -1,7 +1,7 @@
 """Counts the votes of one kind of evidence for each term.
 
 Every kind is a set of sources that a sequence is linked to, with a strength s from 0 to 1. A source has n annotated
-sequences, k of which have the term: a hit or a partner is a source of one, and an InterPro entry, a cluster or a
+sequences, k of which have the term: a hit or a partner is a source of one, and an InterPro entry or a
 family is a source of its members. A sequence never counts among its own sources, so the votes for an annotated
 sequence are those that it would get were it unannotated.
 """

@@ -9,7 +9,7 @@ from famhouse.store.session import Session
 if TYPE_CHECKING:
     import pandas as pd
 
-METHODS = ("auto", "neighbours", "best-hit", "consensus", "interpro2go", "frequency")
+METHODS = ("auto", "auto+frequency", "neighbours", "best-hit", "consensus", "interpro2go", "frequency")
 ASPECTS = {"MF": "Molecular function", "BP": "Biological process", "CC": "Cellular component"}
 
 

@@ -76,7 +76,7 @@ table(
     "go_metrics",
     "CAFA's protein-centric measures of each method on held-out proteins.",
     key("run", Text, "The evaluation."),
-    key("method", Text, "`auto`, `consensus`, or a baseline: `neighbours`, `best-hit`, `interpro2go`, `frequency`."),
+    key("method", Text, "`auto`, `auto+frequency`, `consensus`, or a baseline such as `neighbours` or `best-hit`."),
     key("aspect", Text, "`MF`, `BP` or `CC`."),
     column("proteins", Integer, "How many distinct sequences were tested."),
     column("coverage", Double, "The share of them with a prediction."),
