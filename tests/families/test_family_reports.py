@@ -49,7 +49,8 @@ def test_divergence_events_are_only_the_certain_ones(assigned, genomes, events):
     query = Sql.beside(families.__file__, "query_divergence_events", run="r", level=1, confidence=0.9)
     with assigned.session() as session:
         session.register("given", dict(zip(["genome", "node"], zip(*levels, strict=True), strict=True)))
-        session.keep("planted", "select *, 'r' as run, 's' as superfamily, 1 as level, 1 as confidence from given")
+        constant = "'r' as run, 's' as superfamily, 1 as level, 1 as confidence, 'p' as protein, 1 as start, 9 as stop"
+        session.keep("planted", f"select *, {constant} from given")
         assert session.rows(query.text.replace("family_levels", "planted"), **query.parameters) == [
             ("s", *events, None)
         ]

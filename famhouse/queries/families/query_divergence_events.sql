@@ -9,6 +9,7 @@
 with recursive present as (
     select distinct superfamily, node as family, genome
     from family_levels
+    anti join (from family_assignments where is_novel) using (run, genome, protein, start, stop)
     where run = $run and level = $level and confidence >= $confidence
 ),
 

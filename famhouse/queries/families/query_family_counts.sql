@@ -1,8 +1,8 @@
 -- How many domains of each family each genome has.
 --
--- One row per genome and family. Domains that are doubtful, or fall short of the confidence, count under no family.
+-- One row per genome and family. Domains that seem new, or fall short of the confidence, count under no family.
 -- A gene counts once, as in `gene_copies`, with the isoform that has the most.
--- $confidence float = 0.5: The least confidence in a family, from 0.5 up.
+-- $confidence float = 0.5: The least confidence in a family. The default is that of `is_doubtful`.
 -- $superfamily text = null: Only this superfamily.
 -- $genomes genomes = null: Only these genomes, with commas between.
 -- $run run(families): The families run. Default: the current one.
@@ -10,8 +10,8 @@ with chosen as (
     select
         genome, protein, superfamily,
         -- A plain library gives no confidence.
-        case when coalesce(confidence, 1) >= $confidence then family end as family
-    from store.trusted_domains
+        case when is_novel is not true and coalesce(confidence, 1) >= $confidence then family end as family
+    from family_assignments
     where run = $run
         and (len($genomes::varchar[]) = 0 or genome in (select unnest($genomes::varchar[])))
         and ($superfamily::varchar is null or superfamily = $superfamily)
