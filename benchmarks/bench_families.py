@@ -28,8 +28,9 @@ RUN = ("run", "families", "--hierarchy", "scop")
 # By method: the must and the goal for top-1, and for the true positives at 1% error.
 BOUNDS = {"auto": ((94.3, 96.5), (3950, 4140)), "hybrid": ((92.5, None), (None, None))}
 ENRICHED = ("--hierarchy", "scop", "--enrich-from", "prokaryotes")
-# Folds that SCOP keeps apart and that are homologous, as assessments of HMMs count them (Gough and others, 2001;
-# Soding, 2005): the Rossmann-like ones, and the propellers of four to eight blades.
+ENRICHED_CACHE = "library_astral95_enriched"
+# Folds that SCOP keeps apart and that are homologous, which assessments of HMMs count neither way: the Rossmann-like
+# ones, and the propellers.
 KINDRED_FOLDS = ({f"c.{n}" for n in (2, 3, 4, 5, 27, 28, 30, 31)}, {f"b.{n}" for n in range(66, 71)})
 
 
@@ -51,14 +52,15 @@ def _load_prokaryotes(path):
     famhouse(path, "load", "proteome", fasta, "--reference", "prokaryotes")
 
 
+def _enrich(path):
+    famhouse(path, "load", "hierarchy", DATA / "scop/astral95.fa.gz", "--name", "scop")
+    _load_prokaryotes(path)
+    return famhouse(path, "run", "family-calibration", *ENRICHED)
+
+
 def enriched_library(folder):
     """A private warehouse of ASTRAL95 as `scop`, with a library enriched from the reference `prokaryotes`."""
-
-    def make(path):
-        famhouse(path, "load", "hierarchy", DATA / "scop/astral95.fa.gz", "--name", "scop")
-        _load_prokaryotes(path)
-
-    path = cached("library_astral95_enriched", make)
+    path = cached(ENRICHED_CACHE, _enrich)
     famhouse(path, "run", "family-calibration", *ENRICHED)
     return copy_of(path, folder)
 
@@ -126,7 +128,9 @@ def _coverage(path, folder, options):
 
 def bench_enriched(folder):
     """ASTRAL95, enriched from the 31 other prokaryotes."""
-    path = enriched_library(folder)
+    cost = _enrich(path := folder / "warehouse")
+    cached(ENRICHED_CACHE, copy_of(path, folder).rename)
+    yield Figure("Building the enriched library", cost.cpu, "CPU s", detail=f"{cost.memory:.2f} GB")
     plain = _coverage(scop_library(folder), folder, RUN[2:])
     real, shuffled = _coverage(path, folder, ENRICHED)
     yield Figure("E. coli's proteins with a domain", real, "%", 45, 55, detail=f"{plain[0]:.1f}% if not enriched")
@@ -170,6 +174,9 @@ def bench_withheld(folder):
     )
     what = "Put in another superfamily of their fold, or of a kindred one"
     yield Figure(what, enriched["kindred"], detail=f"{plain['kindred']} if not enriched")
+    strict = outcomes(enrich_from="prokaryotes", evalue=1e-7)
+    detail = f"{strict['wrong']} in an unrelated fold, and {strict['kindred']} in a kindred superfamily"
+    yield Figure("In the right superfamily, enriched and with `--evalue 1e-7`", strict["right"], detail=detail)
 
 
 def _outcome(true, found):

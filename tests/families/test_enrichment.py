@@ -108,3 +108,12 @@ def test_fragments_copies_and_matches_of_composition_are_no_homologues():
 
 def test_a_homologue_is_put_on_the_columns_of_a_given_alignment():
     assert _on_columns("AC-dEF-", "MIIMMI") == "AcdEF"
+
+
+def test_an_alignment_that_a_profile_has_learned_to_run_on_is_cut_back():
+    random = np.random.default_rng(1)
+    shared, own, neighbour = (random_codes(random, length) for length in (80, 50, 50))
+    drifted = screen.profile_of(build_hmm("x", [spell(shared) + spell(neighbour)]))
+    piece = spell(mutate(random, shared, 0.5)) + spell(neighbour)
+    (row,) = homologues.distinct_rows(np.concatenate([shared, own]).astype(np.uint8), drifted, [piece]).rows
+    assert 70 < len(row.rstrip("-")) < 90

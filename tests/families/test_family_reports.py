@@ -148,6 +148,8 @@ def test_scop_nodes_are_named_and_a_doubtful_domain_is_of_its_superfamily_everyw
     assert sorted((row[2] or row[1], row[5]) for row in warehouse.query("family-counts").rows()) == named
     assert warehouse.sql("select family, description from family_summary").rows() == named[1:]
     assert warehouse.plot("domains", protein="new").to_json().count("a.1.1 e.g. Myoglobin (family in doubt)") == 1
+    assert "a.1.1 (e.g. Myoglobin)" in warehouse.plot("copies", family="a.1.1").to_json()
+    assert warehouse.sql("select node, name from family_levels where protein = 'known'").rows() == named[1:]
     warehouse.export("domains", tmp_path / "d.gff3")
     assert sorted(re.findall(r"Name=(.*?);Note=(.*?);", (tmp_path / "d.gff3").read_text())) == named
 

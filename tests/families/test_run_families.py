@@ -1,7 +1,9 @@
 """`run families`, from files to views."""
 
 import csv
+import gzip
 import logging
+import re
 
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ from famhouse.demo.simulate import mutate, random_codes, spell
 from famhouse.errors import DataError, UsageError
 from famhouse.methods.families import models
 from famhouse.methods.hmms import build_hmm
-from tests.support import column, value, write
+from tests.support import DATA, column, value, write
 
 RUN = "families-domains"
 
@@ -316,3 +318,24 @@ def test_confidence_falls_with_distance_from_every_member(warehouse, tmp_path, m
     far = calls.protein.str.startswith("far")
     assert far.tolist() == calls.is_novel.tolist() == [True] * 5 + [False] * 5
     assert calls.confidence[far].max() < 0.1 and calls.confidence[~far].min() > 0.7
+
+
+def test_a_new_genome_does_not_redo_a_library_that_came_from_subgroups(warehouse, kinases, tmp_path):
+    members = dict(warehouse.sql("select member, replace(aligned, '-', '') from alignment_rows").rows())
+    subgroups = warehouse.run("subgroups", sequences=fasta(tmp_path / "kin.faa", members))
+    run = warehouse.run("families", hierarchy=subgroups)
+    warehouse.load("proteome", fasta(tmp_path / "late.faa", dict(list(members.items())[:3])))
+    assert list(warehouse.update()) == [run]
+
+
+@pytest.mark.shared
+def test_a_dropout_is_no_family_and_its_relatives_get_none(warehouse, tmp_path):
+    """Among these lactate and malate dehydrogenases are a quinone oxidoreductase and an FMN-dependent enzyme."""
+    warehouse.load("alignment", DATA / "enzymes/ldh_mdh/alignment.afa.xz", name="ldh")
+    subgroups = warehouse.run("subgroups", alignment="ldh")
+    records = gzip.decompress((DATA / "genomes/prokaryotes/ecoli.faa.gz").read_bytes()).decode().split("\n>")
+    chosen = "".join(f">{each}\n" for each in records if re.search(r"GN=(mdh|qorA|lldD)\b", each))
+    warehouse.load("proteome", write(tmp_path / "ecoli.faa", chosen))
+    warehouse.run("families", hierarchy=subgroups)
+    calls = "select gene, is_doubtful, round(confidence) from family_assignments join proteins using (genome, protein)"
+    assert sorted(warehouse.sql(calls).rows()) == [("lldD", True, 0), ("mdh", False, 1), ("qorA", True, 0)]

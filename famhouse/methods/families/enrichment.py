@@ -23,7 +23,9 @@ from famhouse.methods.weights import henikoff_weights
 
 # These were chosen on ASTRAL95 enriched from 31 prokaryotes, by E. coli's proteins with a match, forwards and reversed.
 ROUNDS = 3
-FOR_PROFILES = screen.Thresholds(seed_rate=2e-4, window_bits=23, extension_bits=22.0)
+FOR_PROFILES = screen.Thresholds(seed_rate=2e-4, window_bits=23, extension_bits=27.0)
+# One chance hit brings in its whole family in the next round, so this and the bits above are strict.
+MAX_EVALUE = 1e-5
 # Beta, for a profile that searches and for one that tells families apart, which must stay nearer to its member.
 SEARCH_PSEUDOCOUNTS, FAMILY_PSEUDOCOUNTS = 4.0, 15.0
 
@@ -44,6 +46,7 @@ def find_homologues(reference: pa.Table, members: pa.Table) -> pa.Table:
         subject, query, start, stop, bits = screen.stretches(profiles, subjects, FOR_PROFILES)
     else:
         found = pa.Table.from_batches(builtin.search(members["sequence"].to_pylist(), subjects), SEARCH_HITS)
+        found = found.filter(found["evalue"].to_numpy() <= MAX_EVALUE)
         names = ("subject", "query", "subject_start", "subject_stop")
         subject, query, start, stop = (found[name].to_numpy().astype(np.int64) for name in names)
         bits = found["bitscore"].to_numpy().astype(np.float64)

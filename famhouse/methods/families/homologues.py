@@ -1,9 +1,13 @@
 """Chooses a domain's homologues among its hits in a reference, aligns them to it, and makes a profile of them.
 
-Five rules keep a profile from drifting into another superfamily. A stretch of a protein serves only the superfamily
-that hits it best. A homologue must span most of the domain. It is aligned locally, within reach of its hit, so that
-a neighbouring domain is not drawn in. It must score far better than it does reversed (Karplus and others, 1998),
-which a match of composition, a membrane helix or a coiled coil does not. And the columns stay the domain's residues.
+These rules keep a profile from drifting into another superfamily or a neighbouring domain.
+
+- A stretch of a protein serves only the superfamily that hits it best.
+- It must score far better than it does reversed (Karplus and others, 1998), which a match of composition, a membrane
+  helix or a coiled coil does not.
+- Its alignment is cut back to the part that still resembles the domain's own sequence. Otherwise an alignment that ran
+  on by chance in one round is learned, and runs further in the next.
+- What is left must span most of the domain, and the columns stay the domain's residues.
 """
 
 from collections.abc import Sequence
@@ -15,7 +19,7 @@ from famhouse.core.jit import kernel
 from famhouse.methods import banded
 from famhouse.methods.arrays import Bytes, Codes, Flags, Indices
 from famhouse.methods.families.screen import GAPS
-from famhouse.methods.residues import AMINO_ACIDS, GAP, packed
+from famhouse.methods.residues import AMINO_ACIDS, GAP, blosum62, packed
 from famhouse.methods.search.pool import SCALE
 
 # Of a member's hits so many are aligned, each with so many more residues at its ends, and so many are kept.
@@ -23,6 +27,9 @@ MAX_CANDIDATES, REACH, MAX_HOMOLOGUES = 200, 20, 100
 # The share of the domain that a homologue spans, the identity over which it adds nothing, and the bits by which it
 # beats its reverse. All were set by hand.
 MIN_COVERAGE, MAX_IDENTITY, MIN_LEAD = 0.5, 0.9, 20
+# In eighths of a bit, what is added to BLOSUM62 to judge resemblance to the domain, under which random pairs still
+# lose, and the cost of a gap of any length. Set by hand.
+ANCHOR_BONUS, ANCHOR_GAP = 1, 24
 
 _LETTERS = np.frombuffer(f"{AMINO_ACIDS}X-".encode(), np.uint8)
 
@@ -57,7 +64,8 @@ def uncontested(subjects: Indices, starts: Indices, stops: Indices, groups: Indi
 
 def distinct_rows(domain: Codes, profile: Bytes, pieces: Sequence[str]) -> Aligned:
     """Those of the pieces that are homologues of a domain by its profile, and that add to it and to each other."""
-    codes, text, ends = _aligned(*packed(pieces), profile, _LETTERS)
+    anchor = np.ascontiguousarray(4 * blosum62()[:, domain] + ANCHOR_BONUS)
+    codes, text, ends = _aligned(*packed(pieces), profile, anchor, _LETTERS)
     is_whole = (codes != GAP).mean(axis=1) >= MIN_COVERAGE
     distinct = _distinct(domain, codes, np.flatnonzero(is_whole))
     count = min(MAX_HOMOLOGUES, len(distinct))
@@ -67,10 +75,10 @@ def distinct_rows(domain: Codes, profile: Bytes, pieces: Sequence[str]) -> Align
 
 
 @kernel
-def _aligned(codes: Codes, ends: Indices, scores: Bytes, letters: Codes) -> tuple[Codes, Codes, Indices]:
+def _aligned(codes: Codes, ends: Indices, scores: Bytes, anchor: Bytes, letters: Codes) -> tuple[Codes, Codes, Indices]:
     """Each sequence's best local alignment to a profile: its codes by column, and its A3M row within one text.
 
-    One that does not beat its reverse is all gaps.
+    It is cut back to its best segment by `anchor`. One that does not beat its reverse is all gaps.
     """
     count, length = len(ends) - 1, scores.shape[1]
     profile = banded.walled(scores, 0, length, np.empty(len(scores) * (length + 2 * banded.MARGIN), np.int8))
@@ -82,8 +90,16 @@ def _aligned(codes: Codes, ends: Indices, scores: Bytes, letters: Codes) -> tupl
         width = min((len(own) + length + 15) & -16, banded.max_width(len(own)))
         least = banded.best_score(own[::-1].copy(), profile, GAPS, space) + SCALE * MIN_LEAD
         found = banded.align(own, profile, GAPS, (length - len(own) - width) // 2, width, least, space, partners)
-        column = found.column_start
+        column, best, total, start, stop, began = found.column_start, 0, 0, 0, 0, found.row_start
         for row in range(found.row_start, found.row_stop):
+            if partners[row] >= 0:
+                follows_gap = row > found.row_start and partners[row] != partners[row - 1] + 1
+                total += anchor[own[row], found.column_start + partners[row]] - ANCHOR_GAP * follows_gap
+            if total > best:
+                best, start, stop = total, began, row + 1
+            if total <= 0:
+                total, began = 0, row + 1
+        for row in range(start, stop):
             if partners[row] < 0:
                 inserted += 1
                 text[bounds[each] + column + inserted] = letters[own[row]] + 32

@@ -20,7 +20,12 @@ class PlotCopies(OfGroup, Figure):
         of_family = members.within("select distinct genome, gene_id from {} join gene_copies using (genome, protein)")
         copies = of_family if self.cluster is None else of_cluster
         rows = session.frame(copies.within(Sql.beside(__file__, "copies").text))
-        title = f"Copies of {self.cluster or self.family} in each genome"
+        name = session.value(
+            "select description from store.family_names where run = $run and family = $family",
+            run=members.parameters["run"],
+            family=self.family,
+        )
+        title = f"Copies of {self.cluster or self.family}{f' ({name})' if name else ''} in each genome"
         ticks = alt.Axis(format="d", tickCount=min(5, max(1, int(rows.proteins.max()))))
         return bars_by_genome(rows, rows.genome.tolist(), title, 150).encode(
             alt.Y("proteins:Q", title="Copies", axis=ticks),
