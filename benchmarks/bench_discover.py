@@ -1,14 +1,22 @@
 """`run discover` on the real prokaryotes, and on simulated genomes that no test uses."""
 
+from collections import Counter
+
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.bench_releases import analysed
-from benchmarks.harness import Figure, famhouse
+from benchmarks.harness import DATA, Figure, famhouse, prokaryotes
 from famhouse import Warehouse
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
 
+RESULTS = """
+    select member, representative, member_llrs.llr, subfamilies.llr, shuffled_llr
+    from member_llrs
+    left join subfamilies on subfamilies.run = $run and subfamily = node
+    where member_llrs.run = $run
+"""
 CARBAMOYLTRANSFERASES = """
     select regexp_extract(lower(description), '(ornithine|aspartate) (carbamoyltr|transcarbamyl)', 1) as enzyme,
         coalesce(subgroup, 'none') as subgroup
@@ -19,13 +27,36 @@ CARBAMOYLTRANSFERASES = """
 """
 
 
-def bench_prokaryotes(folder):
+def _built(path, run, what, *options):
+    cost = famhouse(path, "run", "discover", *options, "--name", run)
+    _, groups, subfamilies, _ = Warehouse(path).summary(run).rows()[0]
+    detail = f"{cost.cpu:.1f} CPU s and {cost.memory:.2f} GB; {subfamilies:,} subfamilies in {groups:,} groups"
+    return Figure(f"`run discover` over the {what} of 32 prokaryotes", cost.seconds, "s", detail=detail)
+
+
+def bench_clusters(folder):
+    """An update is timed once the clusters have had theirs."""
+    path, proteomes = prokaryotes(folder), DATA / "genomes"
+    famhouse(path, "remove", "--genome", "shewanella")
+    famhouse(path, "run", "discover", "--name", "kept")
+    later = proteomes / "releases/ecoli_uniprot_later.faa.gz", "--genome", "ecoli", "--release", "later"
+    for what, load in [
+        ("a 32nd genome", [proteomes / "prokaryotes/shewanella.faa.gz"]),
+        ("a release of E. coli", later),
+    ]:
+        famhouse(path, "load", "proteome", *load)
+        famhouse(path, "run", "clusters")
+        cost = famhouse(path, "update")
+        yield Figure(f"Updating `discover` after {what}", cost.seconds, "s", detail=f"{cost.cpu:.1f} CPU s")
+    yield _built(path, "new", "clusters")
+    kept, new = (Counter(Warehouse(path).sql(RESULTS, run=run).rows()) for run in ("kept", "new"))
+    what = "Members whose subfamily or score differs between the updated run and a new one"
+    yield Figure(what, (kept - new).total() + (new - kept).total(), must=0, at_most=True, detail=f"of {new.total():,}")
+
+
+def bench_superfamilies(folder):
     path = analysed(folder)
-    for what, options, run in [("clusters", [], "a"), ("SCOP superfamilies", ["--families", "families-scop"], "b")]:
-        cost = famhouse(path, "run", "discover", *options, "--name", run)
-        _, groups, subfamilies, _ = Warehouse(path).summary(run).rows()[0]
-        detail = f"{cost.memory:.2f} GB; {subfamilies:,} subfamilies in {groups:,} groups"
-        yield Figure(f"`run discover` over the {what} of 32 prokaryotes", cost.seconds, "s", detail=detail)
+    yield _built(path, "b", "SCOP superfamilies", "--families", "families-scop")
     found = Warehouse(path).sql(CARBAMOYLTRANSFERASES, run="b").df()
     placed = found[found.subgroup != "none"]
     purity = placed.groupby("subgroup").enzyme.agg(lambda enzymes: enzymes.value_counts().max()).sum() / len(found)

@@ -225,10 +225,16 @@ def average_linkage(distances: Floats, *, weighted: bool = False) -> Tree:
 
     count, method = len(distances), "weighted" if weighted else "average"
     merges = linkage(squareform(distances, checks=False), method) if count > 1 else np.zeros((0, 4))
-    parents, heights = np.full(2 * count - 1, -1), np.concatenate([np.zeros(count), merges[:, 2] / 2])
-    parents[merges[:, :2].astype(np.int64)] = np.arange(count, 2 * count - 1)[:, None]
-    rows = [*range(count), *[-1] * (count - 1)]
-    return Tree.of(parents.tolist(), (heights[parents] - heights).tolist(), rows, 2 * count - 2)
+    pairs, heights = np.sort(merges[:, :2]).astype(np.int64).tolist(), [0.0] * count + (merges[:, 2] / 2).tolist()
+    # Each node in pre-order, as its parent's place, its branch's length, and its number in the linkage.
+    nodes: list[tuple[int, float, int]] = []
+    waiting = [(-1, 0.0, 2 * count - 2)]
+    while waiting:
+        nodes.append(visit := waiting.pop())
+        if (node := visit[2]) >= count:
+            waiting += [(len(nodes) - 1, heights[node] - heights[child], child) for child in pairs[node - count][::-1]]
+    parents, lengths, origins = zip(*nodes, strict=True)
+    return Tree(parents, np.array(lengths), np.where(np.array(origins) < count, origins, -1), np.array(origins))
 
 
 def neighbour_joining(distances: Floats) -> Tree:

@@ -44,18 +44,19 @@ def henikoff_weights(codes: Codes) -> Floats:
     return weights
 
 
-def bpps_weights(codes: Codes, anchors: int = 64) -> Floats:
+def bpps_weights(codes: Codes) -> Floats:
     """The weights of Neuwald's bpps, in whole hundredths from 0.02 to 1.
 
     The rows that have a residue in an anchor column are weighted together, so that a fragment is compared only with
     the rows that it overlaps. A row's mean share over the variable, well-occupied columns is divided by twice the
     share expected under the weighted frequencies, capped at 1, and averaged over the row's anchors.
 
-    The original anchors on every column, at a cost quadratic in their number. Here `anchors` columns span the
-    range of occupancy. Where rows are whole, one is enough.
+    The original anchors on every column, at a cost quadratic in their number. Here a few columns span the
+    range of occupancy: one for every eight rows, and from 8 to 64. Where rows are whole, one is enough.
     """
     codes = np.minimum(codes, BLANK)
     size, width = codes.shape
+    anchors = min(max(size // 8, 8), 64)
     rows, ones = np.arange(size), np.ones(size, np.int32)
     total = count_residues(codes, rows, ones)
     by_gaps = np.argsort(total[:, BLANK], kind="stable")

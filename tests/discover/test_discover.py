@@ -1,13 +1,22 @@
 """`run discover` on genomes with planted subfamilies."""
 
+import re
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from famhouse import UsageError
+from famhouse import UsageError, Warehouse
+from famhouse.analyses.common.upstream import SCORE_TABLES
+from famhouse.methods.alignment import match_columns
+from famhouse.methods.hierarchies.scorer import Scorer
+from famhouse.methods.residues import encode_rows
+from famhouse.methods.star_alignment import align_to_centre
 from famhouse.methods.subgroups.subfamilies import against_shuffled
-from tests.support import column, value
+from tests.subgroups.planted import family
+from tests.support import column, value, write
 
 
 @pytest.fixture
@@ -60,6 +69,55 @@ def test_superfamilies_are_split_too(clustered, simulated, truth):
     assert adjusted_rand_score(found.subfamily, found.subgroup) >= 0.9
 
 
+def tables(warehouse):
+    """The rows of every view of a run's results, with each subfamily called by its representative."""
+    names = dict(warehouse.sql("select subfamily, representative from subfamilies").rows())
+    views = [*SCORE_TABLES, "subfamilies", "subgroup_proteins", "subgroups", "hierarchy_nodes", "hierarchy_members"]
+    found = {view: warehouse.sql(f"from {view}").rows() for view in [*views, "store.alignment_rows"]}
+    return {view: Counter(tuple(names.get(cell, cell) for cell in row) for row in rows) for view, rows in found.items()}
+
+
+def test_an_update_redoes_only_the_groups_that_changed_and_equals_a_rebuild(clustered, simulated, tmp_path, caplog):
+    clustered.run("discover")
+    before = dict(clustered.sql("select member, subgroup from subgroups").rows())
+    proteome = simulated.proteomes[0]
+    first = value(clustered, "select min(protein) from subgroup_proteins where genome = $it", it=proteome.stem)
+    text = re.sub(rf"(>{re.escape(first)}\s.*\n.{{20}})", r"\1WW", proteome.read_text())
+    clustered.load("proteome", write(tmp_path / proteome.name, text), release="2")
+    with caplog.at_level("INFO", "famhouse"):
+        clustered.update()
+    assert re.search(r"discover: 1 of \d+ groups changed", caplog.text)
+    assert dict(clustered.sql("select member, subgroup from subgroups").rows()) == before
+    updated = tables(clustered)
+    clustered.remove(run="discover")
+    clustered.run("discover")
+    assert tables(clustered) == updated and all(updated.values())
+
+
+def test_processes_give_the_tables_of_threads(clustered, monkeypatch):
+    clustered.run("discover")
+    expected = tables(clustered)
+    clustered.remove(run="discover")
+    monkeypatch.setattr("famhouse.analyses.discover.groups.PROCESS_RESIDUES", 1)
+    monkeypatch.setattr("famhouse.analyses.runner.shards.MIN_PROCESSES", 2)
+    # Only another process can still save a shard.
+    monkeypatch.setattr("famhouse.analyses.runner.shards.save", None)
+    Warehouse(clustered.path, threads=2).run("discover")
+    assert tables(clustered) == expected
+
+
+def test_the_centre_star_finds_planted_columns_and_keeps_every_letter():
+    random, rows = np.random.default_rng(0), list(family([8, 8], between=0.3, within=0.1, length=120).values())
+    sequences = [row[: (at := random.integers(20, 90))] + row[at + 3 :] for row in rows[:4]] + rows[4:]
+    sequences += [rows[5][:60] + "WCWCWCWC" + rows[5][60:], rows[6][40:], "GSHM" * 50 + rows[7], "OUJBZX", "M"]
+    aligned = align_to_centre(sequences)
+    a3m = aligned.a3m()
+    assert [row.replace("-", "").upper() for row in a3m] == sequences
+    assert (encode_rows(list(map(match_columns, a3m))) == aligned.codes).all()
+    assert a3m[4:16] == rows[4:] and a3m[17:19] == ["-" * 40 + rows[6][40:], "gshm" * 50 + rows[7]]
+    assert match_columns(a3m[16]) == rows[5] and all("---" in row for row in a3m[:4])
+
+
 def test_a_run_cannot_feed_on_itself(clustered):
     families = clustered.run("families", hierarchy=clustered.run("discover"), genomes="sim01")
     with pytest.raises(UsageError, match="from its own result"):
@@ -77,6 +135,6 @@ def test_an_arbitrary_split_is_rarely_supported():
         codes = np.where(
             random.random((16, 150)) < 0.4, random.integers(20, size=(16, 150)), random.integers(20, size=150)
         )
-        llrs, shuffled = against_shuffled(codes.astype(np.uint8), np.arange(16) % 2, 19, seed)
+        llrs, shuffled = against_shuffled(Scorer(codes.astype(np.uint8)), np.arange(16) % 2, 19, seed)
         supported += (llrs > shuffled).sum()
     assert supported <= 6

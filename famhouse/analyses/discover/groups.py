@@ -1,29 +1,22 @@
-"""Aligns and splits each group in shards, and writes the results."""
+"""Splits in shards the groups that changed since the run's last result, keeps the others', and writes them all."""
 
+from collections import defaultdict
 from functools import partial
-from importlib.metadata import version
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from famhouse.analyses.common.stable_ids import name_groups
+from famhouse.analyses.common.upstream import SCORE_TABLES
 from famhouse.analyses.runner.shards import Shard, digest_of
-from famhouse.analyses.runner.work import Work, rows_in
+from famhouse.analyses.runner.work import Work
+from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
-from famhouse.methods.alignment import MIN_OCCUPANCY, align_family, match_columns, with_insertions
-from famhouse.methods.hierarchies.hierarchy import Hierarchy
-from famhouse.methods.hierarchies.report import Report
-from famhouse.methods.hierarchies.scorer import Scorer
-from famhouse.methods.residues import encode_rows
-from famhouse.methods.subgroups.subfamilies import supported_subfamilies
 
-SHARD_RESIDUES = 400_000
-ROWS = pa.schema(
-    dict.fromkeys(["parent", "member", "aligned", "inserted"], pa.string())
-    | {"label": pa.int64(), "is_representative": pa.bool_(), "shuffled_llr": pa.float64()}
-)
-# A group's name, and its members' names, sequences and genomes.
-Group = tuple[str, list[str], list[str], list[list[str]]]
+SHARD_RESIDUES, SHARDS_PER_WORKER = 400_000, 4
+# So many take about as long as a process does to start.
+PROCESS_RESIDUES = 1_000_000
 WRITTEN_BY_SQL = (
     "subfamilies",
     "alignment_rows",
@@ -32,44 +25,69 @@ WRITTEN_BY_SQL = (
     "hierarchy_nodes",
     "hierarchy_members",
 )
+NODE_COLUMNS = {"node", "parent", "supergroup", "assigned_node"}
+# The least size of a subfamily, the number of shuffles, and the seed.
+Settings = tuple[int, int, int]
 
 
-def split_groups(work: Work, pieces: Sql, min_size: int, shuffles: int, seed: int) -> Sql:
-    """The members of each group that has supported subfamilies, with their rows. `label` is null outside those."""
+def discover(work: Work, pieces: Sql, settings: Settings) -> None:
+    """Write the subfamilies of the groups of `pieces`, their scores, and the library."""
+    session, run = work.session, work.run
+    by_group = Sql.beside(__file__, "fingerprints", settings=digest_of(work.step.version, settings))
+    fingerprints = session.arrow(by_group.using(pieces=pieces))
+    work.write("discover_groups", fingerprints)
+    same = Sql(
+        "select parent from now semi join (from store.discover_groups where run = $run) using (fingerprint)", run=run
+    )
+    unchanged = session.arrow(same.using(now=fingerprints))
+    if len(unchanged):
+        log.info(f"{run}: {len(fingerprints) - len(unchanged):,} of {counted(len(fingerprints), 'group')} changed")
+
+    changed = Sql("from pieces anti join unchanged using (parent)").using(pieces=pieces, unchanged=unchanged)
+    fresh = _split_in_shards(work, changed, fingerprints, settings)
+    split = Sql.beside(__file__, "kept_rows", run=run).using(unchanged=unchanged)
+    if "members" in fresh:
+        split = Sql("from fresh union all from kept").using(fresh=fresh["members"], kept=split)
+    named = _write_members(work, pieces, session.arrow(split))
+
+    names = session.arrow(
+        Sql("select distinct label, subgroup from named union select 'root', 'root'").using(named=named)
+    )
+    for table in SCORE_TABLES:
+        if len(unchanged):
+            kept = f"from store.{table} where run = $run and hierarchy in (select $run || '/' || parent from unchanged)"
+            work.write(table, Sql(kept, run=run).using(unchanged=unchanged))
+        if table in fresh:
+            work.write(table, _with_names(fresh[table], names))
+
+
+def _split_in_shards(work: Work, pieces: Sql, fingerprints: pa.Table, settings: Settings) -> dict[str, pa.Table]:
+    """The tables of `split_batch`, for all the groups."""
+    sizes = {"residues": SHARD_RESIDUES, "batches": SHARDS_PER_WORKER * work.workers}
     members = Sql.beside(__file__, "members").using(pieces=pieces)
-    batches = work.session.column(Sql.beside(__file__, "batches", residues=SHARD_RESIDUES).using(members=members))
-    settings = min_size, shuffles, seed
-    work.programs["kalign"] = version("kalign-python")
-    shards = [Shard(digest_of(work.programs, settings, each), partial(_split, each, *settings)) for each in batches]
-    if not shards:
-        return Sql("from no_rows").using(no_rows=ROWS.empty_table())
-    return rows_in(work.shards("Splitting groups", shards))
+    batches = work.session.rows(
+        Sql.beside(__file__, "batches", **sizes).using(members=members, fingerprints=fingerprints)
+    )
+    if not batches:
+        return {}
+    from famhouse.analyses.discover.splitting import split_batch
+
+    shards = [
+        Shard(digest_of(work.run, key), partial(split_batch, work.run, each, *settings)) for _, key, each in batches
+    ]
+    processes, parts = sum(size for size, *_ in batches) // PROCESS_RESIDUES, defaultdict(list)
+    for path in work.shards("Splitting groups", shards, processes=processes):
+        shard = pq.ParquetFile(path).read()
+        for name in shard.column_names:
+            parts[name].append(pa.Table.from_struct_array(shard[name].combine_chunks().flatten()))
+    return {name: pa.concat_tables(tables) for name, tables in parts.items()}
 
 
-def _split(groups: list[Group], min_size: int, shuffles: int, seed: int, threads: int) -> pa.Table:
-    tables = [ROWS.empty_table()]
-    for parent, members, sequences, genomes in groups:
-        rows = with_insertions(align_family(sequences), MIN_OCCUPANCY)
-        aligned = list(map(match_columns, rows))
-        if found := supported_subfamilies(encode_rows(aligned), genomes, min_size, shuffles, seed):
-            labels, is_representative, shuffled = found
-            columns = {
-                "parent": [parent] * len(rows),
-                "member": members,
-                "aligned": aligned,
-                "inserted": [None if row == plain else row for row, plain in zip(rows, aligned, strict=True)],
-                "label": pa.array(labels, mask=labels < 0),
-                "is_representative": is_representative,
-                "shuffled_llr": pa.array(shuffled, mask=labels < 0),
-            }
-            tables.append(pa.table(columns, ROWS))
-    return pa.concat_tables(tables)
-
-
-def write_results(work: Work, pieces: Sql, split: Sql) -> None:
-    """Name the subfamilies, score each split group as a hierarchy, and write the library."""
-    found = split.within("select member, parent || ' ' || label as label from {} where label is not null")
+def _write_members(work: Work, pieces: Sql, split: pa.Table) -> pa.Table:
+    """Name the subfamilies, write the alignments and hierarchies, and return the members with their names."""
+    found = Sql("select member, label from split where label is not null").using(split=split)
     before = Sql("select member, subgroup as name from store.subgroups where run = $run", run=work.run)
+    pieces = Sql("from every semi join split using (parent)").using(every=pieces, split=split)
     tables = {
         "members": Sql.beside(__file__, "members"),
         "split": split,
@@ -80,24 +98,12 @@ def write_results(work: Work, pieces: Sql, split: Sql) -> None:
     work.write("subgroups", subgroups.using(named=named))
     for table in WRITTEN_BY_SQL:
         work.write(table, Sql.beside(__file__, table, run=work.run).using(named=named, pieces=pieces))
-
-    groups = work.session.rows(Sql.beside(__file__, "to_score").using(named=named))
-    scores = work.map("Scoring subfamilies", [partial(_scores, *group) for group in groups])
-    for table in scores[0] if scores else ():
-        work.write(table, pa.concat_tables([tables[table] for tables in scores]))
+    return named
 
 
-def _scores(
-    alignment: str, members: list[str], rows: list[str], subfamilies: list[str | None], phyla: list[str | None]
-) -> dict[str, pa.Table]:
-    (names, labels), (_, phylum_of) = _numbered(subfamilies), _numbered(phyla)
-    scorer = Scorer(encode_rows(rows))
-    return Report(
-        scorer, scorer.fit(Hierarchy.flat(labels)), alignment, alignment, ["root", *names], members, phylum_of
-    ).tables()
-
-
-def _numbered(values: list[str | None]) -> tuple[list[str], np.ndarray]:
-    """The distinct values as they first appear, and each one's number among those: -1 for None."""
-    encoded = pa.array(values, pa.string()).dictionary_encode()
-    return encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy().astype(np.int64)
+def _with_names(scores: pa.Table, names: pa.Table) -> pa.Table:
+    """A score table with the subfamilies' names in place of their labels."""
+    for column in NODE_COLUMNS.intersection(scores.column_names):
+        places = pc.index_in(scores[column], names["label"].combine_chunks(), skip_nulls=True)
+        scores = scores.set_column(scores.column_names.index(column), column, names["subgroup"].take(places))
+    return scores

@@ -18,16 +18,18 @@ class Discover(Step):
     The supported ones become a hierarchy with the run's name, which `run families` applies to other genomes.
     """
 
-    clusters: Annotated[str | None, "The clusters run to start from. Default: the current one."] = None
+    clusters: Annotated[str | None, "The clusters to start from. Default: the current ones, or else orthogroups."] = (
+        None
+    )
     families: Annotated[str | None, "Start from the superfamilies of this families run instead."] = None
     min_members: Annotated[int, "Leave groups with fewer distinct sequences whole.", Between(4)] = 10
     min_subfamily: Annotated[int, "The fewest distinct sequences in a subfamily.", Between(2)] = 3
     shuffles: Annotated[int, "A subfamily must score higher than in so many shuffled alignments.", Between(1)] = 19
 
     analysis = "discover"
-    version = 2
+    version = 3
     outputs = (
-        *("subfamilies", "subgroups", "group_history", "alignment_rows", "member_sequences"),
+        *("subfamilies", "discover_groups", "subgroups", "group_history", "alignment_rows", "member_sequences"),
         *("hierarchies", "hierarchy_nodes", "hierarchy_members", *SCORE_TABLES),
     )
     target_fields = ("families",)
@@ -38,8 +40,10 @@ class Discover(Step):
             raise UsageError("give --clusters or --families, not both")
         if self.families:
             return replace(self, families=current_run(session, "families", self.families))
+        # Orthogroups have parted most paralogues already.
+        plain = "select run from runs where analysis = 'clusters' order by is_current desc, snapshot desc"
         try:
-            return replace(self, clusters=current_run(session, "clusters", self.clusters))
+            return replace(self, clusters=current_run(session, "clusters", self.clusters or session.value(plain)))
         except NotRunError:
             default = analyses.Clusters(genomes=self.genomes).default_name
             if self.clusters not in (None, default):
@@ -65,12 +69,12 @@ class Discover(Step):
         return {"genomes' groups": self.pieces(), "phyla": phyla}
 
     def compute(self, work: Work) -> None:
-        from famhouse.analyses.discover.groups import split_groups, write_results
+        from famhouse.analyses.discover.groups import discover
 
         work.claim_name("hierarchies", "hierarchy")
         work.claim_name("alignment_rows", "alignment")
         pieces = Sql("from kept").using(kept=work.session.arrow(self.pieces()))
-        write_results(work, pieces, split_groups(work, pieces, self.min_subfamily, self.shuffles, self.seed))
+        discover(work, pieces, (self.min_subfamily, self.shuffles, self.seed))
 
     def examine(self, work: Work, sequences: Sql, hits: Sql) -> Sql:
         from famhouse.methods.subgroups.placement import Pattern, place

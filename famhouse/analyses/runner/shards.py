@@ -1,6 +1,9 @@
-"""Runs shards on local threads or on a Dask cluster. Either way each writes its own Parquet file."""
+"""Runs shards on local threads or processes, or on a Dask cluster. Each writes its own Parquet file."""
 
 import hashlib
+import pickle
+import sys
+import tempfile
 import threading
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +21,9 @@ from famhouse.store.output import fsync
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+# Two threads that share the GIL are as quick as two processes that must start. And what such a process holds.
+MIN_PROCESSES, PROCESS_BYTES = 3, 512 << 20
 
 
 def digest_of(*parts: Any) -> str:
@@ -68,6 +74,24 @@ def _save_on_worker(shard: Shard, path: Path) -> None:
         save(shard, path, 1)
 
 
+def _save_in_process(shards: list[tuple[Path, Shard]]) -> None:
+    """Compute shards in a Python of their own, which ends when this command does."""
+    with tempfile.NamedTemporaryFile(dir=shards[0][0].parent, suffix=".partial") as file:
+        pickle.dump(shards, file)
+        file.flush()
+        program = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import _save_all; _save_all(sys.argv[1])"
+        done = stop.run_program([sys.executable, "-P", "-c", program, file.name, *sys.path], Path.cwd())
+    # What failed there, such as a full disk, fails here with its own message.
+    for path, shard in shards if done.returncode else ():
+        if not path.exists():
+            save(shard, path, 1)
+
+
+def _save_all(pickled: str) -> None:
+    for path, shard in pickle.loads(Path(pickled).read_bytes()):
+        _save_on_worker(shard, path)
+
+
 def _memory_and_threads(dask_worker: Any) -> tuple[int | None, int]:
     return dask_worker.memory_manager.memory_limit, dask_worker.state.nthreads
 
@@ -95,11 +119,16 @@ class Executor:
             finally:
                 pool.shutdown(wait=not unwanted.is_set(), cancel_futures=True)
 
-    def run(self, description: str, waiting: dict[Path, Shard], total: int, *, threaded: bool) -> None:
+    def run(
+        self, description: str, waiting: dict[Path, Shard], total: int, *, threaded: bool, processes: int = 1
+    ) -> None:
         if len(waiting) < total:
             log.info(f"{description}: resuming, with {total - len(waiting)} of {total} shards done")
         if self.scheduler is not None and waiting:
             self._run_on_cluster(description, waiting)
+        elif (processes := min(processes, self.threads, len(waiting))) >= MIN_PROCESSES:
+            shares = (list(waiting.items())[first::processes] for first in range(processes))
+            self.map(description, [partial(_save_in_process, share) for share in shares])
         else:
             each = self.threads if threaded else 1
             calls = [partial(save, shard, path, each) for path, shard in waiting.items()]

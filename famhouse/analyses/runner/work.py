@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
-from famhouse.analyses.runner.shards import Executor, Shard, digest_of
+from famhouse.analyses.runner.shards import PROCESS_BYTES, Executor, Shard, digest_of
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError, UsageError
 from famhouse.schema.declare import owner_column
@@ -76,10 +76,13 @@ class Work:
         """Add rows to a table that outlives the run and that other runs share, such as hits."""
         self.additions.append(stage(self.session, self.scratch, table, rows, owner))
 
-    def shards(self, description: str, shards: Sequence[Shard], *, threaded: bool = False) -> list[Path]:
+    def shards(
+        self, description: str, shards: Sequence[Shard], *, threaded: bool = False, processes: int = 1
+    ) -> list[Path]:
         """Run shards, or find them finished by a run that was killed, and return their files in order.
 
-        Shards run side by side on one thread each, or with `threaded` one after another on all threads.
+        Shards run side by side on one thread each, or with `threaded` one after another on all threads. Those that
+        often hold the GIL say how many `processes` would be worth starting.
         """
         folder = self.shard_folder
         folder.mkdir(exist_ok=True)
@@ -89,7 +92,8 @@ class Work:
         # shows this machine what the workers wrote.
         done = set(folder.iterdir())
         waiting = {path: shard for path, shard in zip(paths, shards, strict=True) if path not in done}
-        self._executor.run(description, waiting, len(paths), threaded=threaded)
+        processes = min(processes, self.session.resources.memory // PROCESS_BYTES)
+        self._executor.run(description, waiting, len(paths), threaded=threaded, processes=processes)
         if lost := set(paths) - set(folder.iterdir()):
             raise DataError(f"{min(lost)} was written, but cannot be seen: do all machines share that folder?")
         return paths

@@ -156,6 +156,9 @@ def _best_sets(
     patterns, tallies = np.empty(len(columns), np.int64), np.empty((len(columns), 2, 3))
     # The best so far, by falling subLLR. A set must beat the last of them, which is 0 until they are enough.
     ranked, llrs, found = np.empty(most + 1, np.int64), np.zeros(most + 1), 0
+    # No pattern can say more than which side each unit of weight is on. That rules out large sets for small groups.
+    share = min(max(foreground[0].sum() * HUNDREDTH / max(weight, 1e-9), 1e-9), 1 - 1e-9)
+    ceiling = np.inf if is_root else -weight * (share * log(share) + (1 - share) * log(1 - share)) + 1e-3
     for j in range(len(columns)):
         inner, outer = foreground[columns[j]], background[columns[j]]
         f_all, b_all, top = 0, 0, 0
@@ -168,6 +171,8 @@ def _best_sets(
         inside, outside = f_all * HUNDREDTH + f_gap, b_all * HUNDREDTH + b_gap
         least, best, best_llr = 0.0 if noise.size else llrs[most - 1], -1e300, 0.0
         for pattern in range(starts[consensus], starts[consensus + 1] if f_all else 0):
+            if ceiling + odds[pattern] <= least:
+                continue
             f_in, b_in, place = inner[consensus], outer[consensus], 1
             while residues[pattern, place] >= 0:
                 f_in += inner[np.uint64(residues[pattern, place])]

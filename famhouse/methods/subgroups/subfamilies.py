@@ -5,11 +5,13 @@ rule: two clades that occur in the same genomes arose by duplication. The groups
 method asks of a node, so each one's LLR is compared with those that it gets when every column is shuffled.
 """
 
+from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
 from famhouse.methods.arrays import Codes, Flags, Floats, Indices
+from famhouse.methods.hierarchies.chance import best_shuffled_llr
 from famhouse.methods.hierarchies.hierarchy import Hierarchy
 from famhouse.methods.hierarchies.scorer import Scorer
 from famhouse.methods.sample import draw_sample
@@ -18,24 +20,31 @@ from famhouse.methods.subgroups.forks import Forks, Genomes, genome_counts
 from famhouse.methods.subgroups.representatives import are_representatives
 
 
+@dataclass(frozen=True)
+class Subfamilies:
+    """For each row: its subfamily or -1, whether it is the representative, and the subfamily's best shuffled LLR."""
+
+    labels: Indices
+    is_representative: Flags
+    shuffled_llrs: Floats
+    scorer: Scorer
+
+
 def supported_subfamilies(
     codes: Codes, genomes: Genomes, min_size: int, shuffles: int, seed: int
-) -> tuple[Indices, Flags, Floats] | None:
-    """For each row: its subfamily or -1, whether it is the representative, and the subfamily's best shuffled LLR.
-
-    None unless two subfamilies of `min_size` rows score above zero and above all of their shuffled LLRs.
-    """
+) -> Subfamilies | None:
+    """None unless two subfamilies of `min_size` rows score above zero and above all of their shuffled LLRs."""
     found = find_subfamilies(codes, genomes, min_size, seed)
     is_large = np.bincount(found) >= min_size
     if is_large.sum() < 2:
         return None
-    labels = np.where(is_large, is_large.cumsum() - 1, -1)[found]
-    llrs, shuffled = against_shuffled(codes, labels, shuffles, seed)
+    labels, scorer = np.where(is_large, is_large.cumsum() - 1, -1)[found], Scorer(codes)
+    llrs, shuffled = against_shuffled(scorer, labels, shuffles, seed)
     is_supported = llrs > np.maximum(shuffled, 0)
     if is_supported.sum() < 2:
         return None
     labels[~is_supported[labels]] = -1
-    return labels, are_representatives(codes, found) & (labels >= 0), shuffled[labels]
+    return Subfamilies(labels, are_representatives(codes, found) & (labels >= 0), shuffled[labels], scorer)
 
 
 def find_subfamilies(codes: Codes, genomes: Genomes, min_size: int, seed: int = 0) -> Indices:
@@ -63,8 +72,10 @@ def find_subfamilies(codes: Codes, genomes: Genomes, min_size: int, seed: int = 
     return np.unique(np.where(is_with_its_host, of_host, subgroups), return_inverse=True)[1]
 
 
-def against_shuffled(codes: Codes, labels: Indices, shuffles: int, seed: int) -> tuple[Floats, Floats]:
-    """For each label from 0: its LLR, and the highest that it has in shuffled alignments."""
-    hierarchy, scorer, random = Hierarchy.flat(labels), Scorer(codes), np.random.default_rng(seed)
-    shuffled = [Scorer(random.permuted(codes, axis=0), scorer.weights).fit(hierarchy).llrs[1:] for _ in range(shuffles)]
-    return scorer.fit(hierarchy).llrs[1:], np.max(shuffled, axis=0)
+def against_shuffled(scorer: Scorer, labels: Indices, shuffles: int, seed: int) -> tuple[Floats, Floats]:
+    """For each label from 0: its LLR, and if that is above zero, the highest that it has in shuffled alignments."""
+    fit = scorer.fit(Hierarchy.flat(labels))
+    shuffled = np.zeros(len(fit.hierarchy))
+    for node in 1 + np.flatnonzero(fit.llrs[1:] > 0):
+        shuffled[node] = best_shuffled_llr(scorer, fit, int(node), shuffles, seed)
+    return fit.llrs[1:], shuffled[1:]

@@ -14,3 +14,11 @@ table(
     column("representative", Text, "The member that scores best against the subfamily's HMM."),
     column("shuffled_llr", Double, "Its highest LLR when the alignment's columns are shuffled."),
 )
+
+table(
+    "discover_groups",
+    "The groups that a run of `discover` looked at, split or not. An update redoes only those that changed.",
+    key("run", Text, "The run."),
+    key("parent", Text, "The cluster or superfamily."),
+    column("fingerprint", Text, "A digest of its members, their genomes and phyla, and the run's settings."),
+)
