@@ -40,7 +40,7 @@ def test_similar_genomes(small):
 
 
 def test_missing_clusters(small):
-    assert small.query("missing-clusters", genome="c").rows() == [("flag", 2, 1, "fliC", "Flagellin")]
+    assert small.query("missing-clusters", genome="c").rows() == [("flag", 2, 1, "fliC", "Flagellin", None)]
     assert [row[0] for row in small.query("missing-clusters", genome="c", share=0.5).rows()] == ["flag", "own"]
 
 

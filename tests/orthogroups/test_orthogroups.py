@@ -46,6 +46,10 @@ def grouped(history, tmp_path_factory):
     return warehouse
 
 
+def test_half_of_a_fused_protein_is_not_called_lost(grouped):
+    assert grouped.query("missing-clusters", genome="e").df().fused_in.tolist() == ["e_fused"]
+
+
 def test_ancient_paralogues_are_parted_and_young_ones_are_not(grouped):
     young = everywhere("young", "cdef") | everywhere("young1", "ab") | everywhere("young2", "ab") | {"f_youngest"}
     names = ["old1", "old2", "short", *(f"core{number}" for number in range(40))]
