@@ -142,7 +142,7 @@ def bench_positions(folder):
     for warehouse in (placed, plain):
         shares.append(partner_precision(warehouse, warehouse.run("profiles", focus=focus), 200, renamed))
     what = f"Top 200 partners in one module, {len(genomes)} genomes with positions"
-    yield Figure(what, shares[0], must=shares[1], detail="The bound is the same without the positions")
+    yield Figure(what, shares[0], must=shares[1] + 0.05, detail=f"without the positions {shares[1]:.3f}")
 
 
 def bench_strains(folder):

@@ -79,7 +79,8 @@ def test_genes_that_stay_neighbours_are_partners(warehouse, tmp_path, positions)
         genomes[name] = {gene: proteins[gene] for gene in ["core0", "core1", *order]}
     load(warehouse, tmp_path, genomes, positions=positions)
     warehouse.run("profiles", focus="a")
-    assert ("a_2" in list(warehouse.query("partners", protein="a_1").df().partner[:3])) == positions
+    scores = warehouse.query("partners", protein="a_1").df().set_index("partner").score
+    assert (scores.get("a_2", 0) > 0.4) == positions
 
 
 def test_neighbours_stay_on_their_contig():

@@ -22,7 +22,6 @@ from famhouse.methods.arrays import Flags, Floats, Indices, Singles
 from famhouse.methods.profiles.matrix import ProfileMatrix, standardised
 from famhouse.methods.profiles.partners import (
     cluster_directions,
-    conserved_pairs,
     hit_strengths,
     neighbours,
     quantised,
@@ -174,7 +173,7 @@ def _partners(
     key, firsts = digest_of(items.tobytes(), points.tobytes(), count), range(0, len(items), ROWS_PER_SHARD)
     shards = [Shard(digest_of(key, first), partial(_shard, items, points, count, first)) for first in firsts]
     nearest = pa.concat_tables(map(pq.read_table, work.shards("Finding partners", shards)))
-    return ranked(nearest, csls=csls, neighbouring=pairs and conserved_pairs(items, points, *pairs))
+    return ranked(nearest, csls=csls, neighbouring=pairs)
 
 
 def _shard(items: Indices, points: Any, count: int, first: int, _threads: int) -> pa.Table:

@@ -24,6 +24,8 @@ MAX_PRODUCTS, MIN_DIRECTIONS = 40_000_000_000, 128
 HUB_NEIGHBOURS = 50
 # A profile scores a sequence higher than the protein alone would, by about the inverse of this.
 REMOTE_WEIGHT = 0.6
+# What a pair gains by having always stayed neighbours: about the score of the very best pairs. Set by hand.
+NEIGHBOUR_WEIGHT = 0.5
 # With no trait to fit it to, Pagel's lambda for contrasts.
 SIGNAL = 0.9
 # Coordinates are whole numbers on a sphere of this radius. Their dot products are then exact in float32, so no
@@ -92,43 +94,32 @@ def neighbours(items: Indices, points: NDArray[np.int16], count: int, own: Indic
     )
 
 
-def ranked(nearest: pa.Table, *, csls: bool, neighbouring: pa.Table | None = None) -> pa.Table:
+def ranked(nearest: pa.Table, *, csls: bool, neighbouring: tuple[Indices, Floats] | None = None) -> pa.Table:
     """(item, partners, scores), best first, from the rows of `neighbours`, which are in the order of their items.
 
     With `csls`, a pair's similarity is less the mean of the two items' hubness, since a profile that hundreds share
-    says little of any one of them. The pairs of `conserved_pairs` gain their bonus, and may take the places of others.
+    says little of any one of them. `neighbouring` are pairs of items, and how well they have stayed neighbours. Each
+    gains by that, from no less than 0, and may take the place of another.
     """
     items, hubness = nearest["item"].to_numpy(), nearest["hubness"].to_numpy() * csls
     partner, similarity = (pc.list_flatten(nearest[name]).to_numpy() for name in ("partners", "similarities"))
     count = len(partner) // len(items)
-    columns = {"item": items.repeat(count), "partner": partner, "similarity": similarity}
-    pairs = pa.table(columns | {"bonus": np.zeros(len(partner))})
+    scores = similarity - (hubness.repeat(count) + hubness.take(np.searchsorted(items, partner), mode="clip")) / 2
+    pairs = pa.table({"item": items.repeat(count), "partner": partner, "score": scores, "bonus": 0 * scores})
+    pairs = pairs.filter(similarity > 0)
     if neighbouring is not None:
-        both = pa.concat_tables([pairs, neighbouring]).group_by(["item", "partner"])
-        pairs = both.aggregate([("similarity", "max"), ("bonus", "max")]).rename_columns(pairs.column_names)
-    item, partner, similarity, bonus = (column.to_numpy() for column in pairs.columns)
-    ours, theirs = (hubness.take(np.searchsorted(items, each), mode="clip") for each in (item, partner))
-    scores = (similarity + bonus - (ours + theirs) / 2).astype(np.float32)
+        ends, bonus = neighbouring[0].T, np.tile(NEIGHBOUR_WEIGHT * neighbouring[1], 2)
+        more = pa.table([ends.ravel(), ends[::-1].ravel(), 0 * bonus, bonus], names=pairs.column_names)
+        both = pa.concat_tables([pairs, more.filter(pc.field("item") != pc.field("partner"))])
+        pairs = both.group_by(["item", "partner"]).aggregate([("score", "max"), ("bonus", "max")])
+    item, partner, scores, bonus = (column.to_numpy() for column in pairs.columns)
+    scores = (scores + bonus).astype(np.float32)
     order = np.lexsort((partner, -scores, item))
-    order = order[(similarity + bonus)[order] > 0]
     order = order[np.arange(len(order)) - np.searchsorted(item[order], item[order]) < count]
     having, starts = np.unique(item[order], return_index=True)
     ends = np.append(starts, len(order))
     lists = {"partners": partner[order], "scores": scores[order]}
     return pa.table({"item": having} | {name: pa.LargeListArray.from_arrays(ends, its) for name, its in lists.items()})
-
-
-def conserved_pairs(items: Indices, points: NDArray[np.int16], pairs: Indices, conservation: Floats) -> pa.Table:
-    """(item, partner, similarity, bonus), both ways round, for the pairs of items that have stayed neighbours.
-
-    The bonus is the pair's conservation, from 0 to 1, times what its similarity lacks of 1.
-    """
-    is_known = np.isin(pairs, items).all(axis=1) & (pairs[:, 0] != pairs[:, 1])
-    pairs, conservation = pairs[is_known], conservation[is_known]
-    one, other = points[np.searchsorted(items, pairs.T)].astype(np.float64)
-    similarity = np.clip((one * other).sum(axis=1) / RADIUS**2, -1, 1)
-    columns = {"similarity": np.tile(similarity, 2), "bonus": np.tile(conservation * (1 - similarity), 2)}
-    return pa.table({"item": pairs.T.ravel(), "partner": pairs.T[::-1].ravel(), **columns})
 
 
 def partners_of(item: int, directions: Singles, count: int) -> pa.Table:
