@@ -1,7 +1,7 @@
 -- One row per cluster of a run of profiles, with its item.
 with described as (
     select cluster, gene, description
-    from cluster_summary
+    from store.cluster_names
     where run = (select parameters ->> 'clusters' from runs where run = $run)
 )
 

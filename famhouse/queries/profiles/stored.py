@@ -107,7 +107,7 @@ class Unprofiled(Source):
 
     def named_items(self) -> Sql:
         items = {"item": range(len(self._read[1])), "cluster": self._read[1]}
-        described = "select cluster, gene, description from cluster_summary where run = $run"
+        described = "select cluster, gene, description from store.cluster_names where run = $run"
         if is_matrix(self.session, self.run):
             described = "select '' as cluster, null::varchar as gene, null::varchar as description"
         named = "select item, cluster as name, gene, description from items left join described using (cluster)"

@@ -5,16 +5,8 @@
 -- kind: `core` if every genome has it, `unique` if only one has, else `accessory`. Null if loaded members of no known genome leave that open.
 -- gene: The commonest gene symbol among its proteins.
 -- description: The commonest description that says something.
-with members as (
-    select run, cluster, genome, gene,
-        case when not regexp_matches(description, '(?i)hypothetical|uncharacteri[sz]ed') then description end
-            as description
-    from store.cluster_members
-    left join store.protein_versions using (genome, protein, version)
-),
-
--- Members of no known genome may be those of a genome that seems to have none.
-totals as (
+with totals as (
+    -- Members of no known genome may be those of a genome that seems to have none.
     select run, count(distinct genome) as total,
         count(genome) < count(*) and not list_has_all(
             list(distinct genome), (select list(distinct genome) from store.genome_proteins)
@@ -24,9 +16,8 @@ totals as (
 ),
 
 counted as (
-    select run, cluster, count(distinct genome) as genomes, count(genome) = count(*) as is_placed,
-        mode(gene order by gene) as gene, mode(description order by description) as description
-    from members
+    select run, cluster, count(distinct genome) as genomes, count(genome) = count(*) as is_placed
+    from store.cluster_members
     group by run, cluster
 ),
 
@@ -45,4 +36,5 @@ select run, cluster, proteins, genomes, case when not may_be_more then genomes /
 from counted
 join totals using (run)
 left join sizes using (run, cluster)
+left join store.cluster_names using (run, cluster)
 where genomes > 0

@@ -2,5 +2,7 @@
 -- isoforms count once, and each locus of a repeated protein counts. Where the file names no gene, identical
 -- sequences count once.
 -- gene_id: The gene, as the file names it, or else the digest of the protein's sequence.
-select genome, protein, unnest(gene_ids) as gene_id
-from store.genome_proteins
+select genome, protein, coalesce(gene_id, digest::varchar) as gene_id
+from store.proteins
+left join store.genes using (genome, protein)
+where not is_reference

@@ -3,12 +3,23 @@
 -- other_genome: The orthologue's genome.
 -- other_protein: The orthologue.
 -- relation: `1:1`, `1:n`, `n:1` or `n:m`: how many genes of each of the two genomes are orthologous to the other's.
-with members as (
-    select run, cluster, genome, protein, sides, gene_ids[1] as gene_id, len(gene_ids) > 1 as is_repeated,
-        [xor(side, 1) for side in sides] as opposites
+with loci as not materialized (
+    select run, cluster, genome, protein, sides, coalesce(gene_id, digest::varchar) as gene_id
+    from store.orthogroups
+    semi join (from store.run_versions where version = '') using (run, genome)
+    left join store.genes using (genome, protein)
+    union all
+    select run, cluster, genome, protein, sides, unnest(gene_ids)
     from store.orthogroups
     join store.run_versions using (run, genome)
-    join store.protein_versions using (genome, protein, version)
+    join store.past_proteins using (genome, protein, version)
+),
+
+members as not materialized (
+    select run, cluster, genome, protein, sides, min(gene_id) as gene_id, count(*) > 1 as is_repeated,
+        [xor(side, 1) for side in sides] as opposites
+    from loci
+    group by run, cluster, genome, protein, sides
 ),
 
 pairs as (

@@ -7,11 +7,17 @@ with by_locus as (
     where name <> protein
 ),
 
-members as (
-    select run, cluster, genome, protein, unnest(coalesce(gene_ids, [protein])) as gene_id
+-- Not by the lists of `protein_versions`, which are made for every protein even if one cluster is wanted.
+members as not materialized (
+    select run, cluster, genome, protein, coalesce(gene_id, digest::varchar) as gene_id
     from store.cluster_members
-    left join store.protein_versions using (genome, protein, version)
-    where protein is not null
+    left join store.genes using (genome, protein)
+    where protein is not null and version = ''
+    union all
+    select run, cluster, genome, protein, unnest(coalesce(gene_ids, [protein]))
+    from store.cluster_members
+    left join store.past_proteins using (genome, protein, version)
+    where version <> ''
 )
 
 select distinct run, cluster, genome, gene_id
