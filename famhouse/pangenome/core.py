@@ -77,7 +77,8 @@ def core_tree(session: Session, run: str, replicates: int, seed: int = 0) -> tup
     from famhouse.methods.residues import encode_rows
 
     copies = read_copies(session, run)
-    rows = concatenated(core_alignments(session, run, copies), copies.genomes) if len(copies.genomes) > 1 else ["-"]
+    is_alone = len(copies.genomes) == 1 and not replicates
+    rows = ["-"] if is_alone else concatenated(core_alignments(session, run, copies), copies.genomes)
     return *tree_with_support(encode_rows(rows), replicates, seed), copies.genomes
 
 

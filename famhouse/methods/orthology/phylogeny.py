@@ -7,13 +7,15 @@ import numpy as np
 from famhouse.methods.arrays import Codes, Floats, Singles
 from famhouse.methods.residues import GAP, UNKNOWN
 from famhouse.methods.similarity import matches_and_overlaps, pack
-from famhouse.methods.trees import Tree, minimum_evolution
+from famhouse.methods.trees import Tree, minimum_evolution, neighbour_joining
 
 # The shape of the gamma distribution of rates across sites, and the share of sites at which unrelated proteins differ.
 SHAPE, SATURATION = 1.0, 0.94
 # The bootstrap draws blocks of neighbouring columns. In a supermatrix they are about genes, which have histories of
 # their own, so support is not inflated by mere length.
 BLOCKS = 64
+# More rows are joined by neighbour joining. For 1,000 isolates, that takes 0.2 s a replicate and the other 13 s.
+MAX_MINIMUM_EVOLUTION = 200
 
 
 def tree_with_support(codes: Codes, replicates: int = 100, seed: int = 0) -> tuple[Tree, Floats]:
@@ -22,17 +24,23 @@ def tree_with_support(codes: Codes, replicates: int = 100, seed: int = 0) -> tup
     A branch of no length has no support.
     """
     codes = without_biased_columns(codes)
-    blocks = np.array_split(np.arange(codes.shape[1]), max(1, min(BLOCKS, codes.shape[1])))
-    counts = np.stack([matches_and_overlaps(pack(codes[:, columns])) for columns in blocks])
-    tree, random = minimum_evolution(_distances(counts.sum(axis=0))).rooted_at_midpoint(), np.random.default_rng(seed)
+    blocks = np.array_split(np.arange(codes.shape[1]), max(1, min(BLOCKS if replicates else 1, codes.shape[1])))
+    counts = np.empty((len(blocks), 2, len(codes), len(codes)), np.float32)
+    for block, columns in enumerate(blocks):
+        counts[block] = matches_and_overlaps(pack(codes[:, columns]))
+    tree, random = tree_of(_distances(counts.sum(axis=0))).rooted_at_midpoint(), np.random.default_rng(seed)
     seen: Counter[int] = Counter()
     for _ in range(replicates):
         drawn = random.multinomial(len(blocks), [1 / len(blocks)] * len(blocks)).astype(np.float32)
-        replicate = minimum_evolution(_distances(np.tensordot(drawn, counts, 1)))
+        replicate = tree_of(_distances(np.tensordot(drawn, counts, 1)))
         seen.update(
             {split for split, length in zip(_splits(replicate), replicate.lengths, strict=True) if length > 1e-9}
         )
     return tree, np.array([100 * seen[split] / max(replicates, 1) for split in _splits(tree)])
+
+
+def tree_of(distances: Floats) -> Tree:
+    return minimum_evolution(distances) if len(distances) <= MAX_MINIMUM_EVOLUTION else neighbour_joining(distances)
 
 
 def without_biased_columns(codes: Codes) -> Codes:

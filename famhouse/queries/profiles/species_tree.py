@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from famhouse.methods.arrays import Floats
+from famhouse.methods.orthology.phylogeny import tree_of
 from famhouse.methods.profiles.ancestry import profile_distances
 from famhouse.methods.profiles.matrix import ProfileMatrix
-from famhouse.methods.trees import Tree, minimum_evolution
+from famhouse.methods.trees import Tree
 from famhouse.pangenome.loaded_trees import loaded_tree
 from famhouse.store.session import Session
 
@@ -44,5 +45,5 @@ def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
     covering = (found[1:] for found in current_distances(session) if set(profiles.genomes) <= set(found[1]))
     genomes, distances = next(covering, None) or (profiles.genomes, profile_distances(profiles))
     row_of = {genome: row for row, genome in enumerate(profiles.genomes)}
-    tree = minimum_evolution(distances).rooted_at_midpoint()
+    tree = tree_of(distances).rooted_at_midpoint()
     return tree.renumbered(np.array([row_of.get(genome, -1) for genome in genomes]))
