@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import re
 
 import pytest
 from Bio import SwissProt
@@ -82,19 +83,21 @@ def test_a_changed_result_has_its_values_and_its_cause(clustered, simulated, tmp
     clustered.load("proteome", write(tmp_path / "sim01.faa", "\n".join([header, "MKWLEDHRTYPQ", *rest])), release="2")
     clustered.update()
     (row,) = changed(clustered, first, "2", "clusters").itertuples()
-    assert (row.protein, row.change, row.cause) == ("sim01_0001", "changed", "the sequence")
+    assert (row.protein, row.change, row.cause) == ("sim01_0001", "changed", "its sequence changed")
     assert row.old == value(clustered, "select cluster from clusters where protein = 'sim01_0001'", at=first)
     assert row.new == value(clustered, "select cluster from clusters where protein = 'sim01_0001'")
 
     second = clustered.folder.current()
     clustered.run("clusters", evalue=1e-70, name="clusters")
-    assert set(changed(clustered, second, "current", "clusters").cause) == {"the parameters"}
+    assert set(changed(clustered, second, "current", "clusters").cause) == {"clusters --evalue 1e-70, not 0.01"}
 
     third = clustered.folder.current()
     monkeypatch.setattr(Clusters, "version", Clusters.version + 1)
     monkeypatch.setattr(Clusters, "hit_rows", lambda step: super(Clusters, step).hit_rows().within("from {} limit 0"))
     clustered.update()
-    assert set(changed(clustered, third, "current", "clusters").cause) == {"the method's version"}
+    assert set(changed(clustered, third, "current", "clusters").cause) == {
+        f"version {Clusters.version} of clusters, not {Clusters.version - 1}"
+    }
 
 
 def test_a_changed_library_is_the_cause(clustered, simulated, tmp_path):
@@ -104,7 +107,44 @@ def test_a_changed_library_is_the_cause(clustered, simulated, tmp_path):
     clustered.load("hierarchy", simulated.library, table, name="domains", release="2")
     clustered.update()
     rows = changed(clustered, "1", "2", "families domains").itertuples()
-    assert {(row.old.split()[0], row.new.split()[0], row.cause) for row in rows} == {("fam4", "renamed", "the library")}
+    ((old, new, cause),) = {(row.old.split()[0], row.new.split()[0], row.cause) for row in rows}
+    assert (old, new) == ("fam4", "renamed") and cause.endswith(": release 2 of hierarchy:domains")
+
+
+def test_traits_orthogroups_and_inferred_names_each_name_their_cause(warehouse, simulated, tmp_path):
+    named, bare = (
+        simulated.proteomes[0].read_text(),
+        re.sub(r"(?m)^(>\S+).*", r"\1", simulated.proteomes[1].read_text()),
+    )
+    warehouse.load("proteome", write(tmp_path / "a.faa", named), write(tmp_path / "b.faa", bare))
+    warehouse.load("genomes", write(tmp_path / "old.tsv", "genome\tmotile\tphylum\na\tyes\tP\nb\tno\tP\n"))
+    warehouse.run("orthogroups")
+    warehouse.run("annotate", genomes="b")
+    first = warehouse.folder.current()
+
+    warehouse.load("genomes", write(tmp_path / "new.tsv", "genome\tmotile\tphylum\nb\tyes\tQ\n"))
+    assert warehouse.diff(first, rows=True).rows() == [
+        ("genome", "changed", "b", None, "phylum", "P", "Q", None),
+        ("trait", "changed", "b", None, "motile", "no", "yes", "the table new.tsv"),
+    ]
+    renamed = write(tmp_path / "a.faa", named.replace("Simulated family 7 protein", "Flagellin"))
+    warehouse.load("proteome", renamed, release="2")
+    warehouse.load("proteome", write(tmp_path / "c.faa", ">p\nMKLVWEEHHLKPQ\n"))
+    warehouse.update()
+    (source,) = changed(warehouse, first, "current", "protein").query("new == 'Flagellin'").protein
+    (name,) = changed(warehouse, first, "current", "annotate").query("new == 'Flagellin'").itertuples()
+    assert (name.genome, name.item, name.cause) == ("b", "product", f"its source {source} in a: description changed")
+    (group,) = changed(warehouse, first, "current", "orthogroups").itertuples()
+    assert (group.genome, group.change, group.cause) == ("c", "added", "the protein is new")
+
+
+def test_a_result_that_another_genome_changed_names_that_genome(clustered, simulated):
+    clustered.run("profiles", focus="sim01")
+    first = clustered.folder.current()
+    clustered.remove(genome="sim05")
+    clustered.update()
+    causes = changed(clustered, first, "current", "profiles sim01").query("item == 'sim05'").cause
+    assert len(causes) > 20 and set(causes) == {"sim05 was removed"}
 
 
 def test_labels(warehouse, tmp_path):

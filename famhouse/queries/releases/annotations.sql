@@ -1,3 +1,4 @@
 -- Annotations as facts: one per protein, term and evidence code, whichever source gives it.
-select distinct genome, protein, concat_ws(' ', kind, term, evidence) as item, term as value
+select genome, protein, concat_ws(' ', kind, term, evidence) as item, term as value, min(source) as source
 from annotations
+group by all

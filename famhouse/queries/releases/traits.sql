@@ -1,0 +1,2 @@
+-- Each genome's value of each trait.
+select genome, null::varchar as protein, trait as item, value from traits
