@@ -10,6 +10,7 @@ from pathlib import Path
 from famhouse.errors import UsageError
 from famhouse.store.damage import Damaged, damaged_files
 from famhouse.store.folder import HELD, MANIFEST, Folder, remove_unless_leased
+from famhouse.store.manifest import DataFile
 from famhouse.store.releases import RELEASES, snapshot_at
 from famhouse.store.session import Session
 from famhouse.store.transaction import MAX_SMALL_FILES, SMALL_FILE, Transaction
@@ -31,10 +32,27 @@ def compact(changes: Transaction) -> None:
         if len(mergeable) <= MAX_SMALL_FILES:
             mergeable = [file for file in files if file.size < SMALL_FILE]
         if len(mergeable) > 1:
-            for file in mergeable:
-                if found := changes.fault_of(file):
-                    raise Damaged(changes.manifest, table, file, found)
-            changes.compact(table, mergeable)
+            _rewrite(changes, table, mergeable)
+
+
+def rewrite_masked(changes: Transaction, table: str) -> None:
+    """Write again the files that hold removed rows. One that a release keeps would only be there twice."""
+    releases = _kept_for_good(changes.session) & set(changes.folder.snapshots())
+    pinned = {path for snapshot in releases for path in changes.folder.manifest(snapshot).paths()}
+    for file in [file for file in changes.manifest.tables.get(table, []) if file.mask and file.path not in pinned]:
+        _rewrite(changes, table, [file])
+
+
+def _rewrite(changes: Transaction, table: str, files: list[DataFile]) -> None:
+    for file in files:
+        if found := changes.fault_of(file):
+            raise Damaged(changes.manifest, table, file, found)
+    changes.compact(table, files)
+
+
+def _kept_for_good(session: Session) -> set[int]:
+    """The last snapshots of the releases that were replaced or removed, and have not been given up."""
+    return set(session.column(f"select until from ({RELEASES})")) - set(session.manifest.released)
 
 
 def release_snapshot(changes: Transaction, at: str | int) -> None:
@@ -49,7 +67,7 @@ def release_snapshot(changes: Transaction, at: str | int) -> None:
 def sweep(folder: Folder, session: Session, grace_hours: float) -> int:
     """Delete snapshots and files that are no longer needed, and count the bytes. The caller holds the lock."""
     before = _size(folder.root)
-    needed_snapshots = set(session.column(f"select until from ({RELEASES})")) - set(session.manifest.released)
+    needed_snapshots = _kept_for_good(session)
     recently = datetime.now(UTC).replace(tzinfo=None) - timedelta(hours=grace_hours)
     snapshots = folder.snapshots()
     ended = {snapshot: folder.manifest(following).time for snapshot, following in pairwise(snapshots)}

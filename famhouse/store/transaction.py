@@ -72,6 +72,10 @@ class Transaction:
         """Remove every row of some owners."""
         self._remove(table, owners, "")
 
+    def discard(self, table: str, join: str) -> None:
+        """Remove the rows of a table, called `stored`, that a semi join leaves."""
+        self._remove(table, self.manifest.owners(table), join)
+
     def revise(self, table: str, owners: Collection[str], staged: Sequence[Staged]) -> set[str]:
         """Make `staged` the rows of some owners, storing only the difference. Returns whose rows changed."""
         forgotten = self.forget_damaged(table, owners)
