@@ -1,16 +1,26 @@
-"""The dashboard's pages, the summaries and the exports, on the 32 prokaryotes."""
+"""The dashboard in a browser, among 32 and 1,000 genomes; and the summaries and exports of the 32 prokaryotes."""
 
-import logging
+import re
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
 import time
+from contextlib import contextmanager
+from urllib.parse import urlencode
 
-import streamlit as st
-from streamlit.testing.v1 import AppTest
+from playwright.sync_api import sync_playwright
 
-from benchmarks.harness import DATA, Figure, famhouse, prokaryotes
+from benchmarks.harness import Figure, famhouse, prokaryotes
+from benchmarks.isolates import FOCUS, isolates
 from famhouse import Warehouse
-from famhouse.demo.tour import ENZYMES
 
-SCRIPT = "from famhouse import Warehouse\nfrom famhouse.dashboard.app import show\nshow({!r}, Warehouse({!r}))"
+PROTEIN = "sim1_0003"
+BROWSER = ["--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update"]
+DRAWN = """document.querySelector('h1') && document.querySelector('[data-test-script-state=notRunning]')
+    && !document.querySelector('[data-testid=stSkeleton]')
+    && [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].every(chart => chart.querySelector('.marks'))"""
 QUESTION = """
     select protein, description, score, families, predicted_functions
     from trait_scores join protein_summary using (genome, protein)
@@ -18,62 +28,95 @@ QUESTION = """
 """
 
 
-def seconds_to_draw(path, page, parameters):
-    """With the libraries imported, as in a running server, and nothing cached."""
-    times = []
-    for _ in range(2):
-        st.cache_resource.clear()
-        app = AppTest.from_string(SCRIPT.format(page, str(path)), default_timeout=120)
-        app.query_params.update(parameters)
-        started = time.perf_counter()
-        app.run()
-        times.append(time.perf_counter() - started)
-        if app.exception or any("fh-note fh-error" in element.proto.body for element in app.get("html")):
-            raise RuntimeError(f"the page {page} failed")
-    return min(times)
+def views(warehouse):
+    """The address of each page, and of each of its tabs that reads more with more genomes."""
+    ((cluster,),) = warehouse.sql("select cluster from clusters where protein = $name", name=PROTEIN).rows()
+    pages = [
+        ("overview", {}, ["Species tree", "Core and accessory"]),
+        ("search", {"q": "fam100A"}, []),
+        ("protein", {"protein": PROTEIN}, ["Function", "Orthologues", "Neighbourhood", "Relatives", "Profile"]),
+        ("genome", {}, []),
+        ("genome", {"genome": FOCUS}, ["Proteins", "Unique", "Similar genomes", "Paralogues", "Missing"]),
+        ("cluster", {}, []),
+        ("cluster", {"cluster": cluster}, ["Proteins", "Genomes", "Gene tree", "Alignment", "Domains"]),
+        ("family", {}, []),
+        ("family", {"family": "fam8"}, ["Domains", "Genomes", "Architectures"]),
+        ("trait", {"trait": "motile"}, ["What follows it", "Enrichment"]),
+        ("hierarchy", {"hierarchy": "subgroups-aminotransferases"}, []),
+        ("diff", {}, []),
+        ("reports", {"command": "query core-clusters"}, []),
+        ("sql", {"q": f"from protein_summary where protein = '{PROTEIN}'"}, []),
+    ]
+    for page, subject, tabs in pages:
+        for tab in tabs or [None]:
+            name = (
+                f"all of {page}" if page in ("genome", "cluster", "family") and not subject else page
+            ) + f"/{tab}" * bool(tab)
+            yield name, f"{page}?{urlencode(subject | ({'tab': tab} if tab else {}))}".removeprefix("overview")
+
+
+@contextmanager
+def served(path):
+    """A server's address, once it has summed the warehouse up, and the seconds that that took."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command = [sys.executable, "-m", "famhouse", "-w", path, "dashboard", "--port", str(port)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            found = next(filter(None, (re.match(r"Summed up .* in (\S+) s", line) for line in server.stderr)))
+            yield f"http://127.0.0.1:{port}", float(found[1])
+        finally:
+            server.terminate()
+
+
+def first_visits(path):
+    """The seconds from following a link until all is drawn, for a page that the server has not drawn before."""
+    seconds = {}
+    with served(path) as (address, summing_up), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=BROWSER)
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.set_default_timeout(300_000)
+        # The first visit fills the browser's cache of scripts.
+        for name, view in [(None, "reports?command=plot+diversity"), *views(Warehouse(path))]:
+            started = time.perf_counter()
+            page.goto(f"{address}/{view}")
+            page.wait_for_function(DRAWN, polling=50)
+            seconds[name] = time.perf_counter() - started
+            if page.locator(".fh-error, .fh-info, [data-testid=stException]").count():
+                raise RuntimeError(f"{view} failed")
+    del seconds[None]
+    return seconds, summing_up
 
 
 def bench_pages(folder):
-    # AppTest warns that it is not a server.
-    logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
+    (few, few_start), (many, many_start) = (first_visits(isolates(folder, count)) for count in (32, 1000))
+    ratios = {name: many[name] / few[name] for name in few}
+    for what, seconds in (("32", few), ("1,000", many)):
+        slowest = max(seconds, key=seconds.get)
+        detail = f"of {len(seconds)}, in Chromium; the slowest is {slowest}, {seconds[slowest]:.1f} s"
+        yield Figure(
+            f"A dashboard page among {what} simulated isolates, the median",
+            statistics.median(seconds.values()),
+            "s",
+            detail=detail,
+        )
+    over = [f"{name} {ratio:.1f}" for name, ratio in sorted(ratios.items(), key=lambda pair: -pair[1]) if ratio > 2]
+    detail = f"the median is {statistics.median(ratios.values()):.1f}; over 2: {', '.join(over) or 'none'}"
+    yield Figure(
+        "The worst page among 1,000, against 32", max(ratios.values()), "x the time", 2, at_most=True, detail=detail
+    )
+    yield Figure("Summing 1,000 up, once, as the server starts", many_start, "s", detail=f"32: {few_start} s")
+
+
+def bench_summaries(folder):
     path = prokaryotes(folder)
     warehouse = Warehouse(path)
     warehouse.run("profiles", focus="ecoli")
-    warehouse.load("alignment", ENZYMES / "alignment.afa.xz", name="aminotransferases", tree=ENZYMES / "tree.nwk")
-    hierarchy = warehouse.run("subgroups", alignment="aminotransferases")
-    warehouse.run("llr", hierarchy=hierarchy)
-    ((protein, cluster),) = warehouse.sql(
-        "select protein, cluster from protein_summary where genome = 'ecoli' and gene = 'fliC'"
-    ).rows()
+    ((protein,),) = warehouse.sql("select protein from proteins where genome = 'ecoli' and gene = 'fliC'").rows()
     question = famhouse(path, "sql", QUESTION, repeat=3)
     yield Figure("Uncharacterised E. coli proteins that follow the flagellum, by `sql`", question.seconds, "s")
     lookup = famhouse(path, "sql", f"from protein_summary where protein = '{protein}'", repeat=3)
     yield Figure("One row of `protein_summary`, by `sql`", lookup.seconds, "s")
-
-    def timed_pages(pages):
-        for what, (page, parameters) in pages.items():
-            yield Figure(f"Dashboard: {what}", seconds_to_draw(path, page, parameters), "s")
-
-    yield from timed_pages(
-        {
-            "overview": ("overview", {}),
-            "search": ("search", {"q": "flagellar protein"}),
-            "a protein": ("protein", {"genome": "ecoli", "protein": protein}),
-            "a protein's profile": ("protein", {"genome": "ecoli", "protein": protein, "tab": "Profile"}),
-            "all genomes": ("genome", {}),
-            "a genome": ("genome", {"genome": "ecoli"}),
-            "all clusters": ("cluster", {}),
-            "a cluster": ("cluster", {"cluster": cluster}),
-            "a trait": ("trait", {"trait": "flagellum"}),
-            "a hierarchy": ("hierarchy", {"hierarchy": hierarchy}),
-            "a named query": ("reports", {"command": "query core-clusters"}),
-            "the SQL box": ("sql", {"q": QUESTION}),
-        }
-    )
-    warehouse.run("families", hierarchy=hierarchy, genomes=["helicobacter", "aerococcus"])
-    warehouse.load("proteome", DATA / "genomes/releases/ecoli_uniprot_later.faa.gz", genome="ecoli", release="later")
-    ((family,),) = warehouse.sql("select min(family) from family_summary").rows()
-    yield from timed_pages({"a family": ("family", {"family": family}), "a release's changes": ("diff", {})})
 
 
 def bench_exports(folder):

@@ -4,6 +4,7 @@ While a query, figure or export is answered, what it looks up here is noted in i
 held to what its runs covered, with no code of its own.
 """
 
+import shlex
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
@@ -28,7 +29,16 @@ _BY_ACCESSION = """
     select genome, protein from store.proteins where $name in (accession, split_part(accession, '.', 1))
     union select genome, protein from store.aliases where alias = $name
 """
-_STATE = "select analysis, version is null, is_stale from runs where run = $run"
+_LIBRARIES = """
+    select hierarchy, 'hierarchy' from store.hierarchies
+    where not starts_with(source, 'run:') and alignment in (select alignment from store.alignment_rows)
+    union
+    select library, 'hmms' from store.hmms
+    where not starts_with(source, 'run:') and library not in (select hierarchy from store.hierarchies)
+    order by all
+"""
+_ALIGNMENTS = "select min(name) from store.sources where kind = 'alignment'"
+_STATE = "select analysis, target, version is null, is_stale from runs where run = $run"
 _TOO_LONG = "from store.proteins where genome = $genome and protein = $protein and length > $longest"
 _CLUSTERED = "from clusters where run = $run and genome = $genome and protein = $protein"
 _BY_GENE = "select genome, protein from store.proteins where lower(gene) = lower($name)"
@@ -62,8 +72,8 @@ class Question:
         for run in self.runs if self.genomes else ():
             if not (covered := session.column("select genome from store.coverage where run = $run", run=run)):
                 continue
-            ((analysis, is_loaded, is_stale),) = session.rows(_STATE, run=run)
-            remedy = "load clusters that have it" if is_loaded else f"use `famhouse run {analysis}`"
+            ((analysis, target, is_loaded, is_stale),) = session.rows(_STATE, run=run)
+            remedy = "load clusters that have it" if is_loaded else f"use {how_to_run(session, analysis, target)}"
             if is_stale and not is_loaded:
                 remedy = "it is stale, so use `famhouse update`"
             for genome in sorted(self.genomes - set(covered)):
@@ -134,6 +144,30 @@ def serving_as(analysis: str) -> list[str]:
     return [analysis, "orthogroups"] if analysis == "clusters" else [analysis]
 
 
+def libraries(session: Session) -> dict[str, str]:
+    """What has been loaded to find domains by, each with the option of `run families` that names it."""
+    return dict(session.rows(_LIBRARIES))
+
+
+def how_to_run(session: Session, analysis: str, target: str | None = None) -> str:
+    """The commands that give a run of an analysis, in backticks, with the options that they cannot do without."""
+    words = analysis.split("-", 1) if analysis.startswith("evaluate-") else ["run", analysis]
+    before = ""
+    if words[1] == "families":
+        fitting = {name: kind for name, kind in libraries(session).items() if words[0] == "run" or kind == "hierarchy"}
+        if not fitting:
+            fitting = {"pfam": "hmms"} if words[0] == "run" else {"scope": "hierarchy"}
+            before = f"`famhouse fetch {min(fitting)}`, then "
+        library = target or min(fitting)
+        words += [f"--{fitting.get(library, 'hierarchy')}", library]
+    elif words[1] == "subgroups":
+        alignment = session.value(_ALIGNMENTS)
+        words += ["--alignment", alignment] if alignment else ["--cluster", "CLUSTER"]
+    elif words[1] == "go" and not session.rows("from terms where aspect = 'MF' limit 1"):
+        before = "`famhouse fetch swissprot go`, then "
+    return f"{before}`{shlex.join(['famhouse', *words])}`"
+
+
 def current_run(
     session: Session, analysis: str, run: str | None = None, target: str | None = None, needs: str | None = None
 ) -> str:
@@ -147,8 +181,8 @@ def current_run(
     )
     names = [name for name, its_target in rows if run is not None or target in (None, its_target)]
     if not names:
-        command = analysis.replace("-", " ", 1) if analysis.startswith("evaluate-") else f"run {analysis}"
-        raise NotRunError(f"this needs `famhouse {needs or command}`" + (f" for {target}" if target else "") + " first")
+        command = f"`famhouse {needs}`" if needs else how_to_run(session, analysis, target)
+        raise NotRunError(f"this needs {command}" + (f" for {target}" if target else "") + " first")
     if run is not None and run not in names:
         raise unknown(f"{analysis} run", run, names)
     return choose_run(session, run or str(names[0]))

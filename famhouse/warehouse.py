@@ -192,6 +192,14 @@ class Warehouse:
         rows, is_whole = confined_rows(session, query, Limits(**limits))
         return Result(session, rows), is_whole
 
+    def confined_identify(self, fasta: str, /, *, at: At = None, **limits: Any) -> Result:
+        """`identify` some text of FASTA that is not trusted, within the limits of `confined_sql`."""
+        from famhouse.analyses.identify.confined import confined_identify
+        from famhouse.store.confined import Limits
+
+        session = self.session(at)
+        return Result(session, confined_identify(session, fasta, Limits(**limits)))
+
     def query(self, name: "str | Query", /, *, at: At = None, **options: Any) -> Result:
         """Run a named query: `query("core-clusters", share=0.95)`."""
         from famhouse.queries.reports import Query
@@ -293,17 +301,27 @@ class Warehouse:
             rename_subgroup(changes, run, subgroup, name, description)
 
     def gc(self, *, grace_hours: float = 24) -> int:
-        """Merge small files and delete old snapshots, and return the bytes freed.
+        """Merge small files, delete old snapshots and the hits of sequences that only those had, and count the bytes.
 
         It keeps the snapshot before each replacement or removal of a source, those that famhouse has open, and
         for other readers those that were current within `grace_hours`.
         """
-        from famhouse.store.housekeeping import compact, sweep
+        from famhouse.analyses.common.dead_hits import forget_dead_hits
+        from famhouse.store.housekeeping import compact, rewrite_masked, sweep
+
+        def swept() -> int:
+            with self.folder.lock(), self.session() as session:
+                return sweep(self.folder, session, grace_hours)
 
         with self._changing("gc") as changes:
             compact(changes)
-        with self.folder.lock(), self.session() as session:
-            return sweep(self.folder, session, grace_hours)
+        freed = swept()
+        # Only now is it known which snapshots are kept.
+        with self._changing("gc") as changes:
+            forget_dead_hits(changes)
+            rewrite_masked(changes, "searched_hits")
+        written = sum(path.stat().st_size for path in changes.written if path.exists())
+        return max(0, freed + swept() - written) if changes.written else freed
 
     def check(self) -> Result:
         """Verify the checksums of every kept file and the keys of every table. One row per fault."""

@@ -30,3 +30,11 @@ def column(warehouse, query, **parameters):
 def value(warehouse, query, **parameters):
     (only,) = column(warehouse, query, **parameters)
     return only
+
+
+def with_positions(*proteomes):
+    """Each proteome, and a GFF3 file of its genes in a row."""
+    for proteome in proteomes:
+        names = [line[1:].split()[0] for line in proteome.read_text().splitlines() if line.startswith(">")]
+        lines = (f"c\t.\tCDS\t{500 * n + 1}\t{500 * n + 400}\t.\t+\t0\tID={name}\n" for n, name in enumerate(names))
+        yield from (proteome, write(proteome.with_suffix(".gff"), "".join(lines)))

@@ -46,7 +46,7 @@ class Verbs(Protocol):
 
     def load(self, kind: Loader, /) -> Loaded: ...
     def run(self, analysis: Step, /, *, name: str) -> str: ...
-    def update(self) -> dict[str, list[str]]: ...
+    def update(self, *, dry_run: bool = False) -> dict[str, list[str]]: ...
     def remove(self, *, source: Sequence[str]) -> None: ...
     def session(self) -> Session: ...
 
@@ -151,9 +151,7 @@ class _Build:
 
     def update_the_rest(self) -> None:
         """Redo the stale runs that are the user's own. After a failure, that would only repeat it."""
-        with self.warehouse.session() as session:
-            is_due = session.rows("from runs where is_stale")
-        if is_due and not self.built.failed:
+        if not self.built.failed and self.warehouse.update(dry_run=True):
             try:
                 with self._stage("Other runs"):
                     if redone := self.warehouse.update():

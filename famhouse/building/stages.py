@@ -6,21 +6,24 @@ from dataclasses import dataclass
 from famhouse import analyses
 from famhouse.analyses.runner.step import Step
 from famhouse.core.console import counted, some
+from famhouse.core.options import build
 from famhouse.core.sql import Sql
-from famhouse.lookup import NO, YES, current_run
+from famhouse.lookup import NO, YES, current_run, libraries
 from famhouse.store.session import Session
 
 # Above so many distinct sequences, a search of all against all takes over half an hour on two cores.
 MAX_ALL_AGAINST_ALL = 500_000
+# The bootstrap holds 512 bytes for each pair of genomes.
+MAX_BOOTSTRAPPED = 2000
 SHOWN_TRAITS = 3
 OWN_PROTEINS = "store.proteins where not is_reference"
 _UNSCORED = """
     select trait from traits where trait not in (select trait from store.trait_scores where run = $run)
     group by trait having count(distinct lower(value)) > 1 order by trait
 """
-_PLAIN_LIBRARIES = """
-    select distinct library from store.hmms
-    where not starts_with(source, 'run:') and library not in (select hierarchy from store.hierarchies) order by library
+_COVERED = """
+    select count(*), count(distinct genome)
+    from store.proteins semi join (from store.coverage where run = $run) using (genome)
 """
 
 
@@ -42,13 +45,11 @@ def _genomes(session: Session) -> int:
 
 
 def _share(session: Session, results: str, run: str) -> str:
-    """How many of the genomes' proteins are among the rows of a view."""
+    """How many proteins are among the rows of a view, of those of the genomes that the run covered."""
     having = f"select count(*) from (select distinct genome, protein from {results} and run = $run)"
-    count, total = (
-        session.value(having, run=run),
-        session.value(f"select count(*) from {OWN_PROTEINS}"),
-    )
-    return f"{counted(count, 'protein')} ({count / total:.0%})"
+    count, ((total, genomes),) = session.value(having, run=run), session.rows(_COVERED, run=run)
+    of_some = f" of {counted(genomes, 'genome')}" * (genomes < _genomes(session))
+    return f"{counted(count, 'protein')} ({count / total:.0%}{of_some})"
 
 
 def _orthogroups_found(session: Session, run: str) -> str:
@@ -60,23 +61,19 @@ def _orthogroups_found(session: Session, run: str) -> str:
 def _species_tree(session: Session) -> list[Step]:
     if _genomes(session) < 3:
         raise Lacking("add genomes: it needs three")
-    return [analyses.SpeciesTree()]
+    return [analyses.SpeciesTree() if _genomes(session) <= MAX_BOOTSTRAPPED else analyses.SpeciesTree(bootstrap=0)]
 
 
 def _tree_found(session: Session, run: str) -> str:
     ((genomes, branches, supported),) = session.rows(analyses.SpeciesTree().summary(run))
-    return f"{genomes:,} genomes; {supported:,} of {counted(branches, 'branch', 'branches')} have 95% support"
+    support = f"; {supported:,} of {counted(branches, 'branch', 'branches')} have 95% support"
+    return f"{genomes:,} genomes{support if genomes <= MAX_BOOTSTRAPPED else ''}"
 
 
 def _domains(session: Session) -> list[Step]:
-    libraries = session.column(_PLAIN_LIBRARIES)
-    hierarchies = session.column(Sql.beside(__file__, "libraries"))
-    if not libraries and not hierarchies:
+    if not (found := libraries(session)):
         raise Lacking("`famhouse fetch pfam`")
-    return [
-        *(analyses.Families(hmms=name) for name in libraries),
-        *(analyses.Families(hierarchy=h) for h in hierarchies),
-    ]
+    return [build(analyses.Families, {option: name}) for name, option in found.items()]
 
 
 def _domains_found(session: Session, run: str) -> str:
@@ -100,7 +97,7 @@ def _traits_found(session: Session, run: str) -> str:
     lines = []
     for trait, genome, count, best in rows[:SHOWN_TRAITS]:
         what = f"{counted(count, 'protein')} of {genome}" if genome else counted(count, "orthogroup")
-        led_by = f", led by {', '.join(best[:count])}" * bool(count)
+        led_by = f", led by {', '.join(dict.fromkeys(best[:count]))}" * bool(count)
         lines.append(f"{trait}: {what} {'follows' if count == 1 else 'follow'} it at q <= 0.05{led_by}")
     if rows[SHOWN_TRAITS:]:
         lines.append(f"and {counted(len(rows) - SHOWN_TRAITS, 'other trait')}")
@@ -115,20 +112,21 @@ def _names(session: Session) -> list[Step]:
         "select genome, is_reference, avg((not is_uncharacterised)::int) from store.described_proteins group by all"
     )
     references = sorted(genome for genome, is_reference, share in named if is_reference and share)
-    shares = [share for _, is_reference, share in named if not is_reference]
     is_small = session.value(f"select count(distinct digest) from {OWN_PROTEINS}") <= MAX_ALL_AGAINST_ALL
     if references:
         return [analyses.Annotate(learn_from=() if is_small else references)]
-    # A gene caller's output beside an annotated genome.
-    is_uneven = min(shares) < 0.1 and max(shares) > 0.5
-    if (is_small and is_uneven) or session.rows("from runs where run = 'annotate'"):
+    if session.rows("from runs where analysis = 'annotate' and json_array_length(parameters, 'genomes') = 0"):
         return [analyses.Annotate()]
+    # A gene caller's output beside an annotated genome.
+    unnamed = sorted(genome for genome, is_reference, share in named if share < 0.1 and not is_reference)
+    if is_small and unnamed and any(share > 0.5 for *_, share in named):
+        return [analyses.Annotate(genomes=unnamed)]
     raise Lacking("`famhouse fetch swissprot`")
 
 
 def _names_found(session: Session, run: str) -> str:
     named, ec = (_share(session, f"inferred_annotations where kind = '{kind}'", run) for kind in ("product", "ec"))
-    return f"{named} got a name from a homologue, and {ec} an EC number"
+    return f"{named} got a name from a homologue" + f", and {ec} an EC number" * (not ec.startswith("0 "))
 
 
 def _go(session: Session) -> list[Step]:

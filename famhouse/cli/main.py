@@ -22,13 +22,14 @@ SECTIONS = {
     "Start here": ["build", "fetch", "dashboard", "demo"],
     "Ask": ["query", "sql", "plot", "export", "identify", "compare"],
     "Step by step": ["load", "run", "evaluate", "status", "update"],
-    "History and upkeep": ["diff", "log", "remove", "gc", "check", "publish"],
+    "History and upkeep": ["diff", "log", "rename", "remove", "gc", "check", "publish"],
 }
 
 
 class _Root(Sectioned):
     def sections(self, context: Any) -> dict[str, list[str]]:
-        return SECTIONS
+        listed = {name for names in SECTIONS.values() for name in names}
+        return SECTIONS | {"Others": [name for name in self.list_commands(context) if name not in listed]}
 
 
 app = typer.Typer(name="famhouse", cls=_Root, no_args_is_help=True, **SETTINGS)

@@ -14,6 +14,8 @@ SETTINGS = {
     "browser.gatherUsageStats": "false",
     "client.showErrorLinks": "false",
     "client.toolbarMode": "minimal",
+    # Widgets take their values from the URL, and the pager has a default besides.
+    "global.disableWidgetStateDuplicationWarning": "true",
     # The welcome message looks the machine's address up on the internet.
     "logger.hideWelcomeMessage": "true",
     "logger.level": "warning",
@@ -21,9 +23,10 @@ SETTINGS = {
     "server.enableCORS": "true",
     "server.fileWatcherType": "none",
     "server.headless": "true",
-    "theme.base": "light",
     "theme.baseFontSize": "15",
-    "theme.primaryColor": "#0072b2",
+    # With a colour for each, the theme is the one that the browser prefers.
+    "theme.dark.primaryColor": "#3d9bd6",
+    "theme.light.primaryColor": "#0072b2",
 }
 
 
@@ -49,6 +52,9 @@ def serve(warehouse: Warehouse, host: str, port: int) -> None:
 
     from streamlit.web.cli import main
 
+    from famhouse.dashboard.summaries import prepare
+
+    prepare(warehouse)
     limits = warehouse.resources
     script = Path(__file__).with_name("app.py")
     main(["run", str(script), *flags, "--", str(warehouse.path), str(limits.threads), str(limits.memory)])

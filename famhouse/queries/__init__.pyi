@@ -8,8 +8,10 @@ from famhouse.queries.clusters.export_gene_tree import ExportGeneTree as ExportG
 from famhouse.queries.clusters.export_presence import ExportPresence as ExportPresence
 from famhouse.queries.clusters.export_supermatrix import ExportSupermatrix as ExportSupermatrix
 from famhouse.queries.clusters.plot_cluster_sizes import PlotClusterSizes as PlotClusterSizes
+from famhouse.queries.clusters.plot_gene_tree import PlotGeneTree as PlotGeneTree
 from famhouse.queries.clusters.plot_pangenome import PlotPangenome as PlotPangenome
 from famhouse.queries.clusters.plot_presence import PlotPresence as PlotPresence
+from famhouse.queries.clusters.query_alignment import Alignment as Alignment
 from famhouse.queries.clusters.query_cluster_matrix import ClusterMatrix as ClusterMatrix
 from famhouse.queries.clusters.query_completeness import Completeness as Completeness
 from famhouse.queries.clusters.query_orthologues import Orthologues as Orthologues
@@ -23,6 +25,7 @@ from famhouse.queries.families.plot_new_families import PlotNewFamilies as PlotN
 from famhouse.queries.genomes.plot_copies import PlotCopies as PlotCopies
 from famhouse.queries.genomes.plot_genome_content import PlotGenomeContent as PlotGenomeContent
 from famhouse.queries.genomes.plot_neighbourhood import PlotNeighbourhood as PlotNeighbourhood
+from famhouse.queries.genomes.query_copies import Copies as Copies
 from famhouse.queries.genomes.query_enriched_in_genomes import EnrichedInGenomes as EnrichedInGenomes
 from famhouse.queries.genomes.query_enriched_in_proteins import EnrichedInProteins as EnrichedInProteins
 from famhouse.queries.genomes.query_neighbours import Neighbours as Neighbours

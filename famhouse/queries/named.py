@@ -5,8 +5,9 @@
     -- $share float = 1.0: The share of genomes.
     -- $protein protein: The protein.                no default, so it must be given
 
-The types are text, int, float, bool, list (of names), run(ANALYSIS), and genome, genomes
-(a list), protein and cluster (of $run), which are checked against the warehouse. `= null` makes an option optional.
+The types are text, int, float, share (from 0 to 1), bool, list (of names), run(ANALYSIS), and genome,
+genomes (a list), protein and cluster (of $run), which are checked against the warehouse.
+`= null` makes an option optional.
 """
 
 import json
@@ -16,6 +17,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
+from famhouse.core.options import Between
 from famhouse.core.sql import Sql, opening_comment
 from famhouse.lookup import current_run, find_protein, require_cluster, require_genomes
 from famhouse.queries.reports import Query
@@ -25,6 +27,7 @@ _OPTION = re.compile(r"\$(\w+) (\w+)(?:\(([\w-]+)\))?(?: = (\S+))?: (.*)")
 _TYPES: dict[str, Any] = {
     "int": int,
     "float": float,
+    "share": float,
     "bool": bool,
     "list": Sequence[str],
     "genomes": Sequence[str],
@@ -59,7 +62,8 @@ def sql_query(name: str, file: Path) -> type[Query]:
     hints, defaults, kinds = {}, {}, {}
     for match in filter(None, map(_OPTION.fullmatch, header)):
         option, kind, analysis, default, help = match.groups()
-        hints[option], kinds[option] = Annotated[_TYPES.get(kind, str), help], (kind, analysis)
+        bounds = Between(0, 1) if kind == "share" else None
+        hints[option], kinds[option] = Annotated[_TYPES.get(kind, str), help, bounds], (kind, analysis)
         if default or kind == "run":
             defaults[option] = () if kind in ("list", "genomes") else json.loads(default or "null")
     doc = "\n".join(line for line in header if not _OPTION.fullmatch(line))

@@ -11,9 +11,7 @@ No one of DuckDB's own guards is enough, so there are three:
 
 import glob
 import json
-import math
 import resource
-import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -23,11 +21,11 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from famhouse.core.commands import PACKAGE
 from famhouse.core.resources import Resources
 from famhouse.errors import DataError, FamhouseError, UsageError
 from famhouse.store.folder import Folder
 from famhouse.store.history import open_snapshot
+from famhouse.store.limited import MAX_THREADS, run_limited
 from famhouse.store.result import last_statement, sql_errors
 from famhouse.store.session import Session
 
@@ -36,9 +34,7 @@ TABLE_FUNCTIONS = {
     *("range", "generate_series", "unnest", "json_each", "json_tree"),
     *("duckdb_columns", "duckdb_views", "duckdb_functions"),
 }
-MAX_QUERY_LENGTH, MAX_THREADS = 100_000, 8
-# What the interpreter and its libraries map, beside the memory that a query may use.
-OVERHEAD = 1 << 30
+MAX_QUERY_LENGTH = 100_000
 _REFUSED = 3
 
 
@@ -64,16 +60,7 @@ def confined_rows(session: Session, query: str, limits: Limits) -> tuple[pa.Tabl
         "query": query,
         "limits": asdict(limits) | {"memory": memory},
     }
-    try:
-        done = subprocess.run(
-            [sys.executable, "-m", __name__],
-            input=json.dumps(request).encode(),
-            capture_output=True,
-            timeout=limits.seconds,
-            cwd=PACKAGE.parent,
-        )
-    except subprocess.TimeoutExpired:
-        raise DataError(f"the query was stopped after {limits.seconds:g} s: `famhouse sql` has no limit") from None
+    done = run_limited([__name__], json.dumps(request).encode(), limits.seconds, memory, "query")
     if done.returncode == _REFUSED:
         raise DataError(done.stdout.decode())
     if done.returncode:
@@ -119,26 +106,14 @@ def _first_rows(session: Session, query: str, limits: Limits) -> pa.Table:
     """One row more than the limit, if there is one, so that the caller can tell."""
     rows = session.connection.sql(last_statement(session, query)).limit(limits.rows + 1).to_arrow_table()
     if rows.nbytes > limits.size:
-        raise DataError(f"the result is larger than {limits.size >> 20:,} MB: select less, or use `famhouse sql`")
+        raise DataError(f"the result is larger than {limits.size >> 20:,} MB: select less, or use the command line")
     return rows
-
-
-def _limit_this_process(limits: Limits, threads: int) -> None:
-    for kind, most in [
-        (resource.RLIMIT_DATA, limits.memory + OVERHEAD),
-        # The caller stops this process on time, unless the caller has died.
-        (resource.RLIMIT_CPU, math.ceil(limits.seconds * threads) + 1),
-        (resource.RLIMIT_FSIZE, 0),
-        (resource.RLIMIT_CORE, 0),
-    ]:
-        ceiling = resource.getrlimit(kind)[1]
-        resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling),) * 2)
 
 
 def _answer(root: str, snapshot: int, threads: int, query: str, limits: dict[str, Any]) -> pa.Table:
     allowed = Limits(**limits)
     with sql_errors(), open_snapshot(Folder(Path(root)), Resources(threads, allowed.memory), snapshot) as session:
-        _limit_this_process(allowed, threads)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
         require_select(session.connection, query)
         session.create_views(query)
         _confine(session)

@@ -16,7 +16,7 @@ from famhouse.core.options import REQUIRED, options_of
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
 from famhouse.schema.views import public_views
-from tests.support import column, write
+from tests.support import column, with_positions, write
 
 # More histories: FAMHOUSE_HISTORIES=20 pytest tests/answers/test_never_false.py
 SEEDS = range(int(os.environ.get("FAMHOUSE_HISTORIES", "1")))
@@ -40,6 +40,7 @@ FURTHER = {
     "gene-tree": {"bootstrap": 3},
     # Each run is old or new by itself.
     "table": {"what": "from clusters where run = 'orthogroups'"},
+    "copies": {"cluster": "OG000001"},
     "missing-clusters": {"share": 0.5},
     "trait": {"focus": "sim1", "trait": "motile"},
     "trait-candidates": {"p_value": 1},
@@ -101,14 +102,6 @@ def by_run(warehouse, name, rows):
     """A view's rows by run, since each run is old or new by itself."""
     place = warehouse.sql(f"from {name} limit 0").arrow().column_names.index("run")
     return {run: [row for row in rows if row[place] == run] for run in {row[place] for row in rows}}
-
-
-def with_positions(*proteomes):
-    """Each proteome, and a GFF3 file of its genes in a row."""
-    for proteome in proteomes:
-        names = [line[1:].split()[0] for line in proteome.read_text().splitlines() if line.startswith(">")]
-        lines = (f"c\t.\tCDS\t{500 * n + 1}\t{500 * n + 400}\t.\t+\t0\tID={name}\n" for n, name in enumerate(names))
-        yield from (proteome, write(proteome.with_suffix(".gff"), "".join(lines)))
 
 
 class History:

@@ -16,7 +16,7 @@ def test_genome_content(small, tmp_path):
 
 def test_copies_show_the_genomes_that_have_none(small, tmp_path):
     rows = small.plot("copies", tmp_path / "copies.svg", cluster="flag").data
-    assert list(zip(rows.genome, rows.proteins, strict=True)) == [("a", 2), ("b", 1), ("c", 0)]
+    assert list(zip(rows.genome, rows.copies, strict=True)) == [("a", 2), ("b", 1), ("c", 0)]
     assert "Copies of flag" in (tmp_path / "copies.svg").read_text()
 
 

@@ -86,7 +86,7 @@ def test_trait_candidates_are_the_uncharacterised_proteins_that_follow_the_trait
     [
         ("paralogues", {"genome": "aa"}, UsageError, "no genome 'aa'. Did you mean a?"),
         ("cluster-domains", {"cluster": "nope"}, UsageError, "no cluster 'nope' in groups"),
-        ("cluster-domains", {"cluster": "core"}, NotRunError, "needs `famhouse run families`"),
+        ("cluster-domains", {"cluster": "core"}, NotRunError, "needs `famhouse fetch pfam`, then"),
         ("term-counts", {"term": "flight"}, UsageError, "no term 'flight'"),
         ("trait-candidates", {"genome": "a", "trait": "motile"}, NotRunError, "run profiles --focus a"),
     ],

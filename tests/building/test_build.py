@@ -1,6 +1,7 @@
 """`build`, on folders as people keep them, and as they change."""
 
 import gzip
+import logging
 import os
 import pty
 import re
@@ -11,6 +12,7 @@ import sys
 
 import pytest
 import typer
+from typer.testing import CliRunner
 
 from famhouse import InputError, Warehouse
 from famhouse.cli.main import SECTIONS, app
@@ -31,7 +33,8 @@ ANSWERS = [
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    design = Design(genomes=7, families=10, split_families=0, modules=1, length=100, seed=3)
+    """Strains, which are the quicker to build."""
+    design = Design(genomes=7, families=10, split_families=0, modules=1, length=100, divergence=0.03, seed=3)
     return write_simulation(design, tmp_path_factory.mktemp("files"))
 
 
@@ -53,6 +56,21 @@ def project(_project, tmp_path):
     hidden.rename(_project[0])
 
 
+@pytest.fixture
+def famhouse(tmp_path, monkeypatch, caplog):
+    """The command line in this process, which is quicker."""
+    caplog.set_level(logging.NOTSET, "famhouse")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("FAMHOUSE_WAREHOUSE", raising=False)
+
+    def call(*words, status=0):
+        done = CliRunner().invoke(app, words)
+        assert done.exit_code == status, done.exception
+        return done
+
+    return call
+
+
 def answers(warehouse):
     return [sorted(warehouse.sql(query).rows(), key=repr) for query in ANSWERS]
 
@@ -66,11 +84,15 @@ def test_a_first_build_finds_its_traits_and_says_what_would_allow_more(_project)
     assert built.found["Orthogroups"].startswith(f"{groups}: ") and not built.failed
 
 
-def test_with_nothing_new_it_writes_nothing_and_its_suggestions_run(project, famhouse):
+def test_nothing_new_or_only_compressed_redoes_nothing_and_its_suggestions_run(project, famhouse):
     warehouse, folder = project
     snapshot = warehouse.folder.current()
     said = famhouse("build", "genomes").stdout
     assert said.startswith("Up to date") and warehouse.folder.current() == snapshot
+    (folder / "sim1.faa.gz").write_bytes(gzip.compress((folder / "sim1.faa").read_bytes()))
+    (folder / "sim1.faa").unlink()
+    built = warehouse.build(folder)
+    assert (built.runs, built.gone, built.added) == ([], [], [])
     suggested = [shlex.split(line)[1:] for line in said.partition("Try next\n")[2].splitlines()]
     assert len(suggested) > 3 and suggested[0] == ["dashboard"]
     for words in suggested[1:]:
@@ -105,14 +127,6 @@ def test_new_changed_renamed_and_gone_files_end_as_a_fresh_build(project, files,
     assert not column(warehouse, "select run from runs where is_stale")
 
 
-def test_a_file_that_is_only_compressed_redoes_nothing(project):
-    warehouse, folder = project
-    (folder / "sim1.faa.gz").write_bytes(gzip.compress((folder / "sim1.faa").read_bytes()))
-    (folder / "sim1.faa").unlink()
-    built = warehouse.build(folder)
-    assert (built.runs, built.gone, built.added) == ([], [], [])
-
-
 def test_references_allow_more_and_the_users_own_runs_are_kept_up(project, files):
     warehouse, folder = project
     warehouse.load("proteome", files.proteomes[6], reference="known")
@@ -121,7 +135,8 @@ def test_references_allow_more_and_the_users_own_runs_are_kept_up(project, files
     warehouse.load("hierarchy", files.library, files.classification, name="domains")
     warehouse.run("annotate", min_confidence=0.3)
     warehouse.run("clusters")
-    write(folder / "sim1.faa", (folder / "sim1.faa").read_text() + ">novel\nMKLVWEEHHLKPQ\n")
+    warehouse.remove(genome="sim6")
+    (folder / "sim6.faa").unlink()
     built = warehouse.build(folder)
     assert not built.skipped and not built.failed and "clusters" in built.found["Other runs"]
     assert {"annotate-min_confidence=0.3", "families-domains", "go"} <= {*built.runs} and "annotate" not in built.runs
@@ -131,7 +146,6 @@ def test_references_allow_more_and_the_users_own_runs_are_kept_up(project, files
 
 def test_another_genome_of_the_same_name_replaces_nothing(project, files, tmp_path, caplog):
     warehouse, folder = project
-    write(folder / "sim1.faa", (folder / "sim1.faa").read_text() + ">novel\nMKLVWEEHHLKPQ\n")
     warehouse.load("proteome", folder / "sim1.faa", release="by hand")
     before = answers(warehouse)[0]
     built = warehouse.build(write(tmp_path / "other/sim1.faa", files.proteomes[6].read_text()).parent, prune=True)
@@ -139,22 +153,25 @@ def test_another_genome_of_the_same_name_replaces_nothing(project, files, tmp_pa
     assert answers(warehouse)[0] == before
 
 
-def test_one_genome_with_the_warehouse_in_its_folder(files, famhouse, tmp_path):
+def test_one_genome_with_the_warehouse_in_its_folder(files, famhouse, tmp_path, caplog):
     write(tmp_path / "sample/proteins.faa", files.proteomes[0].read_text())
     write(tmp_path / "notes.txt", "sample\nwas sequenced twice\n")
     write(tmp_path / "contigs only.fna", ">c\n" + "ACGT" * 20 + "\n")
     for _ in range(2):
         done = famhouse("build", ".")
         assert "passed over notes.txt\n" in done.stdout and "it needs three" in done.stdout
-        assert "contigs only.fna: these are nucleotide sequences" in done.stderr
+        assert "contigs only.fna: these are nucleotide sequences" in caplog.text
     assert column(Warehouse(tmp_path / "warehouse"), "select genome from genomes") == ["sample"]
 
 
-def test_a_gene_callers_proteins_are_named_from_an_annotated_genome(warehouse, files, tmp_path):
-    shutil.copy(files.proteomes[0], write(tmp_path / "g/bare.faa", "").parent)
-    write(tmp_path / "g/bare.faa", re.sub(r"(?m)^(>\S+).*", r"\1", files.proteomes[1].read_text()))
-    assert "Names" in warehouse.build(tmp_path / "g").found
-    assert value(warehouse, "select count(*) from inferred_annotations where genome = 'bare' and kind = 'product'")
+def test_species_get_a_focus_and_a_gene_callers_proteins_get_names(warehouse, simulated, tmp_path):
+    for file in simulated.proteomes[:3]:
+        write(tmp_path / "g" / file.name, file.read_text())
+    write(tmp_path / "g/sim04.faa", re.sub(r"(?m)^(>\S+).*", r"\1", simulated.proteomes[3].read_text()))
+    built = warehouse.build(tmp_path / "g", traits=simulated.genomes)
+    # Of the two that are motile, it is the one with gene symbols.
+    assert "query trait --trait motile --focus sim03" in built.next and "of 1 genome" in built.found["Names"]
+    assert column(warehouse, "select distinct genome from inferred_annotations") == ["sim04"]
 
 
 def test_a_table_that_was_named_is_followed_and_wins_over_those_of_the_folder(warehouse, files, tmp_path, caplog):

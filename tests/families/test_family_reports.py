@@ -93,7 +93,7 @@ def test_hmmsearch_gives_exported_models_the_same_scores(assigned, small, tmp_pa
 
 
 def test_figures(fused, tmp_path):
-    with pytest.raises(DataError, match="needs `famhouse evaluate families`"):
+    with pytest.raises(DataError, match="needs `famhouse evaluate families --hierarchy domains`"):
         fused.plot("family-errors")
     assert len(fused.evaluate("families", hierarchy="domains", sample=15).rows()) == 4
     for name, options, text in [

@@ -7,7 +7,7 @@ from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 # In pixels. Groups that share a pixel are drawn as their share of presences.
-WIDTH, MAX_CELLS = 700, 150_000
+WIDTH, MAX_CELLS, MAX_FINELY_SHADED = 700, 150_000, 200
 
 
 class PlotPresence(OfClustering, Figure):
@@ -28,7 +28,10 @@ class PlotPresence(OfClustering, Figure):
         present = copies.counts[:, tree.tips] > 0
         present = present[np.lexsort([*~present.T[::-1], -present.sum(axis=1)])]
         edges = np.unique(np.linspace(0, len(present), min(WIDTH, MAX_CELLS // len(copies.genomes)) + 1).astype(int))
-        shares = (np.add.reduceat(present, edges[:-1], dtype=float) / np.diff(edges)[:, None]).round(1).T
+        shares = (np.add.reduceat(present, edges[:-1], dtype=float) / np.diff(edges)[:, None]).T
+        # Thin rows show no fine shades, and would need many more rectangles for them.
+        shades = 10 if len(copies.genomes) <= MAX_FINELY_SHADED else 3
+        shares = ((shares * shades).round() / shades).round(2)
         # A stretch of equal shares is one rectangle.
         line, start = np.nonzero(np.diff(shares, prepend=-1))
         stop = np.where(np.roll(start, -1) == 0, len(edges) - 1, np.roll(start, -1))

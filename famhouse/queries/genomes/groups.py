@@ -39,3 +39,12 @@ class OfGroup(Command):
         if not session.rows(members.within("from {} limit 1")):
             raise UsageError(f"{run} found no domain of {self.family!r}: the view `family_summary` lists what it did")
         return members
+
+    def copies(self, session: Session) -> Sql:
+        """How many copies of the group each genome of its run has."""
+        if (members := self.members(session)) is None:
+            raise UsageError("name a --cluster or a --family")
+        of_cluster = Sql("from store.member_genes where run = $run and cluster = $cluster", **members.parameters)
+        of_family = members.within("select distinct genome, gene_id from {} join gene_copies using (genome, protein)")
+        copies = of_family if self.cluster is None else of_cluster
+        return copies.within(Sql.beside(__file__, "copies").text)

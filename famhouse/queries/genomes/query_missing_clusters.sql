@@ -3,7 +3,7 @@
 -- One row per cluster, the most widespread first. A gene that the genome has as part of a longer protein is not lost:
 -- `fused_in` names that protein.
 -- $genome genome: The genome.
--- $share float = 0.9: The least share of the other genomes.
+-- $share share = 0.9: The least share of the other genomes.
 -- $run run(clusters): The clusters run. Default: the current one.
 with own as (
     -- A member of no known genome may be its own.

@@ -1,18 +1,11 @@
+from collections.abc import Sequence
 from typing import Annotated
 
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
-from famhouse.errors import unknown
-from famhouse.lookup import NotRunError, choose_run, require_genomes
+from famhouse.queries.profiles.query_trait import Trait
 from famhouse.queries.reports import Query
 from famhouse.store.session import Session
-
-_SCORED = """
-    select trait, arg_max(run, (is_current, snapshot))
-    from (select distinct run, trait from store.trait_scores where genome = $genome)
-    join runs using (run)
-    group by trait
-"""
 
 
 class TraitCandidates(Query):
@@ -23,16 +16,19 @@ class TraitCandidates(Query):
     """
 
     genome: Annotated[str, "The genome."]
-    trait: Annotated[str, "A yes/no trait."]
+    trait: Annotated[str, "The trait."]
+    positive: Annotated[Sequence[str], "As for `query trait`: the values that mean having it."] = ()
+    negative: Annotated[Sequence[str], "The values that mean lacking it."] = ()
+    threshold: Annotated[float | None, "The least number that means having it."] = None
     p_value: Annotated[float, "The largest p-value. q_value allows for the number of tests.", Between(0, 1)] = 0.05
 
     def rows(self, session: Session) -> Sql:
-        require_genomes(session, [self.genome])
-        if not (runs := dict(session.rows(_SCORED, genome=self.genome))):
-            raise NotRunError(
-                f"this needs `famhouse run profiles --focus {self.genome}` first, and a yes/no trait from "
-                "`famhouse load genomes`"
-            )
-        if self.trait not in runs:
-            raise unknown("yes/no trait", self.trait, runs)
-        return Sql.beside(__file__, "trait_candidates", run=choose_run(session, runs[self.trait]), **vars(self))
+        ranked = Trait(
+            focus=self.genome,
+            trait=self.trait,
+            positive=self.positive,
+            negative=self.negative,
+            threshold=self.threshold,
+        )
+        query = Sql.beside(__file__, "trait_candidates", own_genome=self.genome, most=self.p_value)
+        return query.using(ranked=ranked.rows(session))

@@ -1,7 +1,12 @@
--- One row per uncharacterised protein of $genome that follows $trait.
-select protein, gene, description, score, p_value, q_value, positives_with, positives, negatives_with, negatives,
-    families, family_names, predicted_functions
-from trait_scores
-join protein_summary using (genome, protein)
-where run = $run and genome = $genome and trait = $trait and is_uncharacterised and p_value <= $p_value
-order by score desc, protein
+-- One row per uncharacterised protein of a genome that follows a trait.
+with unknown as (
+    select protein, families, family_names, predicted_functions
+    from protein_summary
+    where genome = $own_genome and is_uncharacterised
+)
+
+select protein, gene, description, score, p_value, q_value, * exclude (protein, gene, description, score, p_value, q_value)
+from ranked
+join unknown using (protein)
+where p_value <= $most
+order by abs(score) desc, protein

@@ -21,7 +21,7 @@ class PlotSequenceContributions(Scored, Figure):
         if bins.empty:
             raise DataError(f"{node} has no members in {scores.run}")
         return (
-            alt.Chart(bins, width=280, height=140)
+            alt.Chart(bins, width=240, height=140)
             .mark_bar()
             .encode(
                 alt.X("low:Q", title="subLLR per unit of weight (nats)").bin("binned"),

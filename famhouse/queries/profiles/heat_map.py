@@ -13,17 +13,25 @@ from famhouse.queries.tree_panels import CELL, tree_panels
 
 
 def heat_map(
-    profiles: ProfileMatrix, captions: dict[int, str], tree: Tree, labels: Mapping[str, float], trait: str
+    profiles: ProfileMatrix,
+    captions: dict[int, str],
+    tree: Tree,
+    labels: Mapping[str, float],
+    trait: str,
+    names: tuple[str, str],
 ) -> Any:
-    """A row per genome and a column per captioned item. Each item's scores are shares of its highest."""
+    """A row per genome and a column per captioned item. Each item's scores are shares of its highest.
+
+    `names` are those of having the trait and of lacking it.
+    """
     panels, rows, height = tree_panels(tree, profiles.genomes)
     if labels:
         sides: list[tuple[str, Any]] = [(genome, labels[genome]) for genome in profiles.genomes if genome in labels]
         colour = alt.Color("value:Q", title=trait).legend(orient="bottom").scale(scheme="oranges")
         if isinstance(sides[0][1] if sides else True, bool):
-            sides = [(genome, "yes" if has_trait else "no") for genome, has_trait in sides]
+            sides = [(genome, names[not has_trait]) for genome, has_trait in sides]
             colour = alt.Color("value:N", title=trait).legend(orient="bottom")
-            colour = colour.scale(domain=["yes", "no"], range=["#d55e00", "#dddddd"])
+            colour = colour.scale(domain=list(names), range=["#d55e00", "#dddddd"])
         strip = alt.Chart(pd.DataFrame(sides, columns=["genome", "value"]), width=CELL, height=height)
         panels.append(strip.mark_rect().encode(rows, colour, tooltip=["genome:N", "value:N"]))
     panels.append(_cells(profiles, captions, rows).properties(width=CELL * len(captions), height=height))

@@ -63,6 +63,12 @@ class Labelled(Command):
         beyond = {"<": -math.inf, ">": math.inf}
         return {genome: math.nextafter(number, beyond.get(sign, number)) for genome, (sign, number) in bounds.items()}
 
+    def sides(self) -> tuple[str, str]:
+        """What a legend calls having the trait, and lacking it."""
+        if self.threshold is not None:
+            return f"{self.threshold:g} or more", f"under {self.threshold:g}"
+        return ", ".join(self.positive) or "yes", ", ".join(self.negative) or "no"
+
     def _listed(self, session: Session) -> dict[str, bool]:
         if bool(self.present) != bool(self.absent):
             raise UsageError("--present and --absent go together: name genomes on both sides")

@@ -46,7 +46,7 @@ class PlotProfiles(Labelled, OfRun, Figure):
         tree, caption_of = tree_for(session, profiles), dict(session.rows(captions))
         columns = {item: caption_of[item] for item in items if item in caption_of}
         title = f"Profiles of {source.focus or 'clusters'}: {source.run}"
-        return heat_map(profiles, columns, tree, labels, self.trait or "Trait").properties(title=title)
+        return heat_map(profiles, columns, tree, labels, self.trait or "Trait", self.sides()).properties(title=title)
 
     def _items(self, session: Session, source: Source, labels: Mapping[str, float], named: list[int]) -> list[int]:
         if len(named) > 1:
