@@ -116,7 +116,7 @@ def test_isoforms_and_twins_are_one_copy_in_every_count(assigned, tmp_path):
     run = assigned.run("families", hierarchy="domains", genomes="iso")
     assert [row[2:5] for row in assigned.query("family-counts", run=run).rows()] == [(family, 3, 2)]
     assert assigned.sql("select domains, proteins from family_summary where run = $run", run=run).rows() == [(3, 2)]
-    assert assigned.plot("copies", family=family, run=run).data["proteins"].tolist() == [2]
+    assert assigned.plot("copies", family=family, run=run).data["copies"].tolist() == [2]
 
 
 def test_scop_nodes_are_named_and_a_doubtful_domain_is_of_its_superfamily_everywhere(warehouse, tmp_path):
