@@ -31,30 +31,26 @@ def installed(folder):
     return ["env", "-i", f"HOME={folder}", f"PATH={python.parent}"]
 
 
-def figures(folder, what, genomes, traits):
-    bare = installed(folder)
-
-    def build(name):
-        return timed(*bare, "famhouse", "-w", folder / name, "build", genomes, "--traits", traits, cwd=folder)
-
-    first = build("first")
-    whole = timed(*bare, "python", "-c", BUILD, folder / "second", genomes, traits, cwd=folder)
+def shares(bare, folder, what, genomes):
+    """A build through Python, which gives the time of each stage."""
+    path, traits = folder / genomes.name, genomes.with_suffix(".tsv")
+    whole = timed(*bare, "python", "-c", BUILD, path, genomes, traits, cwd=folder)
     stages = json.loads(whole.output)
     searching = "select sum(seconds) from runs where analysis in ('search', 'dereplicate') and target = ''"
-    ((searched,),) = Warehouse(folder / "second").sql(searching).rows()
+    ((searched,),) = Warehouse(path).sql(searching).rows()
     parts = {"start-up": whole.seconds - sum(stages.values()), "loading": stages.pop("Genomes"), "search": searched}
     parts |= {name.lower(): seconds - searched * (name == "Orthogroups") for name, seconds in stages.items()}
-    shares = ", ".join(f"{name} {seconds / whole.seconds:.0%}" for name, seconds in parts.items())
-    yield Figure(f"`build` of {what}", whole.seconds, "s", detail=f"{shares}; {whole.memory:.2f} GB")
-    yield Figure("The same as the first command after installing, which compiles", first.seconds, "s")
-    yield Figure("The same again, with nothing to do", build("second").seconds, "s")
+    detail = ", ".join(f"{name} {seconds / whole.seconds:.0%}" for name, seconds in parts.items())
+    yield Figure(f"`build` of {what}, with their traits", whole.seconds, "s", detail=f"{detail}; {whole.memory:.2f} GB")
+    again = timed(*bare, "famhouse", "-w", path, "build", genomes, cwd=folder)
+    yield Figure(f"`build` of {what} again, with nothing to do", again.seconds, "s")
 
 
-def bench_pneumococci(folder):
-    genomes = DATA / "annotated/pneumococcus"
-    yield from figures(folder, "15 pneumococci, with their traits", genomes, genomes.with_suffix(".tsv"))
-
-
-def bench_prokaryotes(folder):
-    genomes = DATA / "genomes/prokaryotes"
-    yield from figures(folder, "32 prokaryotes, with their traits", genomes, genomes.with_suffix(".tsv"))
+def bench_fresh(folder):
+    """The prokaryotes come second, so their time includes compiling only the kernels that strains do not need."""
+    bare, pneumococci = installed(folder), DATA / "annotated/pneumococcus"
+    words = ["-w", folder / "first", "build", pneumococci, "--traits", pneumococci.with_suffix(".tsv")]
+    first = timed(*bare, "famhouse", *words, cwd=folder)
+    yield Figure("`build` of 15 pneumococci as the first command after installing, which compiles", first.seconds, "s")
+    yield from shares(bare, folder, "15 pneumococci", pneumococci)
+    yield from shares(bare, folder, "32 prokaryotes", DATA / "genomes/prokaryotes")

@@ -8,13 +8,18 @@ from famhouse import Warehouse
 from tests.kills import kill_writers
 
 PROTEOMES = DATA / "genomes" / "prokaryotes"
+# All but GO, for which the prokaryotes' files have no annotations.
 BUILD = [
     ["load", "proteome", *sorted(set(PROTEOMES.glob("*")) - {PROTEOMES / "shewanella.faa.gz"})],
     ["load", "genomes", DATA / "genomes" / "prokaryotes.tsv"],
     ["load", "hierarchy", DATA / "scop" / "astral95.fa.gz", "--name", "scop"],
     ["run", "clusters"],
+    ["run", "orthogroups"],
+    ["run", "species-tree"],
+    ["run", "annotate"],
     ["run", "families", "--hierarchy", "scop"],
     ["run", "profiles", "--focus", "ecoli"],
+    ["run", "discover"],
 ]
 
 
@@ -29,7 +34,7 @@ def _add_shewanella(warehouse):
 
 
 def analysed(folder):
-    """A private warehouse of the 32 prokaryotes with their clusters, SCOP families and E. coli's profiles."""
+    """A private warehouse of the 32 prokaryotes with the analyses of `BUILD`."""
 
     def make(path):
         copy_of(cached("built_31", _build_31) / "warehouse", path.parent).rename(path)
@@ -39,26 +44,34 @@ def analysed(folder):
 
 
 def bench_prokaryotes(folder):
-    """The full build is timed when the cache is filled. It has 31 genomes, so the shares are a little high."""
+    """In CPU seconds. The full build is timed when the cache is filled, and has 31 genomes."""
     built = cached("built_31", _build_31)
     costs = [Cost(**cost) for cost in json.loads((built / "costs.json").read_text())]
     full, path = sum(costs[1:], costs[0]), copy_of(built / "warehouse", folder)
-    warehouse = Warehouse(path)
-    before = set(warehouse.sql("select distinct cluster from clusters").rows())
+    warehouse, clusters = Warehouse(path), "select distinct cluster from clusters where run = 'clusters'"
+    before = set(warehouse.sql(clusters).rows())
 
-    def share(what, cost, must, goal=None):
-        detail = f"{cost.seconds:.1f} s; the build {full.seconds:.0f} s"
-        return Figure(what, 100 * cost.seconds / full.seconds, "% of a full build", must, goal, True, detail)
+    def share(what, change, must, goal=None):
+        since, cost = warehouse.folder.current(), change()
+        redone = warehouse.sql(
+            "select analysis, sum(seconds) from runs where snapshot > $n group by 1 order by 2 desc", n=since
+        )
+        most = "".join(f"; {name} {seconds / cost.seconds:.0%}" for name, seconds in redone.rows()[:5])
+        detail = f"{cost.cpu:.1f} CPU s, and the build {full.cpu:.0f}{most}"
+        return Figure(what, 100 * cost.cpu / full.cpu, "% of a full build", must, goal, True, detail)
 
-    yield share("Adding Shewanella to 31 prokaryotes, and updating", _add_shewanella(path), 15, 9)
-    after = set(warehouse.sql("select distinct cluster from clusters").rows())
+    def release():
+        later = DATA / "genomes" / "releases" / "ecoli_uniprot_later.faa.gz"
+        return famhouse(path, "load", "proteome", later, "--genome", "ecoli", "--release", "later") + famhouse(
+            path, "update"
+        )
+
+    yield share("Adding Shewanella to 31 prokaryotes, and updating", lambda: _add_shewanella(path), 10, 7)
+    after = set(warehouse.sql(clusters).rows())
     yield Figure("Cluster identifiers that survive it", 100 * len(before & after) / len(before), "%", must=95)
     cached("analysed", lambda target: copy_of(path, folder).rename(target))
-
-    later = DATA / "genomes" / "releases" / "ecoli_uniprot_later.faa.gz"
-    loading = famhouse(path, "load", "proteome", later, "--genome", "ecoli", "--release", "later")
-    yield share("A new release of E. coli, and updating", loading + famhouse(path, "update"), 8)
-    yield share("An update with nothing to do", famhouse(path, "update"), 1)
+    yield share("A new release of E. coli, and updating", release, 4, 2)
+    yield share("An update with nothing to do", lambda: famhouse(path, "update"), 1)
 
 
 def bench_diamond(folder):

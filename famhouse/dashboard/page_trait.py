@@ -19,7 +19,7 @@ from famhouse.errors import unknown
 from famhouse.lookup import NO, YES, NotRunError
 from famhouse.queries.profiles.labels import Labelled
 
-SHOWN_VALUES, SHOWN_COLUMNS, FIELD_WIDTH = 8, 32, 230
+SHOWN_VALUES, SHOWN_COLUMNS, SHOWN_CELLS, FIELD_WIDTH = 8, 32, 10_000, 230
 _TRAITS = """
     select trait, sum(genomes)::bigint as genomes,
         list(value || ' (' || genomes || ')' order by genomes desc, value) as "values",
@@ -113,7 +113,13 @@ class _Page:
 
     def followers(self) -> None:
         ranked = self.reader.query("trait", **self.reading, **self.source)
-        figure(self.reader, "profiles", top=SHOWN_COLUMNS, **self.reading, **self.source)
+        figure(
+            self.reader,
+            "profiles",
+            top=min(SHOWN_COLUMNS, max(8, SHOWN_CELLS // len(self.labels))),
+            **self.reading,
+            **self.source,
+        )
         quiet("The score and the p-value allow for shared ancestry, and the q-value for the number of tests too.")
         self._table("followers", ranked)
         having = sorted(set(self.reader.column(_WITH_PROTEINS)) & {g for g, has in self.labels.items() if has is True})

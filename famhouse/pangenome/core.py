@@ -19,6 +19,8 @@ CORE_SHARE = 0.75
 # Unless more are asked for, genes are taken until so many columns vary: many for strains, and a hundred for phyla.
 ENOUGH_VARIABLE = 30_000
 BATCH_GENES = 400
+# Sequences of one length that differ at no more of their sites are taken to have no indel. Chosen by hand.
+MAX_SUBSTITUTED = 0.03
 
 
 def core_alignments(session: Session, run: str, copies: Copies, genes: int | None = None) -> dict[str, list[str]]:
@@ -87,5 +89,17 @@ def aligned_rows(sequences: list[str], min_occupancy: float) -> list[str]:
     from famhouse.methods.alignment import align_family, match_columns, with_insertions
 
     distinct = sorted(set(sequences))
+    if _differ_by_substitutions(distinct):
+        return sequences
     aligned = dict(zip(distinct, align_family(distinct), strict=True))
     return [match_columns(row) for row in with_insertions([aligned[each] for each in sequences], min_occupancy)]
+
+
+def _differ_by_substitutions(sequences: list[str]) -> bool:
+    """Whether some sequences are aligned as they stand, as most alleles of a species are."""
+    import numpy as np
+
+    if len({len(each) for each in sequences}) != 1:
+        return False
+    letters = np.frombuffer("".join(sequences).encode(), np.uint8).reshape(len(sequences), -1)
+    return bool((letters != letters[0]).mean(axis=1).max() <= MAX_SUBSTITUTED)

@@ -9,10 +9,13 @@ from pathlib import Path
 
 from famhouse.core.sql import Sql
 from famhouse.queries.releases.causes import Causes
+from famhouse.store.relations import relations_in
 from famhouse.store.session import Session
 
 _SAME_FACTS = {"hierarchy": "llr", "orthogroups": "clusters"}
 _LOADED = {"annotation": "annotations", "genome": "genomes", "trait": "traits"}
+_RECORDS = {"runs", "run_queries", "loads"}
+_SUMS = "select genome, sum(hash(protein, accession, gene, description, digest)) from store.proteins group by genome"
 # Clusters are compared beside orthogroups, although `runs` has only one of them as current.
 _CURRENT = """
     select analysis, target, run from runs where is_current
@@ -22,7 +25,7 @@ _CURRENT = """
 
 def changes_between(before: Session, after: Session, *, rows: bool) -> Sql:
     """A query, for the session `after`, of the changes or of their counts."""
-    _bring(before, after, "proteins", Sql.beside(__file__, "proteins"))
+    _bring(before, after, "proteins", Sql.beside(__file__, "proteins", genomes=_changed_genomes(before, after)))
     after.keep("pairs", Sql.beside(__file__, "pairs"))
     after.keep("changes", Sql.beside(__file__, "protein_changes"))
     after.keep("genome_causes", Sql.beside(__file__, "genome_causes"))
@@ -49,6 +52,18 @@ def changes_between(before: Session, after: Session, *, rows: bool) -> Sql:
     )
 
 
+def _read_the_same(before: Session, after: Session, query: Sql) -> bool:
+    """Whether a query reads the very same files in both, but for the record of runs and loads."""
+    tables = {name.removeprefix("store.") for name in relations_in(after.manifest, query.text)} - _RECORDS
+    return all(before.manifest.tables.get(table, []) == after.manifest.tables.get(table, []) for table in tables)
+
+
+def _changed_genomes(before: Session, after: Session) -> list[str]:
+    if _read_the_same(before, after, Sql(_SUMS)):
+        return []
+    return sorted({genome for genome, _ in set(before.rows(_SUMS)) ^ set(after.rows(_SUMS))})
+
+
 def _bring(before: Session, after: Session, name: str, old: Sql, new: Sql | None = None) -> None:
     """Make `old_NAME` and `new_NAME` readable in one session."""
     after.register(f"old_{name}", before.arrow(old))
@@ -56,6 +71,8 @@ def _bring(before: Session, after: Session, name: str, old: Sql, new: Sql | None
 
 
 def _compare(before: Session, after: Session, old: Sql, new: Sql, subject: str, cause: str | None) -> None:
+    if old.parameters == new.parameters and _read_the_same(before, after, new):
+        return
     _bring(before, after, "facts", old, new)
     inserting = Sql.beside(__file__, "fact_changes").within("insert into changes {}")
     after.execute(inserting, subject=subject, cause=cause, is_result=subject not in _LOADED)
