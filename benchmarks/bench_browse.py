@@ -82,7 +82,9 @@ def first_visits(path):
             page.goto(f"{address}/{view}")
             page.wait_for_function(DRAWN, polling=50)
             seconds[name] = time.perf_counter() - started
-            if page.locator(".fh-error, .fh-info, [data-testid=stException]").count():
+            # There is no run of GO or of `discover`.
+            messages = page.locator(".fh-error, .fh-info, [data-testid=stException]")
+            if messages.filter(has_not_text=re.compile("run (go|discover)")).count():
                 raise RuntimeError(f"{view} failed")
     del seconds[None]
     return seconds, summing_up
@@ -90,6 +92,7 @@ def first_visits(path):
 
 def bench_pages(folder):
     (few, few_start), (many, many_start) = (first_visits(isolates(folder, count)) for count in (32, 1000))
+    print(*(f"{name}: {few[name]:.2f} s, {many[name]:.2f} s" for name in few), sep="\n", file=sys.stderr)
     ratios = {name: many[name] / few[name] for name in few}
     for what, seconds in (("32", few), ("1,000", many)):
         slowest = max(seconds, key=seconds.get)

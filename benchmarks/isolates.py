@@ -1,4 +1,4 @@
-"""Simulated isolates of eight species, with every analysis that a page shows.
+"""Simulated isolates of eight species, with every analysis that a page shows but GO and `discover`.
 
 Like real ones, and unlike those of `collection`, the isolates of a species have most of their proteins in common. So
 a warehouse of 1,000 has the rows of a real one, and is analysed in minutes.

@@ -12,6 +12,7 @@ from distributed import Client, LocalCluster, get_task_stream
 from famhouse import Warehouse
 from famhouse.demo.tour import ENZYMES
 from famhouse.methods.search import engines
+from tests.support import write
 
 HITS = "select * from hits order by all"
 
@@ -67,3 +68,17 @@ def test_an_analysis_gives_the_tables_of_a_local_run(client, clustered, simulate
     rows = f"from {view} order by all"
     assert stream.data
     assert remote.sql(rows).rows() == clustered.sql(rows).rows() != []
+
+
+def test_a_build_gives_the_tables_of_a_local_one(client, simulated, tmp_path):
+    for file in simulated.proteomes[:4]:
+        write(tmp_path / "genomes" / file.name, file.read_text())
+    local, remote = Warehouse(tmp_path / "local"), Warehouse(tmp_path / "remote", scheduler=client)
+    client.wait_for_workers(2)
+    with get_task_stream(client) as stream:
+        for warehouse in (local, remote):
+            warehouse.load("proteome", simulated.proteomes[5], reference="known")
+            assert not warehouse.build(tmp_path / "genomes", traits=simulated.genomes).failed
+    assert stream.data
+    for view in ("clusters", "orthologues", "store.core_trees", "inferred_annotations", "trait_scores", "profiles"):
+        assert remote.sql(f"from {view} order by all").rows() == local.sql(f"from {view} order by all").rows() != []
