@@ -21,6 +21,10 @@ BUILD = [
     ["run", "profiles", "--focus", "ecoli"],
     ["run", "discover"],
 ]
+REDONE = """
+    select analysis, sum(seconds) / sum(sum(seconds)) over () as part
+    from runs where snapshot > $since group by analysis order by part desc
+"""
 
 
 def _build_31(path):
@@ -53,11 +57,8 @@ def bench_prokaryotes(folder):
 
     def share(what, change, must, goal=None):
         since, cost = warehouse.folder.current(), change()
-        redone = warehouse.sql(
-            "select analysis, sum(seconds) from runs where snapshot > $n group by 1 order by 2 desc", n=since
-        )
-        most = "".join(f"; {name} {seconds / cost.seconds:.0%}" for name, seconds in redone.rows()[:5])
-        detail = f"{cost.cpu:.1f} CPU s, and the build {full.cpu:.0f}{most}"
+        most = ", ".join(f"{name} {part:.0%}" for name, part in warehouse.sql(REDONE, since=since).rows()[:6])
+        detail = f"{cost.cpu:.1f} CPU s, and the build {full.cpu:.0f}" + f". Of the runs' time: {most}" * bool(most)
         return Figure(what, 100 * cost.cpu / full.cpu, "% of a full build", must, goal, True, detail)
 
     def release():
