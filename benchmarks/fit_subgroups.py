@@ -155,12 +155,14 @@ def fit_forks(cases, random):
     # Steps are uncorrelated in their effect on the families' top forks, whose measures are correlated.
     tops = np.array([case.evidence[0] for case in cases])
     shape = 0.3 * np.linalg.cholesky(np.linalg.inv(tops.T @ tops / len(tops)))
-    path = [np.array([6.0, 6.0, 2.0, 0, 2.0, 0, 0, 0])]
-    for _ in range(50):
+    path = [np.array([3.0, 5.0, 2.5, -2.0, 3.0, 5.0, 5.0, 0])]
+    for _ in range(100):
         steps = random.normal(size=(12, len(EVIDENCE))) @ shape.T
         trials = path[-1] + np.concatenate([steps, -steps])
-        path.append(trials[np.argsort([-score(trial) for trial in trials], kind="stable")[:8]].mean(axis=0))
-    return np.mean(path[-25:], axis=0).round(1)
+        best = trials[np.argsort([-score(trial) for trial in trials], kind="stable")[:8]].mean(axis=0)
+        # The scale hardly moves the cut, and would drift. So the shift's coefficient stays as it is.
+        path.append(best * path[0][1] / best[1])
+    return np.mean(path[-80:], axis=0).round(1)
 
 
 def fit_joining(cases, coefficients):

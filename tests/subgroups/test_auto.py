@@ -176,6 +176,14 @@ def test_seven_superfamilies():
     assert np.mean(scores) >= 0.82
 
 
+def test_a_subgroup_of_short_proteins_is_told_apart():
+    rows = {
+        name: "-" * 190 + row[190:] if name[0] == "c" else row for name, row in family([15, 12, 8], length=300).items()
+    }
+    rows["a_piece"] = "-" * 190 + rows["a0"][190:]
+    assert partition(rows, find_subgroups(codes_of(rows))) == by_letter(rows)
+
+
 def test_partial_sequences_do_not_split_a_tight_family():
     rows = family([30], within=0.03)
     for number in range(5):

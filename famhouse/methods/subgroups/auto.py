@@ -15,7 +15,7 @@ from famhouse.methods.subgroups.joining import joined
 from famhouse.methods.trees import Tree, average_linkage
 
 # The log-odds of a change of function are these times a fork's `evidence`. benchmarks/fit_subgroups.py gives them.
-COEFFICIENTS = np.array([3.7, 5.1, 2.9, -3.4, 3.3, 6.9, 7.3, -1.7])
+COEFFICIENTS = np.array([2.9, 5.0, 2.8, -2.5, 3.8, 7.0, 7.7, -1.9])
 
 
 def find_subgroups(codes: Codes, seed: int = 0, genomes: Genomes = ()) -> Indices:
