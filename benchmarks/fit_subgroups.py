@@ -169,7 +169,7 @@ def fit_joining(cases, coefficients):
     """Logistic regression of whether two clades share a function. A pair counts by the root of its share of rows."""
     pairs = []
     for case in cases:
-        if not case.kind.startswith("superfamilies") or (clades := case.clades(coefficients)).max() < 2:
+        if not case.labels.any() or (clades := case.clades(coefficients)).max() < 2:
             continue
         measures, may_join = joining.pair_evidence(case.codes, case.sample, clades := joining.by_size(clades))
         table = np.zeros((clades.max() + 1, case.labels.max() + 1))

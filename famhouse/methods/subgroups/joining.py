@@ -10,7 +10,7 @@ from famhouse.methods.subgroups.specificity import frequencies
 
 KINSHIP = ("constant", "log difference", "margin", "distance", "log rows", "log host's rows")
 # The log-odds that two clades share a function are these times `pair_evidence`. benchmarks/fit_subgroups.py gives them.
-JOINING = np.array([3.8, -1.4, -2.1, -6.0, -0.7, -0.2])
+JOINING = np.array([-2.1, -3.1, -2.3, 0.6, -1.0, -0.2])
 # Only so many of the largest clades may take in another.
 MAX_HOSTS = 40
 # Clades that are nearer than this were parted by a clear gap or by their genomes, which joining ignores. By hand.
