@@ -11,8 +11,8 @@ from famhouse.methods.subgroups.specificity import frequencies
 KINSHIP = ("constant", "log difference", "margin", "distance", "log rows", "log host's rows")
 # The log-odds that two clades share a function are these times `pair_evidence`. benchmarks/fit_subgroups.py gives them.
 JOINING = np.array([-2.1, -3.1, -2.3, 0.6, -1.0, -0.2])
-# Only so many of the largest clades may take in another.
-MAX_HOSTS = 40
+# Only so many of the largest clades may join another, and so many may take one in. That bounds the memory.
+MAX_CLADES, MAX_HOSTS = 200, 40
 # Clades that are nearer than this were parted by a clear gap or by their genomes, which joining ignores. By hand.
 YOUNG = 0.5
 
@@ -27,10 +27,10 @@ def joined(codes: Codes, sample: Sample, labels: Indices, genomes: Genomes = (),
     labels = by_size(labels)
     measures, may_join = pair_evidence(codes, sample, labels)
     odds = np.where(may_join, measures @ weights, -np.inf)
-    found_in: list[set[str]] = [set() for _ in odds]
+    found_in: list[set[str]] = [set() for _ in range(labels.max() + 1)]
     for label, names in zip(labels[sample.host].tolist(), genomes, strict=False):
         found_in[label].update(names)
-    heirs = np.arange(len(odds))
+    heirs = np.arange(len(found_in))
     for clade in range(1, len(odds)):
         host = int(odds[clade, :clade].argmax())
         if odds[clade, host] > 0 and found_in[clade].isdisjoint(found_in[host]):
@@ -47,8 +47,8 @@ def pair_evidence(codes: Codes, sample: Sample, labels: Indices) -> tuple[Floats
     two clades' residues differ there, and the margin is its logarithm less that for the clade's next nearest host.
     The distance is the mean between their rows.
     """
-    groups = members_by_label(labels)
-    sizes, hosts = np.bincount(labels), slice(MAX_HOSTS)
+    groups = members_by_label(labels)[:MAX_CLADES]
+    sizes, hosts = np.bincount(labels)[:MAX_CLADES], slice(MAX_HOSTS)
     shares = frequencies(codes[sample.rows], groups)
     smoothed = shares @ residue_similarity()
     norms = np.sqrt((shares * smoothed).sum(axis=2))
