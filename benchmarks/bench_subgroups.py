@@ -37,12 +37,12 @@ def tree_cluster(tree, method, threshold):
 
 
 def silhouette_cut(codes):
-    """Average linkage on 1 - SS, cut into the number of groups that has the best silhouette."""
+    """Average linkage on 1 - SS, cut into the 2 to 20 groups of the best silhouette. Allowing more does worse."""
     matches, both = matches_and_overlaps(pack_classes(codes))
     lengths = (codes < UNKNOWN).sum(axis=1)
     distances = (1 - matches / (lengths[:, None] + lengths - both)) * (1 - np.eye(len(codes)))
     merges = linkage(squareform(distances), "average")
-    cuts = (fcluster(merges, count, "maxclust") for count in range(2, 41))
+    cuts = (fcluster(merges, count, "maxclust") for count in range(2, 21))
     return max(cuts, key=lambda labels: silhouette_score(distances, labels, metric="precomputed"))
 
 
