@@ -160,6 +160,7 @@ def test_the_screen_scores_a_pair_whatever_its_neighbours(planted, monkeypatch):
     alone = (screen.screen(models[j : j + 1], sequences[i : i + 1]) for i in range(len(sequences)) for j in range(6))
     assert rows(*alone) == together
     monkeypatch.setattr(screen, "_CHUNK_RESIDUES", 2000)
+    monkeypatch.setattr(screen, "_MAX_WINDOWS", 50)
     assert rows(screen.screen(models[::-1], sequences[::-1])) == together
 
 
@@ -195,5 +196,5 @@ def test_seeding_finds_each_shared_word_whose_window_scores(seed):
         running = np.maximum(running + scores[columns + step - seeding.LEAD, letters[places + step - seeding.LEAD]], 0)
         best = np.maximum(best, running) if step % 2 else best
     expected = np.stack([places, columns, best], axis=1)[best >= 30]
-    found = seeding.similar_windows(letters, seeding.sequence_seeds(letters), scores.ravel(), theirs, 30)
+    found = seeding.similar_windows(letters, seeding.sequence_seeds(letters), scores.ravel(), theirs, 30, np.inf)
     assert sorted(found.tolist()) == sorted(expected.tolist()) and 0 < len(found) < len(places)

@@ -1,4 +1,4 @@
-"""Chooses a domain's homologues among its hits in a reference, aligns them to it, and makes a profile of them.
+"""Chooses a domain's homologues among its hits in a reference, and aligns them to it.
 
 These rules keep a profile from drifting into another superfamily or a neighbouring domain.
 
@@ -7,7 +7,7 @@ These rules keep a profile from drifting into another superfamily or a neighbour
   helix or a coiled coil does not.
 - Its alignment is cut back to the part that still resembles the domain's own sequence. Otherwise an alignment that ran
   on by chance in one round is learned, and runs further in the next.
-- What is left must span most of the domain, and the columns stay the domain's residues.
+- What is left must span half of the domain, and the columns stay the domain's residues.
 """
 
 from collections.abc import Sequence
@@ -27,8 +27,8 @@ MAX_CANDIDATES, REACH, MAX_HOMOLOGUES = 200, 20, 100
 # The share of the domain that a homologue spans, the identity over which it adds nothing, and the bits by which it
 # beats its reverse. All were set by hand.
 MIN_COVERAGE, MAX_IDENTITY, MIN_LEAD = 0.5, 0.9, 20
-# In eighths of a bit, what is added to BLOSUM62 to judge resemblance to the domain, under which random pairs still
-# lose, and the cost of a gap of any length. Set by hand.
+# Resemblance to the domain is judged by BLOSUM62 plus a bonus, too small to let random pairs gain, and with one cost
+# for a gap of any length. Both are in eighths of a bit, and were set by hand.
 ANCHOR_BONUS, ANCHOR_GAP = 1, 24
 
 _LETTERS = np.frombuffer(f"{AMINO_ACIDS}X-".encode(), np.uint8)

@@ -27,8 +27,8 @@ SPARE_COLUMNS = 50
 # Scores are in thirds of a bit.
 GAP_OPEN, GAP_EXTEND, BAND = 17, 3, 64
 GAPS = banded.Gaps(GAP_OPEN, GAP_EXTEND)
-# So many residues are indexed together.
-_CHUNK_RESIDUES = 2_000_000
+# So many residues are indexed together; or fewer if they give so many windows, as one large family does.
+_CHUNK_RESIDUES, _MAX_WINDOWS = 2_000_000, 8_000_000
 # From the top bit down, a candidate holds its pair of model and sequence, its rank by score, and its diagonal.
 _RANK_BITS, _DIAGONAL_BITS = 8, 18
 _MIDDLE = 1 << _DIAGONAL_BITS - 1
@@ -109,12 +109,17 @@ def stretches(
     found = [np.empty((0, 5), np.int64)]
     lengths = np.fromiter(map(len, sequences), np.int64)
     firsts = np.unique(np.cumsum(lengths) // _CHUNK_RESIDUES, return_index=True)[1].tolist()
-    for first, stop in pairwise([*firsts, len(sequences)]):
+    waiting, min_score = list(pairwise([*firsts, len(sequences)])), SCALE * thresholds.window_bits
+    while waiting:
+        first, stop = waiting.pop()
         chunk = Padded.of(lengths[first:stop])
         codes = encode(("X" * PADDING).join(["", *sequences[first:stop], ""]))
         letters = _LETTER_OF[codes]
-        ours = seeding.sequence_seeds(letters)
-        windows = seeding.similar_windows(letters, ours, scores.ravel(), theirs, SCALE * thresholds.window_bits)
+        ours, limit = seeding.sequence_seeds(letters), float(_MAX_WINDOWS) if stop - first > 1 else np.inf
+        windows = seeding.similar_windows(letters, ours, scores.ravel(), theirs, min_score, limit)
+        if len(windows) > limit:
+            waiting += [(first, (first + stop) // 2), ((first + stop) // 2, stop)]
+            continue
         candidates = np.sort(_candidates(windows, chunk, models))
         found.append(_extended(candidates, codes, chunk, joined, models, thresholds.extension_bits))
         found[-1][:, 0] += first

@@ -133,8 +133,13 @@ def _by_word(words: Counts, places: Counts) -> Buckets:
 
 
 @kernel
-def similar_windows(letters: Bytes, ours: Buckets, scores: Bytes, theirs: Buckets, min_score: int) -> Counts:
-    """Rows of the place, column and score of each shared word whose window holds a segment that scores `min_score`."""
+def similar_windows(
+    letters: Bytes, ours: Buckets, scores: Bytes, theirs: Buckets, min_score: int, limit: float
+) -> Counts:
+    """Rows of the place, column and score of each shared word whose window holds a segment that scores `min_score`.
+
+    It gives up once there are more than `limit`.
+    """
     found, count = np.empty((1 << 16, 3), np.int32), 0
     space, peaks = np.empty(_PANELS * _PANEL + 64, np.int8), np.empty(LANES, np.int8)
     panels, least = space[64 - np.int64(space.ctypes.data) % 64 :], spread(np.int8(_FLOOR + min_score))
@@ -150,6 +155,8 @@ def similar_windows(letters: Bytes, ours: Buckets, scores: Bytes, theirs: Bucket
                     )
             for seed in range(theirs.bounds[word], theirs.bounds[word + 1]):
                 column, coming = theirs.places[np.uint64(seed)], theirs.places[np.uint64(seed + 2)]
+                if count > limit:
+                    return found[:count]
                 if count + size > len(found):
                     found = np.concatenate((found, found))
                 for line in range(0, COLUMNS * LETTERS, 64):
