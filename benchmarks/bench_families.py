@@ -186,30 +186,39 @@ def _outcome(true, found):
 
 
 def bench_pfam(folder):
-    """Both sides start from a library that is built already. Domains are compared before overlaps are resolved."""
-    path, table = folder / "warehouse", folder / "domains.tbl"
-    fasta = _fasta(folder / "ecoli.faa", _records(PROTEOMES / "ecoli.faa.gz"))
-    famhouse(path, "load", "proteome", fasta)
-    famhouse(path, "load", "hmms", pfam_models(), "--name", "pfam")
-    famhouse(path, "run", "family-library", "--hmms", "pfam")
+    """Both sides start from a library that is built already."""
+    table, fasta = folder / "domains.tbl", _fasta(folder / "ecoli.faa", _records(PROTEOMES / "ecoli.faa.gz"))
+
+    def scanned(path, *clans):
+        famhouse(path, "load", "proteome", fasta)
+        famhouse(path, "load", "hmms", pfam_models(), *clans, "--name", "pfam")
+        famhouse(path, "run", "family-library", "--hmms", "pfam")
+        return famhouse(path, "run", "families", "--hmms", "pfam")
+
     options = ["--cpu", THREADS, "--cut_ga", "--noali", "-o", "/dev/null", "--domtblout", table]
-    theirs, ours = (
-        timed("hmmsearch", *options, pfam_models(), fasta),
-        famhouse(path, "run", "families", "--hmms", "pfam"),
-    )
+    theirs, ours = timed("hmmsearch", *options, pfam_models(), fasta), scanned(folder / "plain")
+    fields = [line.split() for line in table.read_text().splitlines() if not line.startswith("#")]
     yield speed_up("`run families` on E. coli with 2,766 Pfam models", ours, theirs, "hmmsearch", must=5, goal=15)
     yield Figure("The same in CPU time", theirs.cpu / ours.cpu, "x as fast", detail=f"{ours.cpu:.1f} s")
-    fields = [line.split() for line in table.read_text().splitlines() if not line.startswith("#")]
-    expected = {(row[0], row[3], int(row[17])) for row in fields}
-    found = Warehouse(path).sql(
-        "select protein, name, start from store.model_hits join store.family_models using (model) "
-        "join store.proteins using (digest) where bits >= domain_cutoff and sequence_bits >= sequence_cutoff"
-    )
-    found = set(found.rows())
+    with Warehouse(folder / "plain").session() as session:
+        session.register("exhaustive", _exhaustive_domains(session, [(row[0], row[3]) for row in fields], "pfam"))
+        expected, found = (
+            set(session.rows(f"select digest, model, start from {name}"))
+            for name in ("exhaustive", "store.family_domains")
+        )
+    yield _kept("Domains kept, of `hmmsearch --cut_ga`'s once overlaps are resolved", found, expected)
+
+    # A table of clans that puts no two models in one: every overlap stands.
+    (folder / "clans.tsv").write_text("PF00000\tCL0001\tnone\tnone\tnone\n")
+    ours = scanned(folder / "apart", folder / "clans.tsv")
+    yield speed_up("With each model in a clan of its own", ours, theirs, "hmmsearch")
+    found = set(Warehouse(folder / "apart").sql("select protein, model, start from family_assignments").rows())
+    yield _kept("Domains kept then, of all", found, {(row[0], row[3], int(row[17])) for row in fields})
+
+
+def _kept(what, found, expected):
     detail = f"of {len(expected):,}, by model and first residue; {len(found - expected)} others"
-    yield Figure(
-        "Domains kept, of `hmmsearch --cut_ga`'s", 100 * len(found & expected) / len(expected), "%", 99, detail=detail
-    )
+    return Figure(what, 100 * len(found & expected) / len(expected), "%", must=99, detail=detail)
 
 
 def bench_ecoli(folder):
@@ -225,7 +234,8 @@ def bench_ecoli(folder):
     yield Figure("The same in CPU time", theirs.cpu / ours.cpu, "x as fast", detail=f"{ours.cpu:.1f} s")
 
     with Warehouse(base).session() as session:
-        session.register("exhaustive", _exhaustive_domains(session, table))
+        pairs = [line.split()[:3:2] for line in table.read_text().splitlines() if not line.startswith("#")]
+        session.register("exhaustive", _exhaustive_domains(session, pairs, "scop"))
         kept, total = session.rows(
             "select count(*) filter (exists ("
             "   from store.family_domains as ours where ours.digest = it.digest and ours.superfamily = it.superfamily"
@@ -258,15 +268,13 @@ def _cpu_by_stage(warehouse):
     return spent
 
 
-def _exhaustive_domains(session, table):
-    """The domains that every pair reported by hmmsearch gives. Its table has no alignments, so they are made again."""
+def _exhaustive_domains(session, pairs, library):
+    """The domains that hmmsearch's pairs of protein and model give. Its tables lack the alignments."""
     rows = session.rows("select protein, digest, sequence from store.proteins join store.sequences using (digest)")
     proteins = {row[0]: row[1:] for row in rows}
     targets = defaultdict(dict)
-    for line in table.read_text().splitlines():
-        if not line.startswith("#"):
-            protein, _, name = line.split()[:3]
-            targets[name].update([proteins[protein]])
+    for protein, name in pairs:
+        targets[name].update([proteins[protein]])
     models = [
         {
             "model": model,
@@ -275,12 +283,15 @@ def _exhaustive_domains(session, table):
             "digests": list(targets[name]),
             "sequences": list(targets[name].values()),
         }
-        for name, model, hmm in session.rows("select distinct on (model) name, model, hmm from store.family_models")
+        for name, model, hmm in session.rows(
+            "select distinct on (built.model) name, built.model, coalesce(built.hmm, loaded.hmm) "
+            "from store.family_models as built left join store.hmms as loaded on loaded.model = name"
+        )
         if name in targets
     ]
     hits = hmmer_hits(pa.Table.from_pylist(models)).filter(pc.field("start") > 0)
-    library = session.arrow(Sql.beside(scan.__file__, "library", library="family-library-scop", loaded="scop"))
-    return find_domains(library, dict(proteins.values()), hits, 1e-4)
+    described = session.arrow(Sql.beside(scan.__file__, "library", library=f"family-library-{library}", loaded=library))
+    return find_domains(described, dict(proteins.values()), hits, 1e-4)
 
 
 def bench_prokaryotes(folder):

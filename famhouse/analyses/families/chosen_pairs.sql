@@ -1,7 +1,7 @@
 -- The pairs of sequence and model that go on to HMMER: for each stretch of a sequence, its best few models.
 with screened as (
     select
-        digest, model, name, superfamily, family, start, stop, bits,
+        digest, model, name, superfamily, family, clan, start, stop, bits,
         case when superfamily is null then greatest(sequence_cutoff, domain_cutoff) end as cutoff,
         sum(bits::decimal(9, 2)) over (partition by digest, name) as pair_bits
     from batch_screen_hits
@@ -42,7 +42,11 @@ from stretches
 group by digest, superfamily
 having max(bits) >= 35
 union
--- The best model may fall short of its own threshold where the next reaches its, so each that might is tried.
+-- The best model may fall short of its own threshold where the next reaches its, so each that might is tried,
+-- unless it would give way to a far better one that is sure to. The numbers were chosen on Pfam against E. coli.
 select digest, model
-from screened
-where pair_bits >= least(cutoff - 7, 0.4 * cutoff + 10)
+from (from screened where pair_bits >= least(cutoff - 8, 0.4 * cutoff + 10)) as this
+anti join (from screened where bits >= cutoff + 10) as better
+    on better.digest = this.digest and better.name <> this.name and better.clan is not distinct from this.clan
+    and this.bits < 0.7 * better.bits
+    and least(better.stop, this.stop) - greatest(better.start, this.start) >= 0.5 * (this.stop - this.start)

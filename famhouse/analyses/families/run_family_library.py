@@ -30,7 +30,10 @@ class FamilyLibrary(UsesLibrary):
         return runs_that_wrote(session, self.hierarchy)
 
     def inputs(self) -> dict[str, Sql]:
-        models = "select model, seed, md5(hmm) from store.hmms where library = $library"
+        # Their files' checksums stand for the models, which take seconds to read.
+        models = (
+            "select model, seed, checksums from store.hmms join store.sources using (source) where library = $library"
+        )
         inputs = {"the loaded models": Sql(models, library=self.hmms or self.hierarchy)}
         if self.enrich_from:
             inputs["the sequences that enrich it"] = self.reference()
