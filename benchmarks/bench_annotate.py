@@ -1,9 +1,12 @@
 """Annotating a new genome: EC numbers and GO terms against Swiss-Prot, names, stability, and `identify`."""
 
+import timeit
+
 import numpy as np
 import pandas as pd
 
 from benchmarks import new_genomes
+from benchmarks.bench_families import pfam_models
 from benchmarks.bench_go import ASPECTS, ECOLI, ONTOLOGY
 from benchmarks.bench_search import diamond, sequences
 from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, prokaryotes, timed
@@ -108,8 +111,20 @@ def _measures(scores, truth):
 
 
 def bench_go(folder):
-    """The best hit is of those with terms in the aspect: 50 of them, weighted by (bits / the best's bits)^60."""
+    yield from _go_figures(*against_swiss_prot(folder))
+
+
+def bench_go_with_pfam(folder):
+    """With a seventh of Pfam and pfam2go too, which the best hit does not have."""
     warehouse, entries = against_swiss_prot(folder)
+    warehouse.load("hmms", pfam_models(), name="pfam")
+    warehouse.load("ontology", DATA / "references/pfam2go.xz")
+    warehouse.run("families", hmms="pfam")
+    yield from _go_figures(warehouse, entries)
+
+
+def _go_figures(warehouse, entries):
+    """The best hit is of those with terms in the aspect: 50 of them, weighted by (bits / the best's bits)^60."""
     cost, errors = famhouse(warehouse.path, "run", "go"), []
 
     def terms_of(proteins):
@@ -215,6 +230,9 @@ def bench_identify(folder):
     )
     ours = famhouse(path, "identify", folder / "one.faa", repeat=3)
     detail = f"{ours.seconds:.2f} s; blastp {peer.seconds:.2f} s"
+    what = "`identify`, one protein among 32 prokaryotes"
+    yield Figure(what, ours.seconds / peer.seconds, "x the time", 3, None, True, detail)
+    again = min(timeit.repeat(lambda: Warehouse(path).identify(folder / "one.faa").rows(), number=1, repeat=3))
     yield Figure(
-        "`identify`, one protein among 32 prokaryotes", ours.seconds / peer.seconds, "x the time", 3, None, True, detail
+        "The same in Python, after the imports", again / peer.seconds, "x the time", 3, None, True, f"{again:.2f} s"
     )
