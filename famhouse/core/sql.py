@@ -60,6 +60,11 @@ def opening_comment(text: str) -> list[str]:
     return re.findall(r"^-- ?(.*)", re.split(r"^(?!--)", text, maxsplit=1, flags=re.M)[0], flags=re.M)
 
 
+def without_comments(text: str) -> str:
+    """SQL less the lines that are comments, whose words name no table or parameter."""
+    return re.sub(r"(?m)^[ \t]*--.*", "", text)
+
+
 @cache
 def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from famhouse.core.sql import without_comments
 from famhouse.schema.views import view, view_files
 from famhouse.store.manifest import Manifest, declared_columns
 
@@ -17,7 +18,7 @@ def all_relations(manifest: Manifest) -> list[str]:
 
 def relations_in(manifest: Manifest, sql: str) -> list[str]:
     """The tables and views that a statement may read, each after those that it reads in turn."""
-    text = sql.lower().replace('"', "")
+    text = without_comments(sql).lower().replace('"', "")
     if _INTROSPECTION.search(text):
         return all_relations(manifest)
     return with_dependencies(manifest, re.findall(r"(?:store\.)?\w+", text))

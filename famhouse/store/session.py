@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING, Any, Self
 import duckdb
 
 from famhouse.core.resources import Resources
-from famhouse.core.sql import Sql, Table, identifier, literal
+from famhouse.core.sql import Sql, Table, identifier, literal, without_comments
 from famhouse.schema.views import view_files
 from famhouse.store.damage import Damaged, fault_of
 from famhouse.store.manifest import DataFile, Manifest, rows_of
@@ -151,7 +151,7 @@ class Session:
         for name in held.keys() - self._held:
             self.register(name, held[name])
         self._held = set(held)
-        named = set(re.findall(r"\$(\w+)", re.sub(r"(?m)^\s*--.*", "", sql)))
+        named = set(re.findall(r"\$(\w+)", without_comments(sql)))
         bound = {name: list(v) if isinstance(v, tuple) else v for name, v in parameters.items() if name in named}
         return sql, bound or None
 

@@ -59,9 +59,9 @@ class LearnsGo(ReadsGo):
         return [name for name in self.using if name != NONE]
 
     def selections(self) -> dict[str, Sql]:
-        features = Sql.beside(__file__, "features", kinds=self.all_kinds, runs=self.runs_used)
         return super().selections() | {
-            "features": features,
+            "models": Sql.beside(__file__, "models", runs=self.runs_used),
+            "features": Sql.beside(__file__, "features", kinds=self.all_kinds),
             "vocabulary": Sql.beside(__file__, "vocabulary", further_terms=[]),
             "targets": Sql.beside(__file__, "targets", genomes=self.genomes),
             "organisms": Sql.beside(__file__, "organisms"),
@@ -90,7 +90,12 @@ class LearnsGo(ReadsGo):
         return [*GoSearch.before(self, session, evidence=self.evidence, learn_from=self.learn_from), *self.runs_used]
 
     def inputs(self) -> dict[str, Sql]:
-        return super().inputs() | {"annotations, ontology or taxa": self.facts().using(**self.selections())}
+        # Which sequence has which model is up to the upstream runs. To ask would have every commit check again.
+        mapped = Sql(
+            "select distinct 0::bigint as digest, term from term_mappings where $any", any=bool(self.runs_used)
+        )
+        facts = self.facts().using(**self.selections() | {"models": mapped})
+        return super().inputs() | {"annotations, ontology or taxa": facts}
 
     def facts(self) -> Sql:
         """A query over `selections` for all that the result depends on besides hits and upstream runs."""

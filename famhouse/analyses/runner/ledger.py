@@ -195,8 +195,16 @@ class Digests:
             self._known[key] = digest_of(session.rows(summed))
         return self._known[key]
 
-    def of_inputs(self, session: Session, step: Step) -> dict[str, str]:
-        return {label: self.of(session, query) for label, query in step.inputs().items()}
+    def of_inputs(self, session: Session, step: Step, old: Run | None = None) -> dict[str, str]:
+        """Every commit has checked the `old` run's, so those that it found unchanged are taken as they are."""
+        digests = {}
+        for label, query in step.inputs().items():
+            is_same = old and old.queries.get(label) == as_json((query.text, query.parameters))
+            if old and is_same and label in old.inputs and not {NEW_METHOD, f"changed: {label}"} & {*old.stale_because}:
+                digests[label] = old.inputs[label]
+            else:
+                digests[label] = self.of(session, query)
+        return digests
 
 
 def with_staleness(

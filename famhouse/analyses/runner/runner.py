@@ -90,9 +90,9 @@ class Runner:
             runs = read_runs(session)
             if any(above not in runs or runs[above].stale_because for above in upstream):
                 raise Overtaken
-            inputs = self._digests.of_inputs(session, step)
             above = {each: runs[each].fingerprint for each in upstream}
             old = runs.get(name)
+            inputs = self._digests.of_inputs(session, step, old)
             run = Run(name, step.analysis, step.target, _parameters(step, old), step.version, inputs, above)
             run = run.described_by(step)
             if is_damaged := any(name in owners for owners in damaged_results(session).values()):

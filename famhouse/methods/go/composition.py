@@ -50,25 +50,35 @@ def _count(codes: Codes, starts: Indices, hydropathy: Floats, classes: Indices) 
     and the greatest hydropathy of a window (anywhere, at the start, at the end) and the number of helices."""
     counts = np.zeros((len(starts) - 1, 4, len(hydropathy)), np.float32)
     shape = np.zeros((len(starts) - 1, 4), np.float32)
+    tallies = np.empty((3, len(hydropathy)), np.int32)
+    whole, inside, most = tallies[0], tallies[1], tallies[2]
     for i in range(len(counts)):
         sequence = codes[starts[i] : starts[i + 1]]
-        inside, window, free = np.zeros(len(hydropathy), np.float32), 0.0, 0
-        for at, code in enumerate(sequence):
-            counts[i, 0, code] += 1
-            counts[i, 1, code] += at < ENDS
-            counts[i, 2, code] += at >= len(sequence) - ENDS
-            window += hydropathy[code] / HELIX
-            inside[classes[code]] += 1
+        tallies[:] = 0
+        window = anywhere = first = last = 0.0
+        free = helices = 0
+        for at in range(len(sequence)):
+            code, kind = sequence[at], np.uint64(classes[sequence[at]])
+            whole[code] += 1
+            window += hydropathy[code]
             if at >= HELIX:
-                window -= hydropathy[sequence[at - HELIX]] / HELIX
-                inside[classes[sequence[at - HELIX]]] -= 1
-            counts[i, 3, classes[code]] = max(counts[i, 3, classes[code]], inside[classes[code]])
-            if window > 0:
-                shape[i, 0] = max(shape[i, 0], window)
-                shape[i, 1] = max(shape[i, 1], window * (at < 2 * HELIX))
-                shape[i, 2] = max(shape[i, 2], window * (at >= len(sequence) - HELIX))
-                if window > 1.6 and at >= free:
-                    shape[i, 3], free = shape[i, 3] + 1, at + HELIX
+                gone = sequence[np.uint64(at - HELIX)]
+                window -= hydropathy[gone]
+                inside[np.uint64(classes[gone])] -= 1
+            inside[kind] += 1
+            most[kind], anywhere = max(most[kind], inside[kind]), max(anywhere, window)
+            if at < 2 * HELIX:
+                first = anywhere
+            if at >= len(sequence) - HELIX:
+                last = max(last, window)
+            if window > 1.6 * HELIX and at >= free:
+                helices, free = helices + 1, at + HELIX
+        for code in range(len(hydropathy)):
+            counts[i, 0, code], counts[i, 3, code] = whole[code], most[code]
+        for at in range(min(ENDS, len(sequence))):
+            counts[i, 1, sequence[at]] += 1
+            counts[i, 2, sequence[-1 - at]] += 1
+        shape[i, 0], shape[i, 1], shape[i, 2], shape[i, 3] = anywhere / HELIX, first / HELIX, last / HELIX, helices
     return counts, shape
 
 
