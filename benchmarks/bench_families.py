@@ -208,12 +208,19 @@ def bench_pfam(folder):
         )
     yield _kept("Domains kept, of `hmmsearch --cut_ga`'s once overlaps are resolved", found, expected)
 
-    # A table of clans that puts no two models in one: every overlap stands.
+    # A table of clans that puts no two models in one, so that every model is tried.
     (folder / "clans.tsv").write_text("PF00000\tCL0001\tnone\tnone\tnone\n")
     ours = scanned(folder / "apart", folder / "clans.tsv")
     yield speed_up("With each model in a clan of its own", ours, theirs, "hmmsearch")
-    found = set(Warehouse(folder / "apart").sql("select protein, model, start from family_assignments").rows())
-    yield _kept("Domains kept then, of all", found, {(row[0], row[3], int(row[17])) for row in fields})
+    passing = Warehouse(folder / "apart").sql(
+        "select protein, name, start from store.model_hits join store.family_models using (model) "
+        "join store.proteins using (digest) where bits >= domain_cutoff and sequence_bits >= sequence_cutoff"
+    )
+    yield _kept(
+        "Domains kept then, before a model's own overlaps are resolved",
+        set(passing.rows()),
+        {(row[0], row[3], int(row[17])) for row in fields},
+    )
 
 
 def _kept(what, found, expected):

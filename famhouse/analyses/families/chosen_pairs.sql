@@ -45,7 +45,7 @@ union
 -- The best model may fall short of its own threshold where the next reaches its, so each that might is tried,
 -- unless it would give way to a far better one that is sure to. The numbers were chosen on Pfam against E. coli.
 select digest, model
-from (from screened where pair_bits >= least(cutoff - 8, 0.4 * cutoff + 10)) as this
+from (from screened where pair_bits >= least(cutoff - 9, 0.4 * cutoff + 10)) as this
 anti join (from screened where bits >= cutoff + 10) as better
     on better.digest = this.digest and better.name <> this.name and better.clan is not distinct from this.clan
     and this.bits < 0.7 * better.bits

@@ -19,7 +19,7 @@ from famhouse.methods.residues import GAP
 # Z is 1, so that what is reported does not depend on what else is searched: E-values are derived later.
 REPORTED_P = 1e-3
 # HMMER's own --F3. Its filter's null model differs from that of the final score, seldom by over so many bits.
-FORWARD_P, NULL_SLACK = 1e-5, 3.0
+FORWARD_P, NULL_SLACK = 1e-5, 2.0
 # An insertion of this many residues splits a domain into segments, as in SUPERFAMILY.
 LONG_INSERTION = 25
 # Two hits to successive parts of a model are one domain if they are no further apart than this, are each this
