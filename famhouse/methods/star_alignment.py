@@ -1,6 +1,6 @@
 """Aligns a family to its most typical sequence, through a profile that grows with it.
 
-It is for thousands of families at a time. Its cost is in proportion to the residues, it is some twenty times as
+It is for thousands of close families at a time. Its cost is in proportion to the residues, it is some twenty times as
 fast as Kalign, and it releases the GIL. The columns are the centre's residues; whatever else a sequence has is an
 insertion. The constants were chosen by hand.
 """

@@ -99,10 +99,9 @@ def test_processes_give_the_tables_of_threads(clustered, monkeypatch):
     expected = tables(clustered)
     clustered.remove(run="discover")
     monkeypatch.setattr("famhouse.analyses.discover.groups.PROCESS_RESIDUES", 1)
-    monkeypatch.setattr("famhouse.analyses.runner.shards.MIN_PROCESSES", 2)
     # Only another process can still save a shard.
     monkeypatch.setattr("famhouse.analyses.runner.shards.save", None)
-    Warehouse(clustered.path, threads=2).run("discover")
+    Warehouse(clustered.path, threads=3).run("discover")
     assert tables(clustered) == expected
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
+from importlib.metadata import version
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,14 +10,15 @@ import pyarrow.parquet as pq
 
 from famhouse.analyses.common.stable_ids import name_groups
 from famhouse.analyses.common.upstream import SCORE_TABLES
+from famhouse.analyses.discover.settings import Settings
 from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work
 from famhouse.core.console import counted, log
 from famhouse.core.sql import Sql
 
 SHARD_RESIDUES, SHARDS_PER_WORKER = 400_000, 4
-# So many take about as long as a process does to start.
-PROCESS_RESIDUES = 1_000_000
+# So many take about as long as a process does to start, without Kalign and with it.
+PROCESS_RESIDUES, KALIGN_RESIDUES = 1_000_000, 200_000
 WRITTEN_BY_SQL = (
     "subfamilies",
     "alignment_rows",
@@ -26,14 +28,14 @@ WRITTEN_BY_SQL = (
     "hierarchy_members",
 )
 NODE_COLUMNS = {"node", "parent", "supergroup", "assigned_node"}
-# The least size of a subfamily, the number of shuffles, and the seed.
-Settings = tuple[int, int, int]
 
 
 def discover(work: Work, pieces: Sql, settings: Settings) -> None:
     """Write the subfamilies of the groups of `pieces`, their scores, and the library."""
     session, run = work.session, work.run
-    by_group = Sql.beside(__file__, "fingerprints", settings=digest_of(work.step.version, settings))
+    if settings.is_remote:
+        work.programs["kalign"] = version("kalign-python")
+    by_group = Sql.beside(__file__, "fingerprints", settings=digest_of(work.step.version, settings, work.programs))
     fingerprints = session.arrow(by_group.using(pieces=pieces))
     work.write("discover_groups", fingerprints)
     same = Sql(
@@ -73,9 +75,11 @@ def _split_in_shards(work: Work, pieces: Sql, fingerprints: pa.Table, settings: 
     from famhouse.analyses.discover.splitting import split_batch
 
     shards = [
-        Shard(digest_of(work.run, key), partial(split_batch, work.run, each, *settings)) for _, key, each in batches
+        Shard(digest_of(work.run, key), partial(split_batch, work.run, each, settings)) for _, key, each in batches
     ]
-    processes, parts = sum(size for size, *_ in batches) // PROCESS_RESIDUES, defaultdict(list)
+    residues, parts = sum(size for size, *_ in batches), defaultdict(list)
+    # Kalign holds the GIL throughout. The rest holds it for under half of the time, which two threads can share.
+    processes = residues // KALIGN_RESIDUES if settings.is_remote else residues // PROCESS_RESIDUES * (work.threads > 2)
     for path in work.shards("Splitting groups", shards, processes=processes):
         shard = pq.ParquetFile(path).read()
         for name in shard.column_names:

@@ -3,6 +3,7 @@ from typing import Annotated, Self
 
 from famhouse import analyses
 from famhouse.analyses.common.upstream import SCORE_TABLES, run_of_clusters
+from famhouse.analyses.discover.settings import Settings
 from famhouse.analyses.runner.step import Step
 from famhouse.analyses.runner.work import Work
 from famhouse.core.options import Between
@@ -27,7 +28,7 @@ class Discover(Step):
     shuffles: Annotated[int, "A subfamily must score higher than in so many shuffled alignments.", Between(1)] = 19
 
     analysis = "discover"
-    version = 3
+    version = 4
     outputs = (
         *("subfamilies", "discover_groups", "subgroups", "group_history", "alignment_rows", "member_sequences"),
         *("hierarchies", "hierarchy_nodes", "hierarchy_members", *SCORE_TABLES),
@@ -74,7 +75,7 @@ class Discover(Step):
         work.claim_name("hierarchies", "hierarchy")
         work.claim_name("alignment_rows", "alignment")
         pieces = Sql("from kept").using(kept=work.session.arrow(self.pieces()))
-        discover(work, pieces, (self.min_subfamily, self.shuffles, self.seed))
+        discover(work, pieces, Settings(self.min_subfamily, self.shuffles, self.seed, bool(self.families)))
 
     def examine(self, work: Work, sequences: Sql, hits: Sql) -> Sql:
         from famhouse.methods.subgroups.placement import Pattern, place

@@ -3,11 +3,13 @@
 import numpy as np
 import pyarrow as pa
 
+from famhouse.analyses.discover.settings import Settings
 from famhouse.core import stop
-from famhouse.methods.alignment import match_columns
+from famhouse.methods.alignment import MIN_OCCUPANCY, align_family, match_columns, with_insertions
 from famhouse.methods.arrays import Indices
 from famhouse.methods.hierarchies.hierarchy import Hierarchy
 from famhouse.methods.hierarchies.report import Report
+from famhouse.methods.residues import encode_rows
 from famhouse.methods.star_alignment import align_to_centre
 from famhouse.methods.subgroups.subfamilies import supported_subfamilies
 
@@ -19,7 +21,7 @@ ROWS = pa.schema(
 Group = tuple[str, list[str], list[str], list[list[str]], list[str | None]]
 
 
-def split_batch(run: str, groups: list[Group], min_size: int, shuffles: int, seed: int, threads: int) -> pa.Table:
+def split_batch(run: str, groups: list[Group], settings: Settings, threads: int) -> pa.Table:
     """One row, in which each column lists the rows of a table: `members`, as in ROWS, and the score tables.
 
     A subfamily is called by its `label`, which is null for the members of none. With no split group, only `members` is
@@ -28,19 +30,23 @@ def split_batch(run: str, groups: list[Group], min_size: int, shuffles: int, see
     found: dict[str, list[pa.Table]] = {"members": [ROWS.empty_table()]}
     for group in groups:
         stop.check()
-        for name, table in _split(run, group, min_size, shuffles, seed).items():
+        for name, table in _split(run, group, settings).items():
             found.setdefault(name, []).append(table)
     rows = {name: pa.concat_tables(tables).to_struct_array().combine_chunks() for name, tables in found.items()}
     return pa.table({name: pa.LargeListArray.from_arrays([0, len(each)], each) for name, each in rows.items()})
 
 
-def _split(run: str, group: Group, min_size: int, shuffles: int, seed: int) -> dict[str, pa.Table]:
+def _split(run: str, group: Group, settings: Settings) -> dict[str, pa.Table]:
     parent, members, sequences, genomes, phyla = group
-    alignment = align_to_centre(sequences)
-    if not (found := supported_subfamilies(alignment.codes, genomes, min_size, shuffles, seed)):
+    if settings.is_remote:
+        star, rows = None, with_insertions(align_family(sequences), MIN_OCCUPANCY)
+    else:
+        star, rows = align_to_centre(sequences), []
+    codes = star.codes if star else encode_rows(list(map(match_columns, rows)))
+    if not (found := supported_subfamilies(codes, genomes, settings.min_size, settings.shuffles, settings.seed)):
         return {}
     labels = [None if label < 0 else f"{parent} {label}" for label in found.labels.tolist()]
-    rows = alignment.a3m()
+    rows = star.a3m() if star else rows
     aligned = list(map(match_columns, rows))
     columns = {
         "parent": [parent] * len(rows),

@@ -22,8 +22,8 @@ from famhouse.store.output import fsync
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# Two threads that share the GIL are as quick as two processes that must start. And what such a process holds.
-MIN_PROCESSES, PROCESS_BYTES = 3, 512 << 20
+# About what a process that runs shards holds.
+PROCESS_BYTES = 512 << 20
 
 
 def digest_of(*parts: Any) -> str:
@@ -126,7 +126,7 @@ class Executor:
             log.info(f"{description}: resuming, with {total - len(waiting)} of {total} shards done")
         if self.scheduler is not None and waiting:
             self._run_on_cluster(description, waiting)
-        elif (processes := min(processes, self.threads, len(waiting))) >= MIN_PROCESSES:
+        elif (processes := min(processes, self.threads, len(waiting))) > 1:
             shares = (list(waiting.items())[first::processes] for first in range(processes))
             self.map(description, [partial(_save_in_process, share) for share in shares])
         else:
