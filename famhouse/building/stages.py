@@ -78,7 +78,7 @@ def _domains(session: Session) -> list[Step]:
 
 def _domains_found(session: Session, run: str) -> str:
     library = session.value("select target from runs where run = $run", run=run)
-    return f"{_share(session, 'family_assignments where true', run)} have one of {library}"
+    return f"{_share(session, 'family_assignments where true', run)} have a domain of the library {library}"
 
 
 def _traits(session: Session) -> list[Step]:

@@ -35,6 +35,11 @@ class Known:
     checksums: list[str]
     is_plain: bool
 
+    def may_be_replaced_by(self, path: Path, folder: Path) -> bool:
+        """Not while its own file is still there in another folder: then the two may be different genomes."""
+        own = self.paths[0]
+        return own.is_relative_to(folder) or own.parent.resolve() == path.parent.resolve() or not own.exists()
+
     def holds(self, checksums: list[str]) -> bool:
         return checksums == self.checksums if self.is_plain else not {*checksums}.isdisjoint(self.checksums)
 
@@ -57,7 +62,7 @@ def survey(session: Session, folder: Path) -> Survey:
     found = Survey()
     genomes, found.strays = genomes_in(folder, lambda *skipped: found.left_out.append(skipped), session.root)
     known = [_known(*row) for row in session.rows(_SOURCES)]
-    by_path = {path: source for source in known for path in source.paths}
+    by_path = {_real(path): source for source in known for path in source.paths}
     by_name = {source.name: source for source in known if source.is_plain}
     taken = set(session.column("select distinct genome from store.proteins"))
     paths = [file.path for genome in genomes for file in genome.used]
@@ -66,12 +71,12 @@ def survey(session: Session, folder: Path) -> Survey:
 
     for genome in named_apart(genomes):
         name, checksums = genome.main.stem, [sums[file.path] for file in genome.used]
-        source = by_path.get(genome.main.path) or by_name.get(name)
+        source = by_path.get(_real(genome.main.path)) or by_name.get(name)
         if source is None and name not in taken:
             found.new.append(genome)
         elif source and source.holds(checksums):
             found.unchanged.append(source.name)
-        elif source and source.is_plain and (source.paths[0].is_relative_to(folder) or not source.paths[0].exists()):
+        elif source and source.is_plain and source.may_be_replaced_by(genome.main.path, folder):
             found.changed.append(genome.titled(source.name))
         else:
             found.left_out.append((genome.main, _clash(genome, source)))
@@ -83,14 +88,19 @@ def survey(session: Session, folder: Path) -> Survey:
         if old := gone.pop(tuple(sums[file.path] for file in genome.used), None):
             found.renamed[genome.main.stem] = old
             found.gone.remove(old)
-    found.strays = [path for path in found.strays if path not in by_path]
+    found.strays = [path for path in found.strays if _real(path) not in by_path]
     return found
+
+
+def _real(path: Path) -> Path:
+    """One spelling of a file's path. Links to one file are still different genomes."""
+    return path.parent.resolve() / path.name
 
 
 def _known(kind: str, name: str, files: list[str], checksums: list[str], options: str) -> Known:
     given = json.loads(options).keys() - {"release"}
     is_plain = kind == "proteome" and (not given or (given == {"genome"} and len(files) == 1))
-    return Known(name, [Path(file).parent.resolve() / Path(file).name for file in files], checksums, is_plain)
+    return Known(name, [Path(file).absolute() for file in files], checksums, is_plain)
 
 
 def _is_gone(source: Known, folder: Path) -> bool:
@@ -100,7 +110,7 @@ def _is_gone(source: Known, folder: Path) -> bool:
 
 def _clash(genome: Forms, source: Known | None) -> str:
     name = source.name if source else genome.main.stem
-    if source and genome.main.path in source.paths:
+    if source and _real(genome.main.path) in map(_real, source.paths):
         return f"it has changed since it was loaded as {name} with options: load it so again, with --release"
     other = f" from {source.paths[0]}" if source else ""
     return (

@@ -62,6 +62,7 @@ def show(reader: Reader) -> None:
         parts = {name: parts[name] for name in ("Nodes", "Members")}
     if hierarchy in reader.runs("subgroups"):
         parts["Tree"] = partial(figure, reader, "subgroup-tree", run=hierarchy)
+        parts["Logos"] = partial(figure, reader, "subgroup-logos", run=hierarchy)
     tabs(parts)
 
 

@@ -178,13 +178,17 @@ def test_a_table_that_was_named_is_followed_and_wins_over_those_of_the_folder(wa
     folder = write(tmp_path / "g/a.csv", "isolate,checked\nsim1,yes\nsim2,yes\n").parent
     write(folder / "b.tsv", "Name\tsize\nSIM1.faa\t1\nsim2.faa\t1\n")
     write(folder / "c.tsv", "genome\tprotein\nsim1\tp\nsim1\tq\n")
+    (tmp_path / "elsewhere").mkdir()
+    (folder / "linked").symlink_to(tmp_path / "elsewhere")
     for file in files.proteomes[:2]:
-        shutil.copy(file, folder)
+        shutil.copy(file, folder / "linked")
     assert "--traits" in warehouse.build(folder).skipped["Traits"] and "a.csv, b.tsv each list" in caplog.text
     traits = write(tmp_path / "traits.tsv", "genome\tcoluor\nsim1\tred\nsim2\tred\nsim9\tred\n")
     warehouse.build(folder, traits=traits)
     write(traits, "genome\tcolour\nsim1\tred\nsim2\tblue\n")
-    assert "colour: not of yes and no" in warehouse.build(folder).found["Traits"]
+    write(folder / "linked/sim1.faa", files.proteomes[0].read_text().replace("Simulated", "Renamed"))
+    built = warehouse.build(folder)
+    assert "colour: not of yes and no" in built.found["Traits"] and built.changed == ["sim1"]
     assert sorted(warehouse.sql("from traits").rows()) == [("sim1", "colour", "red"), ("sim2", "colour", "blue")]
 
 
