@@ -8,25 +8,27 @@ with found as (
 ),
 
 carriers as (
-    select genome, protein, gene, description, gene_ids
-    from store.run_proteins
-    semi join found using (genome, protein)
-    where run = $run and digest in (select digest from found)
+    select genome, protein, digest, gene, description
+    from store.protein_rows
+    semi join (from store.run_versions where run = $run) using (genome, version)
+    where digest in (select digest from found)
+),
+
+loci as (
+    select genome, protein, domains, coalesce(gene_id, digest::varchar) as gene_id
+    from (select genome, protein, digest, count(*) as domains from found where counts group by all)
+    left join store.genes using (genome, protein)
 ),
 
 genes as (
-    select genome, protein, gene_id
-    from (
-        select genome, protein, unnest(any_value(gene_ids)) as gene_id, count(*) as domains
-        from found join carriers using (genome, protein) where counts group by genome, protein
-    )
+    select genome, protein, gene_id from loci
     qualify row_number() over (partition by genome, gene_id order by domains desc, protein) = 1
 )
 
 select genome, protein, gene, description, start, stop, superfamily, closest_family as family, superfamily_evalue,
     confidence, is_novel, is_doubtful, counts, gene_id
 from found
-join carriers using (genome, protein)
+join carriers using (genome, protein, digest)
 left join (select *, true as counts from genes) using (genome, protein, counts)
 where gene_id is not null or not counts
 order by genome, protein, gene_id, start

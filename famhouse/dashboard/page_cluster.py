@@ -21,9 +21,10 @@ _CLUSTERINGS = """
     select run from runs where analysis in ('clusters', 'orthogroups') order by is_current desc, snapshot desc
 """
 _MEMBERS = """
+    with members as (from store.cluster_members where run = $run and cluster = $cluster)
     select genome, protein, gene, description, length
-    from store.cluster_members join store.protein_versions using (genome, protein, version, digest)
-    where run = $run and cluster = $cluster order by genome, protein
+    from members join store.protein_rows using (genome, protein, version)
+    where protein_rows.digest in (select digest from members) order by genome, protein
 """
 _SUBGROUP_RUNS = """
     select run from runs where is_current and analysis = 'subgroups' and (parameters ->> 'cluster') = $cluster

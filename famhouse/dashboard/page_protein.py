@@ -3,17 +3,32 @@
 from dataclasses import dataclass
 from functools import partial
 
+import pyarrow.compute as pc
 import streamlit as st
 
 from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
-from famhouse.dashboard import place
+from famhouse.dashboard import place, summaries
 from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.tables import filtered, table
-from famhouse.dashboard.widgets import NOT_ANALYSED, ask, download, facts, figure, note, quiet, section, tabs, title
+from famhouse.dashboard.widgets import (
+    NOT_ANALYSED,
+    ask,
+    download,
+    facts,
+    figure,
+    heat_map_columns,
+    note,
+    quiet,
+    section,
+    tabs,
+    title,
+)
 from famhouse.errors import DataError
 from famhouse.lookup import NotRunError
 
+# Comparing neighbourhoods takes a pass over every gene of each genome.
+MAX_COMPARED = 64
 _OWN = "genome = $genome and protein = $protein"
 _CURRENT = "run in (select run from runs where is_current)"
 _NAMED = """
@@ -165,9 +180,13 @@ class _Page:
         if not reader.column(f"select 1 from store.genes where {_OWN} and start is not null", **key):
             note(f"The files of {key['genome']} do not say where its genes lie. GFF3 and GenBank do.")
             return
-        rows = reader.query("neighbours", **key)
+        every = summaries.genomes(reader).filter(pc.field("clusters").is_valid())["genome"].to_pylist()
+        others = every[:: -(-len(every) // MAX_COMPARED)] if len(every) > MAX_COMPARED else []
+        if others:
+            quiet(f"Beside {len(others)} of the {len(every):,} genomes. Queries and figures has them all.")
+        rows = reader.query("neighbours", genomes=others, **key)
         if reader.runs("clusters"):
-            figure(reader, "neighbourhood", limit=16, **key)
+            figure(reader, "neighbourhood", limit=16, genomes=others, **key)
         table(reader, "neighbours", rows.drop_columns(["locus_tag", "contig"]), fasta=True, genome=key["genome"])
 
     def relatives(self) -> None:
@@ -187,8 +206,9 @@ class _Page:
     def profile(self) -> None:
         reader, key = self.reader, self.key
         partners = reader.query("partners", **key)
+        columns = min(21, heat_map_columns(len(summaries.genomes_and_references(reader))))
         with section("Partners", "The proteins of its genome that are gained and lost together with it."):
-            figure(reader, "profiles", proteins=[key["protein"]], focus=key["genome"], top=21)
+            figure(reader, "profiles", proteins=[key["protein"]], focus=key["genome"], top=columns)
             table(reader, "partners", partners, "None: its profile tells it from no other.", genome=key["genome"])
         with section("Traits", "The score is the log odds ratio of being present with the trait."):
             table(reader, "traits", reader.sql(_TRAITS, **key), "The run scored no yes/no trait for it.")

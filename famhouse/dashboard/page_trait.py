@@ -14,12 +14,12 @@ from famhouse.core.options import options_of
 from famhouse.dashboard import place
 from famhouse.dashboard.reader import Reader
 from famhouse.dashboard.tables import filtered, table
-from famhouse.dashboard.widgets import ask, choose, explained, figure, note, quiet, tabs, title
+from famhouse.dashboard.widgets import ask, choose, explained, figure, heat_map_columns, note, quiet, tabs, title
 from famhouse.errors import unknown
 from famhouse.lookup import NO, YES, NotRunError
 from famhouse.queries.profiles.labels import Labelled
 
-SHOWN_VALUES, SHOWN_COLUMNS, SHOWN_CELLS, FIELD_WIDTH = 8, 32, 10_000, 230
+SHOWN_VALUES, FIELD_WIDTH = 8, 230
 _TRAITS = """
     select trait, sum(genomes)::bigint as genomes,
         list(value || ' (' || genomes || ')' order by genomes desc, value) as "values",
@@ -116,7 +116,7 @@ class _Page:
         figure(
             self.reader,
             "profiles",
-            top=min(SHOWN_COLUMNS, max(8, SHOWN_CELLS // len(self.labels))),
+            top=heat_map_columns(len(self.labels)),
             **self.reading,
             **self.source,
         )

@@ -73,7 +73,7 @@ def row_of(rows: pa.Table, column: str, value: str) -> dict[str, Any]:
 
 
 def prepare(warehouse: Warehouse) -> None:
-    """Start to work out the newest snapshot's summaries and the overview's figures, unless that has been done."""
+    """Start to work out the newest snapshot's summaries, and what pages open with, unless that is done."""
     if (key := (warehouse.path, warehouse.folder.current())) not in _prepared:
         _prepared.add(key)
         threading.Thread(target=_prepare, args=(warehouse,), daemon=True).start()
@@ -88,6 +88,7 @@ def _prepare(warehouse: Warehouse) -> None:
         tasks += [partial(clusters, reader, run) for run in reader.runs("clusters")]
         tasks += [partial(families, reader, run) for run in reader.runs("families")]
         tasks += [partial(reader.plot, "cluster-sizes", run=run) for run in reader.runs("clusters")]
+        tasks += [partial(reader.query, "core-clusters")]
         tasks += [partial(reader.plot, name) for name in ("genome-content", "pangenome")]
         for task in tasks:
             # The page that wants it will say what is wrong. And a newer snapshot has a thread of its own.

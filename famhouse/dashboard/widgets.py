@@ -110,6 +110,11 @@ def figure(reader: Reader, name: str, /, **options: Any) -> None:
             )
 
 
+def heat_map_columns(genomes: int) -> int:
+    """How many profiles to draw: fewer among many genomes, since each cell is a mark."""
+    return min(32, max(6, 2 * MAX_SVG_MARKS // genomes))
+
+
 def choose(
     label: str,
     name: str,

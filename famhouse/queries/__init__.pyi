@@ -29,6 +29,7 @@ from famhouse.queries.genomes.query_copies import Copies as Copies
 from famhouse.queries.genomes.query_enriched_in_genomes import EnrichedInGenomes as EnrichedInGenomes
 from famhouse.queries.genomes.query_enriched_in_proteins import EnrichedInProteins as EnrichedInProteins
 from famhouse.queries.genomes.query_neighbours import Neighbours as Neighbours
+from famhouse.queries.genomes.query_paralogues import Paralogues as Paralogues
 from famhouse.queries.genomes.query_term_counts import TermCounts as TermCounts
 from famhouse.queries.genomes.query_trait_candidates import TraitCandidates as TraitCandidates
 from famhouse.queries.go.export_cafa import ExportCafa as ExportCafa
@@ -114,10 +115,6 @@ class MissingClusters(Query):
 
 class NewFamilies(Query):
     superfamily: str | None = ...
-    run: str | None = ...
-
-class Paralogues(Query):
-    genome: str
     run: str | None = ...
 
 class Relatives(Query):

@@ -1,23 +1,19 @@
 -- Three points for each gene of `near`, which outline its arrow. The neighbourhoods that share the most clusters with
 -- the protein's own come first, and the clusters that are in the most neighbourhoods get the colours.
-with chosen as (
-    from near where is_own or len($genomes::varchar[]) = 0 or genome in (select unnest($genomes::varchar[]))
-),
-
-rows_shown as (
+with rows_shown as (
     select genome, anchor, count(*) over () as total,
         row_number() over (
             order by bool_or(is_own) desc,
-                count(distinct cluster) filter (cluster in (select cluster from chosen where is_own)) desc, genome, anchor
+                count(distinct cluster) filter (cluster in (select cluster from near where is_own)) desc, genome, anchor
         ) as row
-    from chosen
+    from near
     group by genome, anchor
     qualify row <= $rows
 ),
 
 shown as (
     select *, if(count(distinct anchor) over (partition by genome) > 1, genome || ' ' || anchor, genome) as label
-    from chosen
+    from near
     join rows_shown using (genome, anchor)
 ),
 

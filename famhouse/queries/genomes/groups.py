@@ -45,6 +45,9 @@ class OfGroup(Command):
         if (members := self.members(session)) is None:
             raise UsageError("name a --cluster or a --family")
         of_cluster = Sql("from store.member_genes where run = $run and cluster = $cluster", **members.parameters)
-        of_family = members.within("select distinct genome, gene_id from {} join gene_copies using (genome, protein)")
+        of_family = members.within(
+            "select distinct genome, coalesce(gene_id, digest::varchar) "
+            "from {} left join store.genes using (genome, protein)"
+        )
         copies = of_family if self.cluster is None else of_cluster
         return copies.within(Sql.beside(__file__, "copies").text)

@@ -1,10 +1,9 @@
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from famhouse.core.console import counted
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
-from famhouse.lookup import current_run, require_genomes
+from famhouse.lookup import current_run
 from famhouse.queries.genomes.neighbourhood import OfNeighbourhood
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
@@ -20,17 +19,13 @@ COLOURS = (
 class PlotNeighbourhood(OfNeighbourhood, Figure):
     """The genes around a protein's and around the others of its cluster, coloured by cluster."""
 
-    genomes: Annotated[Sequence[str], "Only these other genomes, with commas between. Default: all."] = ()
     limit: Annotated[int, "The most neighbourhoods to show: those most like the protein's own.", Between(1, 500)] = 30
 
     def chart(self, session: Session) -> Any:
         import altair as alt
 
-        require_genomes(session, self.genomes, "genome")
         genome, protein, near = self.neighbourhoods(session, current_run(session, "clusters", self.run))
-        arrows = session.frame(
-            Sql.beside(__file__, "arrows", genomes=self.genomes, rows=self.limit, colours=MAX_COLOURS).using(near=near)
-        )
+        arrows = session.frame(Sql.beside(__file__, "arrows", rows=self.limit, colours=MAX_COLOURS).using(near=near))
         rows = arrows.drop_duplicates("row").sort_values("row")
         coloured = arrows.dropna(subset="colour").drop_duplicates("colour").sort_values("colour")["group"].tolist()
         colour = alt.Fill("group:N", title="Cluster").scale(

@@ -36,7 +36,7 @@ class EnrichedInGenomes(Enrichment):
             raise UsageError(f"{both[0]} is among the chosen genomes and in --against too")
         units = self.features(session).within(
             "select genome as unit, genome in (select unnest($chosen)) as is_chosen, feature "
-            "from (select distinct genome, feature from {}) where genome in (select unnest($compared))",
+            "from {} where genome in (select unnest($compared))",
             chosen=chosen,
             compared=[*chosen, *(self.against or candidates)],
         )

@@ -11,7 +11,7 @@ select
     own.description as family_name, above.description as superfamily_name
 from store.family_domains as domains
 left join store.family_spans using (run, digest, start, model)
-join store.protein_versions using (digest)
+join store.protein_rows using (digest)
 semi join store.run_versions using (run, genome, version)
 left join store.family_names as own on own.run = domains.run and own.family = domains.family
 left join store.family_names as above on above.run = domains.run and above.family = domains.superfamily

@@ -2,7 +2,7 @@
 with names as (
     select run, cluster, gene, description, count(*) as members
     from store.cluster_members
-    join store.protein_versions using (genome, protein, version)
+    join store.protein_rows using (genome, protein, version)
     group by run, cluster, gene, description
 ),
 

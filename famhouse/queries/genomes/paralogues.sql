@@ -1,11 +1,6 @@
--- The clusters of which a genome has several copies, beside the number that other genomes have.
---
--- One row per cluster, the greatest expansion first. `usual_copies` is the median among the other genomes that
--- have the cluster. A copy is a gene, as in `gene_copies`, and `members` has one name for each.
--- $genome genome: The genome.
--- $run run(clusters): The clusters run. Default: the current one.
+-- One row for each of $expanded, the clusters of which $genome has several copies.
 with counted as (
-    select cluster, genome, copies from store.cluster_copies where run = $run
+    select cluster, genome, copies from store.cluster_copies where run = $run and cluster in $expanded
 ),
 
 listed as (
