@@ -25,8 +25,9 @@ def heat_map(
     `names` are those of having the trait and of lacking it.
     """
     panels, rows, height = tree_panels(tree, profiles.genomes)
+    drawn = [profiles.genomes[place] for place in tree.tips]
     if labels:
-        sides: list[tuple[str, Any]] = [(genome, labels[genome]) for genome in profiles.genomes if genome in labels]
+        sides: list[tuple[str, Any]] = [(genome, labels[genome]) for genome in drawn if genome in labels]
         colour = alt.Color("value:Q", title=trait).legend(orient="bottom").scale(scheme="oranges")
         if isinstance(sides[0][1] if sides else True, bool):
             sides = [(genome, names[not has_trait]) for genome, has_trait in sides]
@@ -34,13 +35,13 @@ def heat_map(
             colour = colour.scale(domain=list(names), range=["#d55e00", "#dddddd"])
         strip = alt.Chart(pd.DataFrame(sides, columns=["genome", "value"]), width=CELL, height=height)
         panels.append(strip.mark_rect().encode(rows, colour, tooltip=["genome:N", "value:N"]))
-    panels.append(_cells(profiles, captions, rows).properties(width=CELL * len(captions), height=height))
+    panels.append(_cells(profiles, captions, tree, rows).properties(width=CELL * len(captions), height=height))
     return alt.hconcat(*panels, spacing=6).resolve_scale(color="independent")
 
 
-def _cells(profiles: ProfileMatrix, captions: dict[int, str], rows: alt.Y) -> Any:
+def _cells(profiles: ProfileMatrix, captions: dict[int, str], tree: Tree, rows: alt.Y) -> Any:
     cells = profiles.cells
-    shown = np.isin(cells.items, list(captions))
+    shown = np.isin(cells.items, list(captions)) & np.isin(cells.places, tree.tips)
     table = pd.DataFrame(
         {
             "protein": [captions[item] for item in cells.items[shown]],
@@ -55,4 +56,5 @@ def _cells(profiles: ProfileMatrix, captions: dict[int, str], rows: alt.Y) -> An
     colour = alt.Color("share:Q", title="Share of its best").scale(scheme="blues", domain=[0, 1])
     doubted = alt.Shape("call:N", title=None).scale(domain=["a hit, but absent"], range=["circle"])
     dots = base.transform_filter(alt.datum.call != "present").mark_point(filled=True, size=14, color="#888888")
-    return base.transform_filter(alt.datum.call == "present").mark_rect().encode(colour) + dots.encode(doubted)
+    present = base.transform_filter(alt.datum.call == "present").mark_rect().encode(colour)
+    return present + dots.encode(doubted) if profiles.focus else present

@@ -40,7 +40,7 @@ def current_distances(session: Session) -> Iterator[tuple[str, list[str], Floats
 
 def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
     """The tree of the profiles' genomes: a loaded or computed species tree that has them, else their own."""
-    if loaded := loaded_tree(session, profiles.genomes, whole=True):
+    if loaded := loaded_tree(session, profiles.genomes):
         return loaded if loaded.is_rooted() else loaded.rooted_at_midpoint()
     covering = (found[1:] for found in current_distances(session) if set(profiles.genomes) <= set(found[1]))
     genomes, distances = next(covering, None) or (profiles.genomes, profile_distances(profiles))
