@@ -148,7 +148,8 @@ def bench_enriched(folder):
 def bench_withheld(folder):
     """A quarter of SCOPe 2.06 is the library, and the rest is scanned as a genome."""
     records = _records(DATA / "scop/astral40_2.06.fa.gz")
-    random.Random(0).shuffle(records)
+    # The rules for enriched models were chosen on the split that seed 0 gives.
+    random.Random(1).shuffle(records)
     members, withheld = records[: len(records) // 4], records[len(records) // 4 :]
     truth = {header.split()[0]: header.split()[1].rsplit(".", 1)[0] for header, _ in withheld}
     path = folder / "warehouse"
@@ -174,9 +175,6 @@ def bench_withheld(folder):
     )
     what = "Put in another superfamily of their fold, or of a kindred one"
     yield Figure(what, enriched["kindred"], detail=f"{plain['kindred']} if not enriched")
-    strict = outcomes(enrich_from="prokaryotes", evalue=1e-7)
-    detail = f"{strict['wrong']} in an unrelated fold, and {strict['kindred']} in a kindred superfamily"
-    yield Figure("In the right superfamily, enriched and with `--evalue 1e-7`", strict["right"], detail=detail)
 
 
 def _outcome(true, found):

@@ -98,3 +98,13 @@ def test_multi_domain_and_nested_proteins_come_back_with_their_boundaries(assign
         for (_, segments), (_, bounds) in zip(rows, domains, strict=True):
             errors += [abs(int(a) - b) for a, b in zip(re.findall(r"\d+", segments), bounds, strict=True)]
     assert np.median(errors) <= 2 and max(errors) <= 15
+
+
+def test_a_hit_to_an_enriched_model_must_be_stronger_and_a_partial_one_far_stronger():
+    model = Model("a1", "a", None, 100, tau=0, slope=1, profile=LIKES_ALANINE)
+
+    def found(columns, bits):
+        hits = [Hit(model, 1, 1, "M" * columns, "A" * columns, bits)]
+        return [len(Rules(1e-4, 1, 1, is_enriched).domains(hits)) for is_enriched in (False, True)]
+
+    assert [found(90, 10), found(90, 12), found(25, 40), found(25, 50)] == [[1, 0], [1, 1], [1, 0], [1, 1]]

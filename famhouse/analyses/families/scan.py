@@ -33,6 +33,7 @@ class Scan:
         work.programs["pyhmmer"] = version("pyhmmer")
         self.names = {"scan": SCAN, "library": library, "loaded": loaded}
         self.session.keep("library", Sql.beside(__file__, "library"), **self.names)
+        self.is_enriched = bool(self.session.rows("from store.family_profiles where run = $run limit 1", run=library))
         self.models = self.session.arrays("select distinct model from library order by model")["model"]
         self.model_set = digest_of(self.models.tobytes())
         stored = "select count(*) from store.model_sets where scan = $scan and model_set = $set"
@@ -48,9 +49,8 @@ class Scan:
         seconds = 2e-4 + rows["cells"].to_numpy() * 8e-9
         self._gather("model_hits", [in_shards(self.work, "Aligning", hmmer_hits, rows, seconds)] if len(rows) else [])
         hits = self.session.arrow(Sql.beside(__file__, "supported_hits"))
-        return find_domains(
-            self.session.arrow("from library"), dict(self.session.rows("from batch")), hits, self.cutoff
-        )
+        library, residues = self.session.arrow("from library"), dict(self.session.rows("from batch"))
+        return find_domains(library, residues, hits, self.cutoff, is_enriched=self.is_enriched)
 
     def _screen(self) -> list[Sql]:
         """Screen each group of sequences that has met the same models against the rest."""

@@ -19,6 +19,10 @@ import pyarrow as pa
 from famhouse.methods.families.hits import Hit, Model, join_pieces
 
 MAX_OVERLAP = 0.35
+# Enriched models match other folds more often than HMMER's statistics say, and a small part of one may have been
+# learned from a neighbouring domain. So their E-values are multiplied, and a hit to under a share of one needs a far
+# smaller one. Chosen on a split of SCOPe 2.06 other than the benchmark's, to make no more errors than plain models.
+ENRICHED_FACTOR, MIN_COVERAGE, PARTIAL_EVALUE = 10, 0.3, 1e-20
 SCHEMA = pa.schema(
     {
         "digest": pa.int64(),
@@ -52,6 +56,7 @@ class Rules:
     cutoff: float
     models: int
     superfamilies: int
+    is_enriched: bool = False
 
     def domains(self, hits: Sequence[Hit]) -> list[Domain]:
         """The domains of one sequence, in its order."""
@@ -85,6 +90,7 @@ class Rules:
     def evalue(self, domain: Domain) -> float:
         """E (m/t) F/(M - t + 1): its superfamily has m models, of which t hit before any of another does."""
         model, evalue = domain.hit.model, math.exp(domain.hit.log_p) * self.models
+        evalue *= ENRICHED_FACTOR if self.is_enriched else 1
         if not self.superfamilies:
             return evalue
         agreeing = takewhile(lambda hit: hit.model.superfamily == model.superfamily, domain.support)
@@ -95,7 +101,9 @@ class Rules:
         model = hit.model
         if not self.superfamilies and model.domain_cutoff is not None and model.sequence_cutoff is not None:
             return hit.bits >= model.domain_cutoff and hit.sequence_bits >= model.sequence_cutoff
-        return math.exp(hit.log_p) * (self.superfamilies or self.models) <= self.cutoff
+        is_partial = self.is_enriched and hit.model_coverage < MIN_COVERAGE
+        cutoff = min(self.cutoff, PARTIAL_EVALUE) if is_partial else self.cutoff
+        return math.exp(hit.log_p) * (self.superfamilies or self.models) <= cutoff
 
 
 def residues_of(domain: Domain, domains: Sequence[Domain], sequence: str) -> str:
@@ -109,10 +117,12 @@ def residues_of(domain: Domain, domains: Sequence[Domain], sequence: str) -> str
     return before + "".join(sequence[start - 1 : stop] for start, stop in hit.segments) + after
 
 
-def find_domains(library: pa.Table, sequences: Mapping[int, str], hits: pa.Table, cutoff: float) -> pa.Table:
+def find_domains(
+    library: pa.Table, sequences: Mapping[int, str], hits: pa.Table, cutoff: float, *, is_enriched: bool = False
+) -> pa.Table:
     """The domains among some rows of `hmmer_hits`. `library` has `model`, a digest, and the fields of `Model`."""
     siblings = Counter(library["superfamily"].to_pylist())
-    rules = Rules(cutoff, len(library), len(siblings.keys() - {None}))
+    rules = Rules(cutoff, len(library), len(siblings.keys() - {None}), is_enriched)
     # Identical models have one digest, and are searched once.
     models: dict[int, list[Model]] = defaultdict(list)
     by_sequence: dict[int, list[Hit]] = defaultdict(list)
@@ -135,7 +145,7 @@ def find_domains(library: pa.Table, sequences: Mapping[int, str], hits: pa.Table
             "bitscore": hit.bits,
             "model_start": hit.model_start,
             "model_stop": hit.model_stop,
-            "model_coverage": (hit.model_stop - hit.model_start + 1) / hit.model.length,
+            "model_coverage": hit.model_coverage,
             "residues": residues_of(domain, domains, sequences[digest]),
             "alignments": [[each.model.name, each.whole_path, each.residues] for each in (hit, domain.rival) if each],
         }

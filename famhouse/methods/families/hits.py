@@ -82,6 +82,10 @@ class Hit:
         return self.model_start + len(self.path) - self.path.count("I") - 1
 
     @property
+    def model_coverage(self) -> float:
+        return (self.model_stop - self.model_start + 1) / self.model.length
+
+    @property
     def log_p(self) -> float:
         return min(0.0, -self.model.slope * (self.bits - self.model.tau))
 
