@@ -16,7 +16,7 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Rewrites the table in docs/benchmarks.md. For a part of it: make bench ONLY="spine go:yeast"
+# Rewrites benchmarks/results.tsv and the rows of docs/benchmarks.md. For a part of it: make bench ONLY="spine go:yeast"
 bench: .venv/installed
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m benchmarks --write $(ONLY)
 

@@ -1,6 +1,6 @@
-"""Runs benchmarks, prints their rows, and with `--write` puts them in docs/benchmarks.md."""
+"""Runs benchmarks and prints their rows. With `--write`, it records them, and refreshes those that the manual shows."""
 
-import re
+import csv
 import sys
 import tempfile
 from importlib import import_module
@@ -8,7 +8,9 @@ from pathlib import Path
 
 from benchmarks.harness import CACHE
 
+RESULTS = Path(__file__).with_name("results.tsv")
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
+COLUMNS = ["benchmark", "what", "measured", "required", "goal", "detail"]
 
 
 def _number(value):
@@ -19,13 +21,34 @@ def _verdict(figure, bound):
     if bound is None:
         return ""
     is_met = figure.value <= bound if figure.at_most else figure.value >= bound
-    return f"{'<=' if figure.at_most else '>='} {_number(bound)}: {'met' if is_met else '**missed**'}"
+    return f"{'<=' if figure.at_most else '>='} {_number(bound)}: {'met' if is_met else 'missed'}"
 
 
 def _row(name, figure):
     measured = f"{_number(figure.value)} {figure.unit}".strip()
-    cells = [f"`{name}`", figure.what, measured, _verdict(figure, figure.must), _verdict(figure, figure.goal)]
-    return f"| {' | '.join([*cells, figure.detail])} |"
+    return [name, figure.what, measured, _verdict(figure, figure.must), _verdict(figure, figure.goal), figure.detail]
+
+
+def as_markdown(row):
+    name, what, measured, required, goal, detail = row
+    bounds = (bound.replace("missed", "**missed**") for bound in (required, goal))
+    return f"| {' | '.join([f'`{name}`', what, measured, *bounds, detail])} |"
+
+
+def recorded():
+    with RESULTS.open(newline="") as file:
+        return list(csv.reader(file, delimiter="\t"))[1:]
+
+
+def record(name, rows):
+    """Replace one benchmark's rows. A row of the page is known by its first two cells."""
+    kept = [row for row in recorded() if row[0] != name]
+    with RESULTS.open("w", newline="") as file:
+        ordered = sorted(kept + rows, key=lambda row: row[0])
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows([COLUMNS, *ordered])
+    fresh = {tuple(as_markdown(row).split(" | ")[:2]): as_markdown(row) for row in rows}
+    lines = (fresh.get(tuple(line.split(" | ")[:2]), line) for line in PAGE.read_text().splitlines())
+    PAGE.write_text("".join(f"{line}\n" for line in lines))
 
 
 def _benchmarks(wanted):
@@ -38,14 +61,6 @@ def _benchmarks(wanted):
                     yield name, function
 
 
-def _write(name, rows):
-    """Replace one benchmark's rows in the page's table, which is its last part."""
-    top, rule, body = re.split(r"(?m)^(\|[-| ]+\|\n)(?=(?:\| `.*\n)*\Z)", PAGE.read_text())
-    kept = [line for line in body.splitlines() if not line.startswith(f"| `{name}` |")]
-    ordered = sorted(kept + rows, key=lambda line: line.split("`")[1])
-    PAGE.write_text(top + rule + "".join(f"{line}\n" for line in ordered))
-
-
 def main(arguments):
     CACHE.mkdir(parents=True, exist_ok=True)
     for name, function in _benchmarks([each for each in arguments if each != "--write"]):
@@ -53,9 +68,9 @@ def main(arguments):
         with tempfile.TemporaryDirectory(dir=CACHE) as folder:
             for figure in function(Path(folder)):
                 rows.append(_row(name, figure))
-                print(rows[-1], flush=True)
+                print(as_markdown(rows[-1]), flush=True)
         if "--write" in arguments:
-            _write(name, rows)
+            record(name, rows)
 
 
 if __name__ == "__main__":

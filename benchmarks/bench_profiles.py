@@ -162,7 +162,7 @@ def bench_strains(folder):
             is_causal = planted.gene == "causal" if mode == "focus" else ~planted.gene.str.startswith("marker")
             wins[mode] += planted.score[is_causal].max() > planted.score[~is_causal].max()
     yield Figure("Outbreaks of 60 strains with the causal gene above every decoy", wins["focus"], "of 10", 10)
-    yield Figure("The same by clusters, with no focus", wins["clusters"], "of 10")
+    yield Figure("The same by clusters, with no focus", wins["clusters"], "of 10", 10)
 
 
 def bench_cilium(folder):

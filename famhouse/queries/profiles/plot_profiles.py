@@ -4,12 +4,19 @@ from typing import Annotated, Any
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
+from famhouse.lookup import YES
 from famhouse.queries.profiles.labels import Labelled, trait_scores
 from famhouse.queries.profiles.stored import TRAITS_AND_TREE, OfRun, Source, Unprofiled, find_source
 from famhouse.queries.reports import Figure
 from famhouse.store.session import Session
 
 MAX_COLUMNS = 200
+# The best by the run's own scores, if those are of the same labels.
+_STORED = """
+    select item from store.trait_scores semi join (from runs where not is_stale) using (run)
+    where run = $run and trait = $trait and [positives, positives + negatives] = $sides
+    order by score desc, item limit $top
+"""
 
 
 class PlotProfiles(Labelled, OfRun, Figure):
@@ -53,6 +60,10 @@ class PlotProfiles(Labelled, OfRun, Figure):
             return list(dict.fromkeys(named))
         if named:
             return [*named, *dict(source.partners(named[0]))][: self.top]
+        if not source.focus and self.threshold is None and all(word.lower() in YES for word in self.positive):
+            sides = {"sides": [sum(labels.values()), len(labels)], "trait": self.trait}
+            if stored := session.column(_STORED, top=self.top, run=source.run, **sides):
+                return stored
         if labels:
             merit = "score" if self.numbers(session) is None else "abs(score)"
             best = Sql(f"select item from scores order by {merit} desc, item limit $top", top=self.top)

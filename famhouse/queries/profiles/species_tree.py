@@ -8,7 +8,7 @@ from famhouse.methods.arrays import Floats
 from famhouse.methods.orthology.phylogeny import tree_of
 from famhouse.methods.profiles.ancestry import profile_distances
 from famhouse.methods.profiles.matrix import ProfileMatrix
-from famhouse.methods.trees import Tree
+from famhouse.methods.trees import Tree, average_linkage
 from famhouse.pangenome.loaded_trees import loaded_tree
 from famhouse.store.session import Session
 
@@ -43,7 +43,9 @@ def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
     if loaded := loaded_tree(session, profiles.genomes):
         return loaded if loaded.is_rooted() else loaded.rooted_at_midpoint()
     covering = (found[1:] for found in current_distances(session) if set(profiles.genomes) <= set(found[1]))
-    genomes, distances = next(covering, None) or (profiles.genomes, profile_distances(profiles))
+    if not (found := next(covering, None)):
+        return average_linkage(profile_distances(profiles))
+    genomes, distances = found
     row_of = {genome: row for row, genome in enumerate(profiles.genomes)}
     tree = tree_of(distances).rooted_at_midpoint()
     return tree.renumbered(np.array([row_of.get(genome, -1) for genome in genomes]))
