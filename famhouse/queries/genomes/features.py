@@ -19,9 +19,8 @@ COMPUTED = {
     "predicted-go": ("go", "go_predictions", "term"),
 }
 _NAMES = {
-    "cluster": "select cluster as feature, mode(description order by description) as name from clusters "
-    "semi join (select feature as cluster from significant) using (cluster) "
-    "join store.genome_proteins using (genome, protein) where run = $run and not is_uncharacterised group by cluster",
+    "cluster": "select cluster as feature, description as name from store.cluster_names "
+    "where run = $run and cluster in $listed::varchar[]",
     "family": "select family as feature, description as name from store.family_names where run = $run",
     "term": "select term as feature, name from terms",
 }
@@ -84,7 +83,9 @@ class Enrichment(Query):
         p_values = fisher_greater(counts["chosen_with"], chosen, counts["others_with"], others)
         tested = counts.append_column("p_value", [p_values])
         tested = tested.append_column("q_value", [false_discovery_control(p_values)])
+        passing = Sql("from tested where q_value <= $fdr and chosen_with > 0", fdr=self.fdr).using(tested=tested)
+        significant, naming = session.arrow(passing), _NAMES.get(self.of, _NAMES["term"])
         return Sql.beside(__file__, "enriched", chosen=chosen, others=others).using(
-            significant=Sql("from tested where q_value <= $fdr and chosen_with > 0", fdr=self.fdr).using(tested=tested),
-            names=Sql(_NAMES.get(self.of, _NAMES["term"]), **self.features(session).parameters),
+            significant=significant,
+            names=Sql(naming, listed=significant["feature"].to_pylist(), **self.features(session).parameters),
         )

@@ -31,7 +31,7 @@ class EnrichedInGenomes(Enrichment):
         if self.having:
             chosen, candidates = _having(session, self.having)
         else:
-            chosen, candidates = list(self.genomes), session.column("select genome from genomes")
+            chosen, candidates = list(self.genomes), [*self.against] or session.column("select genome from genomes")
         if both := sorted(set(chosen) & set(self.against)):
             raise UsageError(f"{both[0]} is among the chosen genomes and in --against too")
         units = self.features(session).within(

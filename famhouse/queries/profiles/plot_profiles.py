@@ -44,7 +44,7 @@ class PlotProfiles(Labelled, OfRun, Figure):
         source = named[0][0] if named else find_source(session, self.run, self.focus, self.clusters, TRAITS_AND_TREE)
         profiles = source.profiles
         items = self._items(session, source, labels, [item for _, item, _ in named])
-        captions = source.named_items().within(
+        captions = source.named_items(items).within(
             "select item, if(count(*) over (partition by gene) = 1 and gene is not null, gene, "
             "concat_ws(' ', gene, name)) from "
             "(select item, min(name) as name, min(gene) as gene from {} where item in $items group by item)",

@@ -22,4 +22,4 @@ class Partners(OfRun, Query):
         if not (found := dict(source.partners(item))):
             log.warning(f"{name} has no partners: its profile is the same in every genome, or like no other")
         query = Sql.beside(__file__, "partners_of", item=item, partners=list(found), scores=list(found.values()))
-        return query.using(entries=source.entries([item, *found]), names=source.named_items())
+        return query.using(entries=source.entries([item, *found]), names=source.named_items(list(found)))

@@ -1,6 +1,6 @@
 """Finds the run that a query or a figure means, and reads its profiles back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,9 +35,14 @@ class Source:
     def key(self) -> dict[str, str]:
         return {"run": self.run, "focus": self.focus}
 
-    def named_items(self) -> Sql:
-        """(item, name, gene, description) of the proteins, or of the clusters."""
-        return Sql.beside(__file__, "named_proteins" if self.focus else "named_clusters", **self.key)
+    def named_items(self, items: Sequence[int] = ()) -> Sql:
+        """(item, name, gene, description) of the proteins, or of the clusters. A caller may say which it reads."""
+        if self.focus:
+            return Sql.beside(__file__, "named_proteins", **self.key)
+        names = "select cluster from store.profile_items where run = $run and item in $items::integer[]"
+        return Sql.beside(
+            __file__, "named_clusters", only=self.session.column(names, items=items, **self.key), **self.key
+        )
 
     def partial_items(self) -> list[int]:
         """The items that are unknown wherever they have no hit."""
@@ -105,13 +110,13 @@ class Unprofiled(Source):
     def profiles(self) -> "ProfileMatrix":
         return self._read[0]
 
-    def named_items(self) -> Sql:
-        items = {"item": range(len(self._read[1])), "cluster": self._read[1]}
+    def named_items(self, items: Sequence[int] = ()) -> Sql:
+        numbered = {"item": range(len(self._read[1])), "cluster": self._read[1]}
         described = "select cluster, gene, description from store.cluster_names where run = $run"
         if is_matrix(self.session, self.run):
             described = "select '' as cluster, null::varchar as gene, null::varchar as description"
         named = "select item, cluster as name, gene, description from items left join described using (cluster)"
-        return Sql(named).using(items=items, described=Sql(described, run=self.run))
+        return Sql(named).using(items=numbered, described=Sql(described, run=self.run))
 
     def partial_items(self) -> list[int]:
         return []
