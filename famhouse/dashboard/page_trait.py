@@ -112,7 +112,6 @@ class _Page:
     labels: Mapping[str, float]
 
     def followers(self) -> None:
-        ranked = self.reader.query("trait", **self.reading, **self.source)
         figure(
             self.reader,
             "profiles",
@@ -120,6 +119,8 @@ class _Page:
             **self.reading,
             **self.source,
         )
+        # After the figure, so that the browser draws that meanwhile.
+        ranked = self.reader.query("trait", **self.reading, **self.source)
         quiet("The score and the p-value allow for shared ancestry, and the q-value for the number of tests too.")
         self._table("followers", ranked)
         having = sorted(set(self.reader.column(_WITH_PROTEINS)) & {g for g, has in self.labels.items() if has is True})
