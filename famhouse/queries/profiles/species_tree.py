@@ -12,6 +12,9 @@ from famhouse.methods.trees import Tree, average_linkage
 from famhouse.pangenome.loaded_trees import loaded_tree
 from famhouse.store.session import Session
 
+# Among more, a figure's own tree is by UPGMA, which is quick.
+MANY_GENOMES = 200
+
 
 def normalised_distances(session: Session, run: str) -> tuple[list[str], Floats] | None:
     """A run's genomes and the distances between them, each the mean of its two directions.
@@ -43,9 +46,10 @@ def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
     if loaded := loaded_tree(session, profiles.genomes):
         return loaded if loaded.is_rooted() else loaded.rooted_at_midpoint()
     covering = (found[1:] for found in current_distances(session) if set(profiles.genomes) <= set(found[1]))
-    if not (found := next(covering, None)):
-        return average_linkage(profile_distances(profiles))
-    genomes, distances = found
+    found = next(covering, None)
+    genomes, distances = found or (profiles.genomes, profile_distances(profiles))
+    if not found and len(genomes) > MANY_GENOMES:
+        return average_linkage(distances)
     row_of = {genome: row for row, genome in enumerate(profiles.genomes)}
     tree = tree_of(distances).rooted_at_midpoint()
     return tree.renumbered(np.array([row_of.get(genome, -1) for genome in genomes]))
