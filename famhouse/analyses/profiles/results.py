@@ -186,12 +186,12 @@ def _write_traits(work: Work, answers: Sql, profiles: ProfileMatrix, is_partial:
         return
     from famhouse.methods.profiles.association import TraitScorer
 
-    tables, scorers = (
-        [],
-        cache(lambda genomes: TraitScorer(profiles, loaded_tree(work.session, profiles.genomes, genomes))),
-    )
+    # The profiles' own tree rests on distances that take long among many genomes, so its scorer serves every trait.
+    tables, by_own_tree = [], TraitScorer(profiles)
+    tree_with = cache(partial(loaded_tree, work.session, profiles.genomes))
     for trait, labels in traits:
-        scorer = scorers(frozenset(dict(labels)))
+        tree = tree_with(frozenset(dict(labels)))
+        scorer = by_own_tree if tree is None else TraitScorer(profiles, tree)
         if len(set(scorer.usable(dict(labels)).values())) > 1:
             scores = scorer.scores(dict(labels), is_partial)
             tables.append(scores.append_column("trait", pa.repeat(trait, len(scores))))

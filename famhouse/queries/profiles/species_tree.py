@@ -5,15 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from famhouse.methods.arrays import Floats
-from famhouse.methods.orthology.phylogeny import tree_of
+from famhouse.methods.orthology.phylogeny import MAX_MINIMUM_EVOLUTION, tree_of
 from famhouse.methods.profiles.ancestry import profile_distances
 from famhouse.methods.profiles.matrix import ProfileMatrix
 from famhouse.methods.trees import Tree, average_linkage
 from famhouse.pangenome.loaded_trees import loaded_tree
 from famhouse.store.session import Session
-
-# Among more, a figure's own tree is by UPGMA, which is quick.
-MANY_GENOMES = 200
 
 
 def normalised_distances(session: Session, run: str) -> tuple[list[str], Floats] | None:
@@ -48,7 +45,7 @@ def tree_for(session: Session, profiles: ProfileMatrix) -> Tree:
     covering = (found[1:] for found in current_distances(session) if set(profiles.genomes) <= set(found[1]))
     found = next(covering, None)
     genomes, distances = found or (profiles.genomes, profile_distances(profiles))
-    if not found and len(genomes) > MANY_GENOMES:
+    if not found and len(genomes) > MAX_MINIMUM_EVOLUTION:
         return average_linkage(distances)
     row_of = {genome: row for row, genome in enumerate(profiles.genomes)}
     tree = tree_of(distances).rooted_at_midpoint()
