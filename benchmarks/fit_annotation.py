@@ -33,15 +33,7 @@ def as_hits(found, lengths, source_lengths):
     protein, source, bits = found["query"].to_numpy(), found.subject.to_numpy(), found.bitscore.to_numpy(float)
     coverage = (found.query_stop - found.query_start + 1).to_numpy() / lengths[protein]
     source_coverage = (found.subject_stop - found.subject_start + 1).to_numpy() / source_lengths[source]
-    return Hits(
-        protein,
-        source,
-        bits,
-        found.identity.to_numpy() / 100,
-        coverage,
-        source_coverage,
-        bits / found.groupby("subject").bitscore.transform("max").to_numpy(),
-    )
+    return Hits.of(protein, source, bits, found.identity.to_numpy() / 100, coverage, source_coverage)
 
 
 def sources_of(count, **columns):

@@ -1,10 +1,11 @@
 """Names as text, and the features of the votes for a term."""
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from famhouse.methods.annotation import names
-from famhouse.methods.annotation.transfer import ec_levels
+from famhouse.methods.annotation.transfer import ec_levels, proposals
 from famhouse.methods.annotation.votes import FEATURES, Hits, candidates
 from famhouse.methods.matrices import sparse
 
@@ -34,8 +35,10 @@ def test_spellings_of_one_name_share_a_key():
     ],
 )
 def test_a_general_name_leaves_out_the_substrate(given, general):
-    found = names.common_phrase([names.phrases(each) for each in given], [1.0, 0.9])
-    assert (found and names.general_name(found[0], True)) == general
+    hits = Hits.of(np.array([0, 0]), np.array([0, 1]), np.array([100.0, 95.0]), *np.ones((3, 2)))
+    sources = pa.table({"product": given} | dict.fromkeys(("gene", "ec", "ko"), pa.nulls(2)))
+    (found,) = (each for each in proposals(hits, sources) if each.model == "general")
+    assert found.terms.tolist() == [general] * bool(general)
 
 
 def test_an_ec_number_has_its_classes_above_it():
@@ -47,9 +50,9 @@ def test_an_ec_number_has_its_classes_above_it():
 def test_votes_are_those_of_a_plain_count(seed):
     random = np.random.default_rng(seed)
     protein, source = (random.random((8, 30)) < 0.3).nonzero()
-    hits = Hits(protein, source, *random.uniform(0.2, 1, (5, len(source))) * [[300], [1], [1], [1], [1]]).best()
+    hits = Hits.of(protein, source, *random.uniform(0.2, 1, (4, len(source))) * [[300], [1], [1], [1]])
     has = random.random((30, 4)) < 0.6
-    found = candidates(hits, sparse(*has.nonzero(), has.shape))
+    found = candidates(hits, sparse(*has.nonzero(), has.shape, has.nonzero()[1]))
     expected = {}
     for each in set(protein):
         own = hits.take(np.flatnonzero(hits.protein == each))

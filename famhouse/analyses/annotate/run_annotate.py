@@ -5,11 +5,11 @@ from famhouse.analyses.annotate.run_annotate_search import AnnotateSearch
 from famhouse.analyses.runner.shards import digest_of
 from famhouse.analyses.runner.step import Step
 from famhouse.analyses.runner.work import Work
-from famhouse.core.console import progress
 from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.store.session import Session
 
+_NUMBERED = "select *, (row_number() over (order by genome, protein) - 1)::int as number from {}"
 _DIGESTS = (
     "select genome, sum((md5_number(each::varchar) >> 48)::hugeint) from {} as each group by genome order by genome"
 )
@@ -34,22 +34,28 @@ class Annotate(ReadsSources):
 
     def compute(self, work: Work) -> None:
         """Annotate the genomes whose sequences or sources have changed, and keep the rest."""
+        from famhouse.analyses.annotate.inference import annotate_genomes
+
         session = work.session
-        session.keep(
-            "annotated",
-            self.sources().within("select *, row_number() over (order by genome, protein) as number from {}"),
-        )
+        session.keep("annotated", self.sources().within(_NUMBERED))
         bases = self._bases(session)
         before = session.rows("select genome, basis from store.inferred_genomes where run = $run", run=work.run)
         kept = [genome for genome, basis in before if bases.get(genome) == basis]
         old = "from store.inferred_annotations where run = $run and list_contains($kept::varchar[], genome)"
         work.write("inferred_annotations", Sql(old, run=work.run, kept=kept))
         work.write("inferred_genomes", {"genome": list(bases), "basis": list(bases.values())})
-        for genome in progress(due := sorted(bases.keys() - kept), "Annotating", len(due)):
-            own = self.scope().within("select distinct digest, length from {} where genome = $genome", genome=genome)
-            hits = Sql.beside(__file__, "source_hits", genome=genome, is_imported=self.reads_imported_hits)
-            found = self._annotated(session, hits.using(own=own, found=self.hit_rows()), Sql("from annotated"))
-            work.write("inferred_annotations", found.within("select $genome as genome, * from {}", genome=genome))
+        due = self.scope().within(
+            "select distinct genome, digest, length from {} where not list_contains($kept::varchar[], genome)",
+            kept=kept,
+        )
+        for found in annotate_genomes(
+            work, due, self._hits(self.hit_rows()), Sql("from annotated"), self.min_confidence
+        ):
+            work.write("inferred_annotations", found)
+
+    def _hits(self, found: Sql) -> Sql:
+        """A row for each pair of sequences. A loaded set may have several, and may have searched the other way round."""
+        return Sql.beside(__file__, "either_way").using(found=found) if self.reads_imported_hits else found
 
     def _bases(self, session: Session) -> dict[str, str]:
         """For each genome, a digest of all that its annotations depend on."""
@@ -68,36 +74,13 @@ class Annotate(ReadsSources):
             )
         }
 
-    def _annotated(self, session: Session, hits: Sql, sources: Sql, *, is_genome: bool = True) -> Sql:
-        """What some sequences' hits give. `hits` has the fields of `Hits`, with sources by their `number`."""
-        import numpy as np
-
-        from famhouse.methods.annotation.transfer import annotate
-        from famhouse.methods.annotation.votes import Hits
-
-        columns = session.arrays(hits)
-        digests, columns["protein"] = np.unique(columns["protein"], return_inverse=True)
-        numbers, columns["source"] = np.unique(columns["source"], return_inverse=True)
-        rows = Sql("from every semi join met using (number) order by number").using(
-            every=sources, met={"number": numbers}
-        )
-        met = session.arrow(rows)
-        found = annotate(Hits(**columns), met, self.min_confidence, is_genome=is_genome)
-        named = {f"source_{name}": met[name].take(found["source"]) for name in ("genome", "protein")}
-        named |= {name: found[name] for name in found.column_names} | {"digest": digests[found["protein"].to_numpy()]}
-        rounded = "round(100 * identity, 1) as identity, round(coverage, 3) as coverage"
-        return Sql(f"select * exclude (protein, source) replace ({rounded}) from inferred").using(inferred=named)
-
     def examine(self, work: Work, sequences: Sql, hits: Sql) -> Sql:
-        sources = self.sources().within(
-            "select *, row_number() over (order by genome, protein) as number from {} "
-            "where digest in (select subject from new_hits)"
-        )
-        annotated = Sql("from held").using(held=work.session.arrow(sources.using(new_hits=hits)))
-        by_source = Sql.beside(__file__, "source_hits", genome="", is_imported=False)
-        found = self._annotated(
-            work.session, by_source.using(own=sequences, found=hits, annotated=annotated), annotated, is_genome=False
-        )
+        from famhouse.analyses.annotate.inference import annotate_genomes
+
+        met = self.sources().within("from {} where digest in (select subject from new_hits)").using(new_hits=hits)
+        sources = Sql("from held").using(held=work.session.arrow(met.within(_NUMBERED)))
+        alone = sequences.within("select null::varchar as genome, digest, length from {}")
+        (found,) = annotate_genomes(work, alone, hits, sources, self.min_confidence)
         return Sql.beside(__file__, "by_sequence").using(found=found)
 
     def summary(self, run: str) -> Sql:

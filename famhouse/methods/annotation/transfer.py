@@ -7,22 +7,25 @@ depends only on its own hits and on their other matches in its genome. `benchmar
 import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 from famhouse.methods.annotation import names
-from famhouse.methods.annotation.votes import Hits, candidates
-from famhouse.methods.arrays import Floats, Indices
-from famhouse.methods.matrices import sparse
+from famhouse.methods.annotation.votes import Hits, candidates, common_phrases
+from famhouse.methods.arrays import Floats
 
 COEFFICIENTS = Path(__file__).with_name("coefficients.json")
-# A general name is judged by so many hits, and its phrase must cover this much of the protein to name a family.
-GENERAL_HITS, WHOLE = 20, 0.6
+# How many hits vote for a term, and for a general name.
+MAX_HITS, GENERAL_HITS = 50, 20
+# A general name's phrase must cover this much of the protein to name a family.
+WHOLE = 0.6
 # A general name claims only homology. Its confidence is that a curator's name has its very words, and may be lower.
 MIN_GENERAL = 0.2
 
@@ -37,7 +40,7 @@ class Proposals(NamedTuple):
 
     model: str
     hits: Hits
-    terms: list[str]
+    terms: NDArray[np.object_]
     features: Floats
 
     def confidence(self, is_genome: bool) -> Floats:
@@ -61,60 +64,63 @@ def proposals(hits: Hits, sources: pa.Table) -> Iterator[Proposals]:
 
     A null says nothing of a source, whereas an empty list says that it has no such term.
     """
-    products, genes, numbers, groups = (sources[kind].to_pylist() for kind in ("product", "gene", "ec", "ko"))
-    named = _knowing(hits, products)
-    yield _specific("product", named, products, lambda name: [names.cleaned(name)], names.key_of)
-    yield _general(named, products)
-    yield _specific("gene", _knowing(hits, genes), genes, lambda gene: [gene], str.lower)
-    yield _specific("ko", _knowing(hits, groups), groups, list, str)
-    ec = _specific("ec", _knowing(hits, numbers), numbers, lambda its: [x for n in its for x in ec_levels(n)], str)
+    numbers, groups = (pc.binary_join(sources[kind].cast(pa.list_(pa.string())), " ") for kind in ("ec", "ko"))
+    yield _specific("product", hits, sources["product"], lambda name: [names.cleaned(name)], names.key_of)
+    yield _general(hits, sources["product"])
+    yield _specific("gene", hits, sources["gene"], lambda gene: [gene], str.lower)
+    yield _specific("ko", hits, groups, str.split, str)
+    ec = _specific("ec", hits, numbers, lambda its: [x for number in its.split() for x in ec_levels(number)], str)
     is_partial = np.array(["-" in term for term in ec.terms], bool)
     for model, rows in [("ec", ~is_partial), ("partial ec", is_partial)]:
-        chosen = np.flatnonzero(rows)
-        yield Proposals(model, ec.hits.take(chosen), [ec.terms[row] for row in chosen], ec.features[chosen])
+        yield Proposals(model, ec.hits.take(np.flatnonzero(rows)), ec.terms[rows], ec.features[rows])
 
 
-def _knowing(hits: Hits, values: list[Any]) -> Hits:
-    """Each protein's best hits among the sources that have a value."""
-    return hits.take(np.flatnonzero(np.array([value is not None for value in values], bool)[hits.source])).best()
+class _Terms(NamedTuple):
+    """Each protein's best hits among the sources that have a value, and the terms of those.
+
+    `matrix` has a row for each source and a column for each of `keys`. Its entries are places in `spellings`.
+    """
+
+    hits: Hits
+    matrix: csr_array
+    keys: list[str]
+    spellings: NDArray[np.object_]
+
+    @classmethod
+    def of(
+        cls, hits: Hits, count: int, values: Any, terms_of: Callable[[str], Iterable[str]], key_of: Callable[[str], str]
+    ) -> "_Terms":
+        hits = hits.best(count, values.is_valid().to_numpy(zero_copy_only=False))
+        is_met = np.bincount(hits.source, minlength=len(values)) > 0
+        met = values.filter(is_met).cast(pa.string()).combine_chunks().dictionary_encode()
+        spelt = [{key_of(term): term for term in terms_of(value)} for value in met.dictionary.to_pylist()]
+        keys = sorted({key for its in spelt for key in its})
+        numbers = dict(zip(keys, range(len(keys)), strict=True))
+        columns = np.array([numbers[key] for its in spelt for key in its], np.int32)
+        # The last row is empty, for the sources that were not met.
+        starts = np.cumsum([0, *map(len, spelt), 0])
+        by_value = csr_array((np.arange(len(columns)), columns, starts), (len(spelt) + 1, len(keys) + 1))
+        rows = np.full(len(values), len(spelt))
+        rows[is_met] = met.indices.to_numpy()
+        return cls(hits, by_value[rows], keys, np.array([term for its in spelt for term in its.values()], object))
 
 
 def _specific(
-    model: str, hits: Hits, values: list[Any], terms_of: Callable[[Any], Iterable[str]], key_of: Callable[[str], str]
+    model: str, hits: Hits, values: Any, terms_of: Callable[[str], Iterable[str]], key_of: Callable[[str], str]
 ) -> Proposals:
     """Terms with one key count together, and are spelt as the best hit spells them."""
-    numbers: dict[str, int] = {}
-    key_of = cache(key_of)
-    spelt = {
-        (source, numbers.setdefault(key_of(term), len(numbers))): term
-        for source in np.unique(hits.source).tolist()
-        for term in terms_of(values[source])
-    }
-    sources, terms = np.array([*spelt], int).reshape(-1, 2).T
-    found = candidates(hits, sparse(sources, terms, (len(values), len(numbers) + 1)))
-    best = hits.take(found.hit)
-    return Proposals(
-        model,
-        best,
-        [spelt[pair] for pair in zip(best.source.tolist(), found.term.tolist(), strict=True)],
-        found.features,
-    )
+    terms = _Terms.of(hits, MAX_HITS, values, terms_of, key_of)
+    found = candidates(terms.hits, terms.matrix)
+    return Proposals(model, terms.hits.take(found.hit), terms.spellings[found.term], found.features)
 
 
-def _general(hits: Hits, products: list[Any]) -> Proposals:
+def _general(hits: Hits, products: Any) -> Proposals:
     """For each protein, the phrase that its hits' names have in common."""
-    phrases, weights, sources = cache(names.phrases), (hits.relative_bits() ** 2).tolist(), hits.source.tolist()
-    rows, terms, described = [], [], []
-    for first, stop in pairwise([*np.unique(hits.protein, return_index=True)[1].tolist(), len(sources)]):
-        stop = min(stop, first + GENERAL_HITS)
-        if found := names.common_phrase([phrases(products[each]) for each in sources[first:stop]], weights[first:stop]):
-            phrase, holder, share = found
-            rows.append(first + holder)
-            terms.append(names.general_name(phrase, hits.coverage[first + holder] >= WHOLE))
-            described.append((share, share**2, np.log(stop - first), phrase.count(" ")))
-    best = hits.take(np.array(rows, np.int64))
-    own = [best.identity, best.coverage, best.source_coverage, np.log(best.bits)]
-    return Proposals("general", best, terms, np.column_stack([np.reshape(described, (-1, 4)), *own]))
+    terms = _Terms.of(hits, GENERAL_HITS, products, names.phrases, str.lower)
+    found = common_phrases(terms.hits, terms.matrix, np.array([key.count(" ") + 1 for key in terms.keys], int))
+    best = terms.hits.take(found.hit)
+    general = map(names.general_name, terms.spellings[found.term], (best.coverage >= WHOLE).tolist())
+    return Proposals("general", best, np.array([*general], object), found.features)
 
 
 def annotate(hits: Hits, sources: pa.Table, min_confidence: float, *, is_genome: bool = True) -> pa.Table:
@@ -123,20 +129,23 @@ def annotate(hits: Hits, sources: pa.Table, min_confidence: float, *, is_genome:
     Where a product or an EC number is too unsure, a general name or a partial number is given in its place. Unless the
     proteins are a whole genome, reciprocity says nothing, and they are judged by models that do without it.
     """
-    rows: list[tuple[Any, ...]] = []
-    settled: set[tuple[int, str]] = set()
+    tables, settled = [], set[tuple[int, str]]()
     for found in proposals(hits if is_genome else hits.alone(), sources):
-        confidence, kind = (
-            found.confidence(is_genome).round(3),
-            {"general": "product", "partial ec": "ec"}.get(found.model, found.model),
-        )
-        kept: Indices = np.flatnonzero(confidence >= (MIN_GENERAL if found.model == "general" else min_confidence))
+        kind = {"general": "product", "partial ec": "ec"}.get(found.model, found.model)
+        confidence = found.confidence(is_genome).round(3)
+        (likely,) = np.nonzero(confidence >= (MIN_GENERAL if found.model == "general" else min_confidence))
+        terms, proteins, rows = found.terms[likely].tolist(), found.hits.protein[likely].tolist(), []
         # The deepest of a protein's EC numbers come first, and settle those above them.
-        for row in sorted(kept, key=lambda row: (found.terms[row].count(".-"), -confidence[row], found.terms[row])):
-            protein, term = int(found.hits.protein[row]), found.terms[row]
+        depths = [term.count(".-") for term in terms]
+        for *_, term, protein, row in sorted(
+            zip(depths, (-confidence[likely]).tolist(), terms, proteins, likely.tolist(), strict=True)
+        ):
             slots = ec_levels(term) if kind == "ec" else [term if kind == "ko" else kind]
             if (protein, slots[0]) not in settled:
-                settled.update((protein, slot) for slot in slots)
-                evidence = found.hits.source[row], found.hits.identity[row], found.hits.coverage[row]
-                rows.append((protein, kind, term, confidence[row], *evidence, kind != found.model))
-    return pa.table(list(zip(*rows, strict=True)), schema=SCHEMA) if rows else SCHEMA.empty_table()
+                settled.update([(protein, slot) for slot in slots])
+                rows.append(row)
+        given = found.hits.take(kept := np.array(rows, np.int64))
+        columns = [given.protein, pa.repeat(kind, len(kept)), found.terms[kept], confidence[kept], given.source]
+        is_general = pa.repeat(kind != found.model, len(kept))
+        tables.append(pa.table([*columns, given.identity, given.coverage, is_general], schema=SCHEMA))
+    return pa.concat_tables(tables)
