@@ -95,10 +95,10 @@ def test_the_supplement_keeps_text_as_text(annotated, tmp_path):
 
 
 def test_a_second_genome_leaves_the_first_alone_and_a_new_name_is_taken_in(annotated, tmp_path, monkeypatch):
-    from famhouse.methods.annotation import transfer
+    from famhouse.analyses.annotate import inference
 
-    before, calls, annotate = annotated.sql(INFERRED).rows(), [], transfer.annotate
-    monkeypatch.setattr(transfer, "annotate", lambda *given, **more: calls.append(1) or annotate(*given, **more))
+    before, calls, annotate = annotated.sql(INFERRED).rows(), [], inference.annotate
+    monkeypatch.setattr(inference, "annotate", lambda *given, **more: calls.append(1) or annotate(*given, **more))
     annotated.load("proteome", fasta(tmp_path / "second.faa", {"s1": spell(mutate(RANDOM, RECA, 0.2))}))
     assert "annotate" in annotated.update()
     assert annotated.sql(INFERRED).rows() == before and len(calls) == 1

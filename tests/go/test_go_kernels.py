@@ -101,7 +101,7 @@ def random_knowledge(random, proteins=40):
 @pytest.mark.parametrize("seed", range(3))
 def test_votes_follow_their_formulas(seed):
     aspect, labels, kinds, evidence = random_knowledge(np.random.default_rng(seed))
-    candidates = TrainingSet.of(aspect, labels, kinds, evidence, {}).candidates(evidence[30:], None)
+    candidates = TrainingSet.of(aspect, labels, kinds, evidence).candidates(evidence[30:])
     dense, votes = labels.toarray(), candidates.votes.values()
     assert len(candidates.rows) > 50
     for kind, members, found in zip(kinds, (np.eye(40), evidence.links["entry"].toarray().T), votes, strict=True):
@@ -120,12 +120,12 @@ def test_votes_follow_their_formulas(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_an_example_looks_as_it_would_were_it_unannotated(seed):
     aspect, labels, kinds, evidence = random_knowledge(np.random.default_rng(seed))
-    training = TrainingSet.of(aspect, labels, kinds, evidence, {})
+    training = TrainingSet.of(aspect, labels, kinds, evidence)
     for row in range(0, 30, 3):
         one = slice(row, row + 1)
-        example = training.candidates(evidence[one], None, labels[one])
-        query = TrainingSet.of(aspect, keep_rows(labels, np.arange(40) != row), kinds, evidence, {}).candidates(
-            evidence[one], None
+        example = training.candidates(evidence[one], labels[one])
+        query = TrainingSet.of(aspect, keep_rows(labels, np.arange(40) != row), kinds, evidence).candidates(
+            evidence[one]
         )
         assert list(example.terms) == list(query.terms)
         assert example.features == pytest.approx(query.features, abs=1e-5)

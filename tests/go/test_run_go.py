@@ -50,6 +50,20 @@ def test_planted_terms_are_found_for_the_unannotated_only(annotated, simulated):
     assert value(annotated, "select count(distinct matrix) from store.go_weights") >= 12
 
 
+def test_a_new_genome_is_scored_alone_and_moves_no_other(annotated, simulated, monkeypatch):
+    from famhouse.analyses.go import predict
+
+    whole, scored, score = predictions(annotated), set(), predict._score
+    monkeypatch.setattr(predict, "_score", lambda *given: scored.update(given[2].digests.tolist()) or score(*given))
+    own = set(column(annotated, "select digest from store.proteins where genome = 'sim02'"))
+    annotated.remove(genome="sim02")
+    annotated.update()
+    assert not scored and predictions(annotated) == [row for row in whole if row[0] != "sim02"]
+    annotated.load("proteome", simulated.proteomes[1])
+    annotated.update()
+    assert scored and scored <= own and predictions(annotated) == whole
+
+
 def test_threads_and_history_make_no_difference(annotated, simulated, tmp_path):
     grown = Warehouse(tmp_path / "grown", threads=1)
     grown.load("annotations", simulated.annotations)

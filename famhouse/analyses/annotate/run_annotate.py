@@ -54,7 +54,7 @@ class Annotate(ReadsSources):
             work.write("inferred_annotations", found)
 
     def _hits(self, found: Sql) -> Sql:
-        """A row for each pair of sequences. A loaded set may have several, and may have searched the other way round."""
+        """One row for each pair. A loaded set may have several, and may have searched the other way round."""
         return Sql.beside(__file__, "either_way").using(found=found) if self.reads_imported_hits else found
 
     def _bases(self, session: Session) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Reads what the methods need out of the warehouse, as matrices with a row per distinct sequence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -46,9 +46,10 @@ class Corpus:
             self.tables[name] = session.arrow(
                 self.reading(query) if self.tables else query, further_terms=further_terms
             )
-        sequences = self._arrays("select digest, is_query, is_subject from corpus order by number")
+        sequences = self._arrays("select digest, is_query, is_subject, is_sampled from corpus order by number")
         self.digests, self.size = sequences["digest"], len(sequences["digest"])
         self.is_query, self.is_annotated = sequences["is_query"], sequences["is_subject"]
+        self.is_sampled = sequences["is_sampled"]
         self.aspects = [self._aspect(name) for name in ASPECTS]
         self.hits = self.reading(
             Sql.beside(__file__, "pairs", is_imported=step.reads_imported_hits), hits=step.hit_rows()
@@ -128,10 +129,13 @@ class Corpus:
     def clusters(self, graph: Matrix, nodes: Flags, inflation: float) -> Links:
         return annotated_clusters(graph, nodes, self.is_annotated, inflation, self.session.resources.threads)
 
-    def evidence(self) -> tuple[dict[str, EvidenceKind], Evidence, csr_array]:
-        """The kinds of evidence, every sequence's evidence, and the bit scores of the best hits."""
+    def evidence(self, is_wanted: Flags) -> tuple[dict[str, EvidenceKind], Evidence, csr_array]:
+        """The kinds of evidence, the evidence of some of the queries, and the bit scores of their best hits."""
         step, square, kinds = self.step, (self.size, self.size), [*self.step.kinds("auto"), "model"]
-        hits = self.session.arrow(Sql.beside(__file__, "best_hits", max_hits=MAX_HITS).using(pairs=self.hits))
+        pairs = Sql("from every semi join wanted using (query)").using(
+            every=self.hits, wanted={"query": self.digests[is_wanted]}
+        )
+        hits = self.session.arrow(Sql.beside(__file__, "best_hits", max_hits=MAX_HITS).using(pairs=pairs))
         best, remote = hits.filter(hits["is_best"]), hits.filter(hits["is_remote"])
         bitscores, similarity, identity, remote_similarity = (
             sparse(some["query_number"], some["subject_number"], square, some[name])
@@ -147,8 +151,8 @@ class Corpus:
             groups["family"] = self._links(Sql.beside(__file__, "families", runs=step.runs_used))
             partners = self._arrays(Sql.beside(__file__, "partners", runs=step.runs_used))
             neighbours["partner"] = sparse(partners["number"], partners["partner"], square, partners["strength"])
-        implied = self._implied(features.names)
-        found = combine(self.digests, self.is_annotated, self._descriptors(), neighbours, groups, features, implied)
+        implied, descriptors = self._implied(features.names), self._descriptors()
+        found = combine(self.digests, self.is_annotated, is_wanted, descriptors, neighbours, groups, features, implied)
         return *found, bitscores
 
     def _implied(self, names: NDArray[Any]) -> dict[str, csr_array]:
@@ -181,8 +185,8 @@ class Lineages:
         if self._chosen not in (None, NONE, *organisms):
             raise unknown("annotated organism", str(self._chosen), organisms)
         self._homologues = corpus.session.arrow(corpus.reading(Sql.beside(__file__, "homologues"), pairs=corpus.hits))
-        rules = "select distinct rule, taxon from store.term_rules semi join vocabulary using (term) where taxon <> ''"
-        self._constraints = corpus.session.rows(corpus.reading(rules))
+        rules = "select distinct rule, taxon from store.term_rules where rule in ('only', 'never')"
+        self._constraints = corpus.session.rows(rules)
         self._unions = dict(
             corpus.session.rows("select term, list(taxon) from store.term_rules where rule = 'member' group by 1")
         )
@@ -233,10 +237,12 @@ class Lineages:
             for setting in dict.fromkeys(settings.values())
         }
 
-    def learner(self, kinds: dict[str, EvidenceKind], evidence: Evidence, settings: dict[str, Setting]) -> Learner:
-        """The learner that has a prior for each lineage in use."""
-        corpus, names = self._corpus, sorted({setting.lineage for setting in settings.values() if setting.lineage})
-        members = {
-            name: corpus.rows("select digest from organisms where organism = $name", name=name) for name in names
-        }
-        return Learner(kinds, evidence, corpus.is_query, members, MAX_EXAMPLES, corpus.step.seed)
+    def annotated(self, settings: Iterable[Setting]) -> dict[str, Flags]:
+        """The annotated sequences of each lineage among some settings."""
+        query = "select digest from organisms where organism = $name"
+        names = sorted({setting.lineage for setting in settings if setting.lineage})
+        return {name: self._corpus.rows(query, name=name) for name in names}
+
+    def learner(self, kinds: dict[str, EvidenceKind], evidence: Evidence, lineages: dict[str, Flags]) -> Learner:
+        corpus = self._corpus
+        return Learner(kinds, evidence, corpus.is_sampled, corpus.is_query, lineages, MAX_EXAMPLES, corpus.step.seed)

@@ -16,7 +16,7 @@ parts as (
     from store.proteins
 )
 
-select digest, length, true as is_focus, bool_or(in_scope) or is_sampled as is_query, is_subject,
+select digest, length, true as is_focus, bool_or(in_scope) or is_sampled as is_query, is_subject, is_sampled,
     (row_number() over (order by digest) - 1)::int as number
 from parts
 where in_scope or is_subject

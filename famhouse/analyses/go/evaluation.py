@@ -64,7 +64,7 @@ def evaluate(work: Work, step: LearnsGo, design: Design) -> None:
     corpus = Corpus(step, work.session, further_terms=[] if earlier is None else earlier["term"].unique().to_pylist())
     terms = corpus.terms()
     truth, folds = corpus.labels(terms), _splits(design, corpus, terms, earlier)
-    kinds, evidence, bitscores = corpus.evidence()
+    kinds, evidence, bitscores = corpus.evidence(corpus.is_query)
     trials = [
         _consensus(work, design, corpus, terms, folds),
         _baselines(design, corpus, kinds, evidence, bitscores, folds),
@@ -160,7 +160,7 @@ def _auto(
     for fold in folds:
         labels = corpus.labels(fold.training)
         settings = lineages.settings(labels)
-        learner = lineages.learner(kinds, evidence, settings)
+        learner = lineages.learner(kinds, evidence, lineages.annotated(settings.values()))
         key, left, groups = digest_of(pickle.dumps(learner)), np.ones(corpus.size, bool), {}
         # A sequence is tested once: in the first setting that has it, or else as a reference's.
         for setting, members in lineages.members(
@@ -189,11 +189,13 @@ def _test(
     _threads: int,
 ) -> pa.Table:
     """The scores of the tested sequences, which `parts` divides by setting."""
-    model = learner.fit(aspect, labels)
+    # Fitting for a setting with nothing to test would be wasted.
+    parts = [part for part in parts if len(part[1])] or parts[-1:]
+    models = learner.fit(aspect, labels, {setting.lineage for setting, _ in parts})
     return pa.concat_tables(
         pa.table({"row": rows[found.rows], "term": found.terms, "score": found.scores})
         for setting, rows in parts
-        for found in [model.predict(evidence[rows], setting, THRESHOLDS[0])]
+        for found in [models[setting.lineage].predict(evidence[rows], setting, THRESHOLDS[0])]
     )
 
 

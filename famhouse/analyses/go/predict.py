@@ -1,6 +1,7 @@
 """Carries out `run go`."""
 
 import pickle
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -11,17 +12,19 @@ from scipy.sparse import csr_array
 
 from famhouse.analyses.go.corpus import Corpus, Lineages
 from famhouse.analyses.go.learns_go import LearnsGo
+from famhouse.analyses.go.reuse import reuse
 from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import log
 from famhouse.core.sql import Sql
-from famhouse.methods.arrays import Indices
-from famhouse.methods.go.auto import Model, Setting
+from famhouse.methods.arrays import Flags
+from famhouse.methods.go.auto import Learner, Model, Setting
 from famhouse.methods.go.consensus import Consensus
 from famhouse.methods.go.evidence import Evidence, EvidenceKind, Links
 from famhouse.methods.matrices import has_entries, rows_of
 
 SHARD_SEQUENCES = 10_000
+NO_LINEAGE = "no lineage"
 
 
 def predict(work: Work, step: LearnsGo, min_score: float) -> None:
@@ -32,31 +35,56 @@ def predict(work: Work, step: LearnsGo, min_score: float) -> None:
 
 
 def _auto(work: Work, corpus: Corpus, min_score: float) -> Sql:
-    labels, (kinds, evidence, _), lineages = corpus.labels(corpus.terms()), corpus.evidence(), Lineages(corpus)
+    """Scores the sequences whose evidence or model has changed since the run's last result, and keeps the rest."""
+    labels, lineages = corpus.labels(corpus.terms()), Lineages(corpus)
     settings = lineages.settings(labels)
-    learner = lineages.learner(kinds, evidence, settings)
-    models: list[Model] = work.map(
-        "Learning", [partial(learner.fit, *each) for each in zip(corpus.aspects, labels, strict=True)]
-    )
-    shards, members = [], lineages.members(settings)
-    for model, known in zip(models, labels, strict=True):
-        # Equal bytes mean equal shards. The bytes themselves are not kept.
-        key = digest_of(pickle.dumps((model, kinds)), min_score)
-        for number, (setting, its) in enumerate(members.items()):
-            rows = np.flatnonzero(its & ~has_entries(known))
-            for start in range(0, max(1, len(rows)), SHARD_SEQUENCES):
-                some = rows[start : start + SHARD_SEQUENCES]
-                queries = corpus.digests[some], evidence[some], number, setting
-                call = partial(_score, model, kinds, *queries, min_score)
-                shards.append(Shard(digest_of(key, pickle.dumps(queries)), call))
-    scores = rows_in(work.shards("Predicting", shards))
+    members, annotated = lineages.members(settings), lineages.annotated(settings.values())
+    kept, due = reuse(work, corpus, members, annotated, min_score)
+    fitted = [*dict.fromkeys(setting.lineage for setting, rows in due.items() if rows.any())]
+    parts = {
+        "kept": kept,
+        "identical": corpus.reading(Sql.beside(__file__, "identical"), settings=_write_settings(work, settings)),
+    }
+    unchanged = [f"{setting.lineage or NO_LINEAGE}: " for setting in due if setting.lineage not in fitted]
+    work.write("go_weights", Sql.beside(__file__, "kept_weights", run=work.run, prefixes=unchanged))
+    if fitted:
+        annotated = {name: rows for name, rows in annotated.items() if name in fitted}
+        is_wanted = corpus.is_query & np.any([corpus.is_sampled, *due.values(), *annotated.values()], axis=0)
+        learner = lineages.learner(*corpus.evidence(is_wanted)[:2], annotated)
+        calls = [partial(learner.fit, *each, fitted) for each in zip(corpus.aspects, labels, strict=True)]
+        models = work.map("Learning", calls)
+        _write_weights(work, models)
+        shards = [
+            shard for each in zip(models, labels, strict=True) for shard in _shards(learner, *each, due, min_score)
+        ]
+        if shards:
+            parts["learned"] = rows_in(work.shards("Predicting", shards))
+    return Sql(" union all by name ".join(f"from {name}" for name in parts)).using(**parts)
 
-    matrices = {name: matrix for model in models for name, matrix in model.matrices().items()}
-    weights = [(name, i, row) for name, matrix in matrices.items() for i, row in enumerate(matrix)]
+
+def _shards(
+    learner: Learner, models: dict[str | None, Model], known: csr_array, due: dict[Setting, Flags], min_score: float
+) -> Iterator[Shard]:
+    # Equal bytes mean equal shards. The bytes themselves are not kept.
+    key = digest_of(pickle.dumps((models, learner.kinds)), min_score)
+    for number, (setting, is_due) in enumerate(due.items()):
+        rows = np.flatnonzero(is_due & ~has_entries(known))
+        for start in range(0, len(rows), SHARD_SEQUENCES):
+            queries = learner.evidence[rows[start : start + SHARD_SEQUENCES]], number, setting
+            call = partial(_score, models[setting.lineage], learner.kinds, *queries, min_score)
+            yield Shard(digest_of(key, pickle.dumps(queries)), call)
+
+
+def _write_weights(work: Work, models: list[dict[str | None, Model]]) -> None:
+    weights = [
+        (f"{lineage or NO_LINEAGE}: {name}", number, row)
+        for of_aspect in models
+        for lineage, model in of_aspect.items()
+        for name, matrix in model.matrices().items()
+        for number, row in enumerate(matrix)
+    ]
     if weights:
         work.write("go_weights", dict(zip(("matrix", "row", "weights"), zip(*weights, strict=True), strict=True)))
-    identical = corpus.reading(Sql.beside(__file__, "identical"), settings=_write_settings(work, settings))
-    return Sql("from learned union all by name from identical").using(learned=scores, identical=identical)
 
 
 def _write_settings(work: Work, settings: dict[str, Setting]) -> pa.Table:
@@ -73,7 +101,6 @@ def _write_settings(work: Work, settings: dict[str, Setting]) -> pa.Table:
 def _score(
     model: Model,
     kinds: dict[str, EvidenceKind],
-    digests: Indices,
     evidence: Evidence,
     number: int,
     setting: Setting,
@@ -84,7 +111,7 @@ def _score(
     aspect, found = model.training.aspect, model.predict(evidence, setting, min_score)
     columns = {
         "setting": np.full(len(found.rows), number, np.int32),
-        "digest": digests[found.rows],
+        "digest": evidence.digests[found.rows],
         "term": _named(aspect.terms, found.terms),
         "aspect": pa.repeat(aspect.name, len(found.rows)),
         "score": found.scores,

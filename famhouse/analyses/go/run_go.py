@@ -16,7 +16,7 @@ class Go(LearnsGo):
 
     analysis = "go"
     version = 3
-    outputs = ("go_scores", "go_genomes", "go_training", "go_weights", "go_clusters", "go_cluster_terms")
+    outputs = ("go_scores", "go_bases", "go_genomes", "go_training", "go_weights", "go_clusters", "go_cluster_terms")
 
     def selections(self) -> dict[str, Sql]:
         return super().selections() | {"denied": Sql.beside(__file__, "denied")}

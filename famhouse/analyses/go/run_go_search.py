@@ -12,4 +12,4 @@ class GoSearch(OwnSearch, ReadsGo):
     analysis = "go-search"
 
     def sequences(self) -> Sql:
-        return Sql("from corpus").using(**self.selections())
+        return Sql("select * exclude (is_sampled) from corpus").using(**self.selections())

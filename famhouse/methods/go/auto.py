@@ -3,11 +3,13 @@
 The annotated sequences are both the evidence and the training examples: each example's features are the
 leave-one-out votes of the others. Its features and its lineage are also dropped at random, since a new genome has
 neither. A logistic regression turns the features into a probability. A term that nothing votes for gets none.
+Each lineage has its own regression, so a genome's scores do not depend on which other genomes there are.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -92,7 +94,7 @@ def _bin(hit_strength: Singles) -> Indices:
 
 @dataclass(frozen=True)
 class Model:
-    """The fitted method, for one aspect."""
+    """The fitted method, for one aspect and one lineage, or for the genomes that have none."""
 
     training: TrainingSet
     correction: Correction | None
@@ -107,13 +109,13 @@ class Model:
         return Scored(rows, terms, scores, frequency, {kind: np.hstack([b[kind] for b in best]) for kind in best[0]})
 
     def _score(self, evidence: Evidence, first_row: int, setting: Setting, minimum: float) -> Scored:
-        aspect, candidates = self.training.aspect, self.training.candidates(evidence, setting.lineage)
+        aspect, candidates = self.training.aspect, self.training.candidates(evidence)
         likely = expit(candidates.prior + (self.correction(candidates) if self.correction else 0))
         dense = np.zeros((len(evidence), len(aspect.terms)), np.float32)
         dense[candidates.rows, candidates.terms] = np.where(
             candidates.is_by_fold_alone, likely.clip(max=BY_FOLD_ALONE), likely
         )
-        lineage = self.training.priors.get(setting.lineage or "")
+        lineage = self.training.lineage
         for need in aspect.needs.keys() & set(setting.lacks):
             terms = aspect.needs[need]
             # These two go by the terms' names, so what is seen in the genome's own lineage overrules them.
@@ -136,35 +138,43 @@ class Model:
 
 @dataclass(frozen=True)
 class Learner:
-    """All that fitting takes besides the terms. `lineages` marks the annotated sequences of each that is in use."""
+    """All that fitting takes besides the terms. `lineages` marks the annotated sequences of each that is in use.
+
+    The examples are the annotated sequences that are `sampled`, and those of the model's lineage that are `searched`.
+    """
 
     kinds: dict[str, EvidenceKind]
     evidence: Evidence
+    is_sampled: Flags
     is_searched: Flags
     lineages: dict[str, Flags]
     max_examples: int
     seed: int
 
-    def fit(self, aspect: Aspect, labels: csr_array) -> Model:
-        """Learn from `labels`, which has each sequence's terms with their ancestors."""
-        is_known = has_entries(labels)
-        members = {name: np.flatnonzero(its & is_known) for name, its in self.lineages.items()}
-        priors = {
-            name: LineagePrior.fit(self.evidence.descriptors[rows], labels[rows], self.seed)
-            for name, rows in members.items()
-            if len(rows) >= MIN_MEMBERS
-        }
-        training = TrainingSet.of(aspect, labels, self.kinds, self.evidence, priors)
+    def fit(self, aspect: Aspect, labels: csr_array, lineages: Iterable[str | None]) -> dict[str | None, Model]:
+        """A model for each of some lineages. `labels` has each sequence's terms with their ancestors."""
+        training, is_known = TrainingSet.of(aspect, labels, self.kinds, self.evidence), has_entries(labels)
+        models: dict[str | None, Model] = {}
+        without_lineage = cache(lambda: self._fit(training, labels, np.zeros_like(is_known)))
+        for name in lineages:
+            if name and len(rows := np.flatnonzero(self.lineages[name] & is_known)) >= MIN_MEMBERS:
+                prior = LineagePrior.fit(self.evidence.descriptors[rows], labels[rows], self.seed)
+                models[name] = self._fit(replace(training, lineage=prior), labels, self.lineages[name])
+            else:
+                models[name] = without_lineage()
+        return models
+
+    def _fit(self, training: TrainingSet, labels: csr_array, in_lineage: Flags) -> Model:
+        is_known, links = has_entries(labels), self.evidence.links
+        eligible = is_known & (self.is_sampled | self.is_searched & in_lineage)
         # A reference holds some families a thousand times over, and a genome each about once.
-        close = (self.evidence.links["hit"] > CLOSE) @ is_known.astype(np.int32)
-        examples = is_known & self.is_searched & (self._chances(5) * (close + 1) < 2)
-        sets = [*self._example_sets(training, examples, self.evidence)]
+        close = (links["hit"] > CLOSE) @ is_known.astype(np.int32)
+        examples = eligible & (self._chances(5) * (close + 1) < 2)
+        givens = [self.evidence]
         # Among strains or orthologues every example has a close homologue, which a query often lacks.
-        if np.count_nonzero(close[is_known & self.is_searched]) > 0.2 * np.count_nonzero(is_known & self.is_searched):
-            links = self.evidence.links
-            sets += self._example_sets(
-                training, examples, replace(self.evidence, links=links | {"hit": links["remote"]})
-            )
+        if np.count_nonzero(close[eligible]) > 0.2 * np.count_nonzero(eligible):
+            givens.append(replace(self.evidence, links=links | {"hit": links["remote"]}))
+        sets = [each for given in givens for each in self._example_sets(training, examples, in_lineage, given)]
         sets = [each for each in sets if len(each.rows)]
         expected = sum(len(each.candidates(labels, slice(50)).rows) * max(1, len(each.rows) / 50) for each in sets)
         # A power of two, so that it seldom changes with the data.
@@ -177,31 +187,29 @@ class Learner:
         multiplier = np.random.default_rng([self.seed, draw]).integers(1 << 64, dtype=np.uint64) | np.uint64(1)
         return self.evidence.digests.astype(np.uint64) * multiplier / 2.0**64
 
-    def _example_sets(self, training: TrainingSet, examples: Flags, given: Evidence) -> Iterator["_Examples"]:
+    def _example_sets(
+        self, training: TrainingSet, examples: Flags, in_lineage: Flags, given: Evidence
+    ) -> Iterator["_Examples"]:
         """The examples as they are, and samples of them without features and without a lineage."""
-        chance, no_lineage = self._chances, examples.copy()
-        for name in training.priors:
-            rows = np.flatnonzero(no_lineage & self.lineages[name])
-            no_lineage[rows], rows = False, rows[: self.max_examples]
-            yield _Examples(training, rows, given[rows], name)
-            if not self.kinds.keys().isdisjoint(OPTIONAL_KINDS):
-                rows = rows[chance(0)[rows] < BARE_SHARE]
-                yield _Examples(training, rows, given[rows].without(OPTIONAL_KINDS, np.ones(len(rows), bool)), name)
-        rows = np.flatnonzero(no_lineage | examples & (chance(1) < NO_LINEAGE_SHARE))[: self.max_examples]
+        chance, rows = self._chances, np.flatnonzero(examples & in_lineage)[: self.max_examples]
+        yield _Examples(training, rows, given[rows])
+        if not self.kinds.keys().isdisjoint(OPTIONAL_KINDS):
+            rows = rows[chance(0)[rows] < BARE_SHARE]
+            yield _Examples(training, rows, given[rows].without(OPTIONAL_KINDS, np.ones(len(rows), bool)))
+        rows = np.flatnonzero(examples & (~in_lineage | (chance(1) < NO_LINEAGE_SHARE)))[: self.max_examples]
         evidence = given[rows]
         for draw, kinds in enumerate([FEATURE_KINDS, ("family",), ("partner",)], 2):
             evidence = evidence.without(kinds, chance(draw)[rows] < 0.5)
-        yield _Examples(training, rows, evidence, None)
+        yield _Examples(replace(training, lineage=None), rows, evidence)
 
 
 class _Examples(NamedTuple):
-    """Some training examples, with the evidence and the lineage that they are given."""
+    """Some training examples, with the evidence that they are given."""
 
     training: TrainingSet
     rows: Indices
     evidence: Evidence
-    lineage: str | None
 
     def candidates(self, labels: csr_array, block: slice, one_in: int = 1) -> Candidates:
-        candidates = self.training.candidates(self.evidence[block], self.lineage, labels[self.rows[block]], one_in)
+        candidates = self.training.candidates(self.evidence[block], labels[self.rows[block]], one_in)
         return candidates._replace(rows=self.rows[block][candidates.rows])

@@ -64,23 +64,16 @@ class Candidates(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """The annotated sequences' terms of one aspect, counted by term, by source of evidence, and by lineage."""
+    """The annotated sequences' terms of one aspect, counted by term, by source of evidence, and in a lineage."""
 
     aspect: Aspect
     annotated: int
     counts: Singles
     sources: dict[str, Sources]
-    priors: dict[str, LineagePrior]
+    lineage: LineagePrior | None = None
 
     @classmethod
-    def of(
-        cls,
-        aspect: Aspect,
-        labels: csr_array,
-        kinds: dict[str, EvidenceKind],
-        evidence: Evidence,
-        priors: dict[str, LineagePrior],
-    ) -> "TrainingSet":
+    def of(cls, aspect: Aspect, labels: csr_array, kinds: dict[str, EvidenceKind], evidence: Evidence) -> "TrainingSet":
         """`labels` has each sequence's terms to learn from, with their ancestors."""
         is_known, sources = has_entries(labels), {}
         for name, kind in kinds.items():
@@ -90,16 +83,14 @@ class TrainingSet:
             else:
                 terms = labels if kind.sources == "sequences" else kind.implied[aspect.name]
                 sources[name] = Sources(parts(terms), (has_entries(terms)).astype(np.float32), False)
-        return cls(aspect, int(is_known.sum()), labels.sum(0), sources, priors)
+        return cls(aspect, int(is_known.sum()), labels.sum(0), sources)
 
     def blocks(self, sequences: int) -> Iterator[slice]:
         """Ranges of sequences that are few enough for a dense matrix of them against the terms."""
         step = max(1, BLOCK_CELLS // (len(self.aspect.terms) + 1))
         return (slice(start, start + step) for start in range(0, max(1, sequences), step))
 
-    def candidates(
-        self, evidence: Evidence, lineage: str | None, labels: csr_array | None = None, one_in: int = 1
-    ) -> Candidates:
+    def candidates(self, evidence: Evidence, labels: csr_array | None = None, one_in: int = 1) -> Candidates:
         """The terms worth scoring for a block of sequences, or one in so many of them.
 
         Sequences that are among the annotated must come with their `labels`, which are then left out of all
@@ -131,7 +122,7 @@ class TrainingSet:
         prior = logit(1 - all_wrong.clip(0.02, 0.99))
 
         frequency, of_lineage = np.full(len(rows), np.nan, np.float32), np.zeros((3, len(rows)), np.float32)
-        if usual := self.priors.get(lineage or ""):
+        if usual := self.lineage:
             frequency[:] = (usual.counts[terms] - truth + 0.1) / (usual.proteins - is_known + 0.2)
             estimate = usual.of_pairs(usual.estimate(evidence.descriptors, own), rows, terms, frequency)
             of_lineage[0], of_lineage[1:] = 1, (np.sqrt(frequency), estimate - frequency)

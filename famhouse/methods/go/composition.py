@@ -35,8 +35,8 @@ def descriptors_of(sequences: Sequence[str]) -> Singles:
     counts, shape = _count(encode("".join(sequences)), starts, HYDROPATHY, _CLASS)
     length = np.diff(starts)[:, None]
     whole, first, last, peaks = counts[:, 0], counts[:, 1], counts[:, 2], counts[:, 3, : len(CLASSES)]
-    charge = np.array([(a in "KR") - (a in "DE") for a in AMINO_ACIDS] + [0, 0])[:, None]
-    classes = _CLASS[:, None] == np.arange(len(CLASSES))
+    charge = np.array([(a in "KR") - (a in "DE") for a in AMINO_ACIDS] + [0, 0], np.float32)[:, None]
+    classes = np.eye(len(CLASSES), dtype=np.float32)[_CLASS]
     columns = [
         np.log(length), whole @ charge / length, first @ charge, shape[:, :3], np.log1p(shape[:, 3:]),
         np.sqrt(whole[:, :20] / length), np.sqrt(first[:, :20]), np.sqrt(last @ classes), peaks,

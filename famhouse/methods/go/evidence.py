@@ -67,13 +67,14 @@ class Evidence:
 def combine(
     digests: Indices,
     is_annotated: Flags,
+    is_wanted: Flags,
     descriptors: Singles,
     neighbours: dict[str, csr_array],
     groups: dict[str, Links],
     features: Links,
     implied: dict[str, csr_array],
 ) -> tuple[dict[str, EvidenceKind], Evidence]:
-    """Every kind of evidence that some sequence has, analogues included. Hits are always a kind.
+    """Every kind of evidence that can vote, and the evidence of the sequences that are wanted, analogues included.
 
     `neighbours` link sequences to annotated ones, and `implied` has the terms that each feature maps to, by aspect.
     """
@@ -81,10 +82,12 @@ def combine(
     if any(terms.nnz for terms in implied.values()):
         kinds["mapped_from"], links["mapped_from"] = EvidenceKind("mappings", features.names, implied), features.matrix
     described = hstack([features.matrix, *(features.matrix @ its for its in implied.values())], format="csr")
-    links |= neighbours | {"analogue": analogues(described.sign(), descriptors, is_annotated)}
+    links |= neighbours | {"analogue": analogues(described.sign(), descriptors, is_annotated, is_wanted)}
     kinds |= {name: EvidenceKind("sequences", digests) for name in [*neighbours, "analogue"] if name not in OF_HITS}
     kinds |= {name: EvidenceKind("groups", each.names) for name, each in groups.items()}
-    kinds = {name: kind for name, kind in kinds.items() if links[name].nnz or name == "hit"}
+    voting = {name for name, each in (groups | {"analogue": features}).items() if each.matrix[is_annotated].nnz}
+    voting |= {"hit", "mapped_from", *(name for name, each in neighbours.items() if each.nnz)}
+    kinds = {name: kind for name, kind in kinds.items() if name in voting}
     return kinds, Evidence({name: links[name] for name in [*kinds, *OF_HITS]}, descriptors, digests)
 
 
@@ -102,8 +105,8 @@ def annotated_clusters(graph: Matrix, nodes: Flags, is_annotated: Flags, inflati
     return Links(sparse(np.flatnonzero(nodes)[kept], numbers[kept], (len(nodes), count)), names)
 
 
-def analogues(described: csr_array, descriptors: Singles, is_annotated: Flags) -> csr_array:
-    """Each sequence's analogues, with the strength √c exp(-(d² + |log l|) / 2).
+def analogues(described: csr_array, descriptors: Singles, is_annotated: Flags, is_wanted: Flags) -> csr_array:
+    """Each wanted sequence's analogues, with the strength √c exp(-(d² + |log l|) / 2).
 
     c is the cosine of the two rows of `described` (features, and the terms that they map to), each column weighted
     by its IDF. d is the distance between the sequences' descriptors, and l the ratio of their lengths.
@@ -114,6 +117,7 @@ def analogues(described: csr_array, descriptors: Singles, is_annotated: Flags) -
     weighted.data /= np.sqrt((weighted * weighted).sum(1))[rows_of(weighted)]
     subjects = keep_rows(keep_entries(weighted, carriers[weighted.indices] <= MAX_CARRIERS), is_annotated).T.tocsr()
     standard, blocks = FourierFeatures.fit(descriptors[is_annotated], 0).standard(descriptors), []
+    weighted = keep_rows(weighted, is_wanted)
     for start in range(0, len(descriptors), BLOCK):
         found = weighted[start : start + BLOCK] @ subjects
         found = keep_entries(found, (found.data >= MIN_COSINE) & (found.indices != rows_of(found) + start))

@@ -26,6 +26,15 @@ table(
 )
 
 table(
+    "go_bases",
+    "What each sequence's scores were computed from, so that an update can keep them.",
+    key("run", Text, "The run."),
+    key("setting", Integer, "The setting of the sequence's genome."),
+    key("digest", BigInteger, "The sequence."),
+    column("basis", BigInteger, "A hash of its evidence, its setting, and all that its model was fitted to."),
+)
+
+table(
     "go_genomes",
     "The genomes that a run predicted for.",
     key("run", Text, "The run."),
@@ -49,7 +58,7 @@ table(
     "go_weights",
     "The fitted models of `auto`, as matrices of numbers.",
     key("run", Text, "The run."),
-    key("matrix", Text, "The model and the part of it."),
+    key("matrix", Text, "The lineage, the aspect, and the part of their model."),
     key("row", Integer, "The row, from 0."),
     column("weights", ARRAY(Float), "The row's values."),
 )
