@@ -113,3 +113,10 @@ def without_empty_columns(rows: Sequence[str]) -> list[str]:
 def model_of(name: str, rows: Sequence[str], min_occupancy: float = 0.5) -> Hmm:
     """The HMM of the distinct rows, with the match columns of `with_insertions`."""
     return build_hmm(name, with_insertions(sorted(set(rows)), min_occupancy))
+
+
+def aligned_rows(sequences: Sequence[str]) -> list[str]:
+    """Rows of one length. A family that is too large for Kalign loses its insertions."""
+    distinct = sorted(set(sequences))
+    aligned = dict(zip(distinct, map(match_columns, align_family(distinct)), strict=True))
+    return [aligned[each] for each in sequences]

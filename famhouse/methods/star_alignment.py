@@ -33,6 +33,14 @@ class StarAlignment:
     codes: Codes
     columns: Counts
 
+    def letters(self) -> Codes:
+        """The match columns in the sequences' own letters, as ASCII."""
+        own = np.frombuffer("".join(self.sequences).encode(), np.uint8)
+        rows, is_placed = np.arange(len(self.codes)).repeat([*map(len, self.sequences)]), self.columns >= 0
+        letters = np.full(self.codes.shape, ord("-"), np.uint8)
+        letters[rows[is_placed], self.columns[is_placed]] = own[is_placed]
+        return letters
+
     def a3m(self) -> list[str]:
         """The rows in the sequences' own letters, with insertions in lower case."""
         letters = np.frombuffer("".join(self.sequences).encode(), np.uint8)

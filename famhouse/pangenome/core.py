@@ -19,8 +19,6 @@ CORE_SHARE = 0.75
 # Unless more are asked for, genes are taken until so many columns vary: many for strains, and a hundred for phyla.
 ENOUGH_VARIABLE = 30_000
 BATCH_GENES = 400
-# Sequences of one length that differ at no more of their sites are taken to have no indel. Chosen by hand.
-MAX_SUBSTITUTED = 0.03
 
 
 def core_alignments(session: Session, run: str, copies: Copies, genes: int | None = None) -> dict[str, list[str]]:
@@ -31,7 +29,8 @@ def core_alignments(session: Session, run: str, copies: Copies, genes: int | Non
     import numpy as np
 
     from famhouse.methods.orthology.core import single_copy_core
-    from famhouse.methods.residues import GAP, encode_rows
+    from famhouse.methods.residues import GAP
+    from famhouse.methods.star_alignment import align_to_centre
 
     core = single_copy_core(copies.counts, CORE_SHARE).tolist()
     # Ties go by content, since the clusters' names depend on the warehouse's history.
@@ -43,8 +42,12 @@ def core_alignments(session: Session, run: str, copies: Copies, genes: int | Non
     for cluster, single in progress(_single_copies(session, run, copies, core), "Aligning the core", len(core)):
         if len(single) < 2:
             continue
-        rows = dict(zip(single, aligned_rows(list(single.values()), 0.5), strict=True))
-        codes = encode_rows(list(set(rows.values())))
+        distinct, places = np.unique(np.array(list(single.values()), object), return_inverse=True)
+        aligned = align_to_centre(distinct.tolist())
+        is_filled = (aligned.codes != GAP)[places].mean(axis=0) >= 0.5
+        letters, codes = aligned.letters()[:, is_filled], aligned.codes[:, is_filled]
+        spelt = [row.tobytes().decode() for row in letters]
+        rows = {genome: spelt[place] for genome, place in zip(single, places.tolist(), strict=True)}
         alignments[cluster] = [rows.get(genome, "-" * codes.shape[1]) for genome in copies.genomes]
         variable += int(np.count_nonzero(codes.min(axis=0) < np.where(codes == GAP, 0, codes).max(axis=0)))
         if genes is None and variable >= ENOUGH_VARIABLE:
@@ -82,24 +85,3 @@ def core_tree(session: Session, run: str, replicates: int, seed: int = 0) -> tup
     is_alone = len(copies.genomes) == 1 and not replicates
     rows = ["-"] if is_alone else concatenated(core_alignments(session, run, copies), copies.genomes)
     return *tree_with_support(encode_rows(rows), replicates, seed), copies.genomes
-
-
-def aligned_rows(sequences: list[str], min_occupancy: float) -> list[str]:
-    """Aligned rows, with only the columns of this occupancy."""
-    from famhouse.methods.alignment import align_family, match_columns, with_insertions
-
-    distinct = sorted(set(sequences))
-    if _differ_by_substitutions(distinct):
-        return sequences
-    aligned = dict(zip(distinct, align_family(distinct), strict=True))
-    return [match_columns(row) for row in with_insertions([aligned[each] for each in sequences], min_occupancy)]
-
-
-def _differ_by_substitutions(sequences: list[str]) -> bool:
-    """Whether some sequences are aligned as they stand, as most alleles of a species are."""
-    import numpy as np
-
-    if len({len(each) for each in sequences}) != 1:
-        return False
-    letters = np.frombuffer("".join(sequences).encode(), np.uint8).reshape(len(sequences), -1)
-    return bool((letters != letters[0]).mean(axis=1).max() <= MAX_SUBSTITUTED)

@@ -8,7 +8,7 @@ from famhouse.core.options import Command
 from famhouse.core.sql import Sql
 from famhouse.formats.newick import write_newick
 from famhouse.lookup import current_run, require_cluster
-from famhouse.pangenome.core import aligned_rows, core_tree
+from famhouse.pangenome.core import core_tree
 from famhouse.store.session import Session
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ class OfCluster(OfClustering):
 
     def aligned(self, session: Session) -> tuple[list[str], list[str]]:
         """The proteins' names, as GENOME|PROTEIN, and their rows."""
+        from famhouse.methods.alignment import aligned_rows
+
         run = self.chosen_run(session)
         require_cluster(session, run, self.cluster)
         found = session.rows(
@@ -75,4 +77,4 @@ class OfCluster(OfClustering):
             run=run,
             cluster=self.cluster,
         )
-        return one_word([name for name, _ in found]), aligned_rows([sequence for _, sequence in found], 0)
+        return one_word([name for name, _ in found]), aligned_rows([sequence for _, sequence in found])

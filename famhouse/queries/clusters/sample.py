@@ -6,7 +6,6 @@ from famhouse.core.options import Between
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.lookup import require_cluster
-from famhouse.pangenome.core import aligned_rows
 from famhouse.queries.clusters.clustering import OfCluster
 from famhouse.store.session import Session
 
@@ -23,6 +22,7 @@ class OfSample(OfCluster):
 
     def sample(self, session: Session) -> tuple["pa.Table", "Tree"]:
         """A row for each chosen sequence, with the column `aligned`, and the tree of those rows."""
+        from famhouse.methods.alignment import aligned_rows
         from famhouse.methods.orthology.phylogeny import tree_with_support
         from famhouse.methods.residues import encode_rows
 
@@ -30,6 +30,6 @@ class OfSample(OfCluster):
         chosen = session.arrow(Sql.beside(__file__, "sample"), run=run, cluster=self.cluster, most=self.sequences)
         if not len(chosen):
             raise DataError(f"no protein of {self.cluster} has a sequence in the warehouse")
-        rows = aligned_rows(chosen["sequence"].to_pylist(), 0)
+        rows = aligned_rows(chosen["sequence"].to_pylist())
         tree = tree_with_support(encode_rows(rows), replicates=0)[0]
         return chosen.drop_columns("sequence").append_column("aligned", [rows]), tree
