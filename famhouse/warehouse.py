@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -155,11 +155,12 @@ class Warehouse:
             return stale
         runner, failures, waiting = self._runner(), [], list(stale)
         while waiting:
-            for name in waiting:
-                try:
-                    runner.redo(name)
-                except FamhouseError as error:
-                    failures.append(f"{name} stays stale: {error} (`famhouse remove --run {name}` drops it)")
+            with closing(runner):
+                for name in waiting:
+                    try:
+                        runner.redo(name)
+                    except FamhouseError as error:
+                        failures.append(f"{name} stays stale: {error} (`famhouse remove --run {name}` drops it)")
             # A repaired run may name its groups anew, which is a change to those that read it.
             with self.session() as session:
                 later = dict(session.rows("select run, stale_because from store.runs where len(stale_because) > 0"))
@@ -356,7 +357,8 @@ class Warehouse:
         step, loads = _command(verb, Step, analysis, options).loads()
         for kind, load_options in loads:
             self.load(kind, **load_options)
-        return self._runner().run(step, name)
+        with closing(self._runner()) as runner:
+            return runner.run(step, name)
 
     def _open_despite_damage(self) -> Session:
         """A session for a command that may replace or remove damaged files, and so must be able to do without them."""

@@ -5,7 +5,7 @@ earlier proteins are copied to `past_proteins`, and the run's views join those i
 read the snapshot `fresh_until` itself, which `gc` keeps.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from famhouse.core.resources import Resources
@@ -37,6 +37,17 @@ def oldest_basis(folder: Folder, session: Session, computed: int) -> int | None:
     """The first snapshot that is left of those since a run was computed; None if its proteomes are later ones."""
     kept = min(snapshot for snapshot in folder.snapshots() if snapshot >= computed)
     return None if session.rows(_REPLACED, computed=computed, kept=kept) else kept
+
+
+def rows_left(stale: Collection[str]) -> dict[str, Sql]:
+    """What `past_rows` would give, when all that has happened is that some runs are stale no longer."""
+    of_runs = "from store.{} where list_contains($runs::varchar[], run)"
+    genomes = Sql(of_runs.format("past_genomes"), runs=list(stale))
+    return {
+        "stale_runs": Sql(of_runs.format("stale_runs"), runs=list(stale)),
+        "past_genomes": genomes,
+        "past_proteins": genomes.within("from store.past_proteins semi join {} using (genome, version)"),
+    }
 
 
 def past_rows(folder: Folder, session: Session, fresh_until: Mapping[str, int | None]) -> dict[str, Sql]:

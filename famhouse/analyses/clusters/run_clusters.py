@@ -62,7 +62,7 @@ class Clusters(ReadsHits):
         lengths = np.zeros_like(copies)
         np.maximum.at(lengths, members["node"], members["length"])
         known = lengths if self.weighting == "auto" else None
-        graph = graph_of_groups(session, digests, nodes, copies, self.hit_rows(), self.evalue, known)
+        graph = graph_of_groups(session, digests, nodes, copies, self.hits_one_way(), self.evalue, known)
         labels = markov_clusters(graph, self.inflation, work.threads, copies)
         found = Sql("from found").using(found={"member": members["digest"], "label": labels[members["node"]]})
         before = Sql("select digest as member, cluster as name from store.clusters where run = $run", run=work.run)

@@ -163,5 +163,5 @@ def _write_block(work: Work, block: Block) -> Path:
     if not path.exists():
         work.session.register("block_digests", pa.table({"digest": block.digests}))
         rows = "select digest, sequence from store.sequences semi join block_digests using (digest) order by digest"
-        pq.write_table(work.session.arrow(rows), path)
+        pq.write_table(work.session.arrow(rows), path, compression="none", use_dictionary=False, write_statistics=False)
     return path

@@ -52,6 +52,13 @@ class ReadsHits(Step):
         """The set's rows of `store.sequence_hits`."""
         return Sql("select * from store.sequence_hits where hit_set = $hit_set", hit_set=self.hits)
 
+    def hits_one_way(self) -> Sql:
+        """For an undirected graph: the rows less those that only mirror another, as the built-in search's do."""
+        engine = None if self.reads_imported_hits else ENGINES[str(self.hits).removeprefix(OURS)]
+        return (
+            self.hit_rows().within("from {} where query <= subject") if engine and engine.is_ours else self.hit_rows()
+        )
+
     @property
     def reads_imported_hits(self) -> bool:
         return not (self.hits or OURS).startswith(OURS)

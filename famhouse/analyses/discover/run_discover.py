@@ -54,27 +54,21 @@ class Discover(Step):
     def upstream(self, session: Session) -> list[Step | str]:
         return [self.families] if self.families else run_of_clusters(session, str(self.clusters), self.genomes)
 
-    def pieces(self) -> Sql:
-        """The proteins or domains of the groups that are large enough."""
-        return Sql.beside(
-            __file__,
-            "pieces",
-            clusters=self.clusters,
-            families=self.families,
-            genomes=self.genomes,
-            least=self.min_members,
-        )
+    def grouped(self) -> Sql:
+        """The proteins or domains of every group."""
+        return Sql.beside(__file__, "grouped", clusters=self.clusters, families=self.families, genomes=self.genomes)
 
     def inputs(self) -> dict[str, Sql]:
         phyla = self.scope().within("select genome, phylum from genomes semi join {} using (genome)")
-        return {"genomes' groups": self.pieces(), "phyla": phyla}
+        return {"genomes' groups": self.grouped(), "phyla": phyla}
 
     def compute(self, work: Work) -> None:
         from famhouse.analyses.discover.groups import discover
 
         work.claim_name("hierarchies", "hierarchy")
         work.claim_name("alignment_rows", "alignment")
-        pieces = Sql("from kept").using(kept=work.session.arrow(self.pieces()))
+        large = Sql.beside(__file__, "pieces", least=self.min_members).using(scoped=self.grouped())
+        pieces = Sql("from kept").using(kept=work.session.arrow(large))
         discover(work, pieces, Settings(self.min_subfamily, self.shuffles, self.seed, bool(self.families)))
 
     def examine(self, work: Work, sequences: Sql, hits: Sql) -> Sql:

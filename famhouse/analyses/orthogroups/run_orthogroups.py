@@ -37,7 +37,7 @@ class Orthogroups(ReadsHits):
 
         loci = Sql.beside(__file__, "loci").using(chosen=self.scope())
         representatives = analyses.Dereplicate(genomes=self.genomes).rows()
-        found = group_proteins(work.session, loci, representatives, self.hit_rows(), self.reads_imported_hits)
+        found = group_proteins(work.session, loci, representatives, self.hits_one_way(), self.reads_imported_hits)
         members = Sql("from members").using(members=work.session.arrow(found.within(KEYED)))
         before = Sql("select *, cluster as name from store.orthogroups where run = $run", run=work.run).within(KEYED)
         names = name_groups(work, members, before, "OG", digits=6)

@@ -19,7 +19,7 @@ from famhouse.core.commands import command_class
 from famhouse.core.options import build
 from famhouse.core.sql import Sql
 from famhouse.errors import UsageError
-from famhouse.store.history import oldest_basis, past_rows
+from famhouse.store.history import oldest_basis, past_rows, rows_left
 from famhouse.store.relations import relations_in
 from famhouse.store.session import Session
 from famhouse.store.transaction import Transaction
@@ -27,6 +27,8 @@ from famhouse.store.transaction import Transaction
 JSON_FIELDS = ("parameters", "inputs", "upstream", "programs", "queries")
 # The tables behind `store.protein_versions` and `store.run_versions` that a load or a repair changes.
 _KEPT = {"proteins", "genes", "past_genomes", "past_proteins"}
+# The stored queries that have been found to do nothing but select.
+_selects: set[str] = set()
 NEW_METHOD = "the method has a new version"
 
 
@@ -144,8 +146,10 @@ def _keep_history(changes: Transaction, before: dict[str, Run], runs: dict[str, 
             fresh_until[name] = (
                 recorded[name] if name in recorded else oldest_basis(folder, session, runs[name].snapshot)
             )
-    if fresh_until != recorded or (recorded and changes.changed_tables() & _KEPT):
-        for table, rows in past_rows(folder, session, fresh_until).items():
+    is_outdated = recorded and changes.changed_tables() & _KEPT
+    if is_outdated or fresh_until != recorded:
+        is_subset = not is_outdated and fresh_until.items() <= recorded.items()
+        for table, rows in (rows_left(fresh_until) if is_subset else past_rows(folder, session, fresh_until)).items():
             changes.revise(table, changes.manifest.owners(table), [changes.stage(table, rows)])
     return any(
         name in runs and runs[name].snapshot <= changes.before.snapshot for name in recorded.keys() - fresh_until
@@ -260,8 +264,10 @@ def _digest_or_none(digests: Digests, session: Session, query: Sql) -> str | Non
     from famhouse.store.confined import require_select
 
     try:
-        require_select(session.connection, query.within("from {} as whole_row").text)
-        require_select(session.connection, query.text)
+        if query.text not in _selects:
+            require_select(session.connection, query.within("from {} as whole_row").text)
+            require_select(session.connection, query.text)
+            _selects.add(query.text)
         return digests.of(session, query)
     except (UsageError, duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException):
         return None

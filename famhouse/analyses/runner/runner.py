@@ -1,6 +1,7 @@
 """Runs steps: prerequisites first, nothing twice, and each result published whole."""
 
 import time
+from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,12 @@ class Runner:
         self._digests = Digests()
         # The runs that are known to be up to date, with their steps.
         self._done: dict[str, Step] = {}
+        self._session: Session | None = None
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+        self._session = None
 
     def run(
         self, step: Step, name: str | None = None, *, make_current: bool = True, waiting: tuple[str, ...] = ()
@@ -63,50 +70,49 @@ class Runner:
         """Bring an existing run up to date."""
         if name in self._done and name not in waiting:
             return name
-        with self._open() as session:
-            runs = read_runs(session)
-        if name not in runs:
+        if name not in (runs := read_runs(self._newest())):
             raise unknown("run", name, runs)
         return self.run(runs[name].step, name, make_current=False, waiting=waiting)
 
-    def _open(self) -> Session:
-        self.folder.require()
-        session = self.folder.open(self.resources, writing=True)
-        # A run reads only the results of those upstream of it, which are redone first if they are damaged.
-        session.put_aside(damaged_results(session))
-        return session
+    def _newest(self) -> Session:
+        """A session on the newest snapshot. Opening one takes longer than checking a run, so it serves several."""
+        if self._session is None or self._session.manifest.snapshot != self.folder.current():
+            self.close()
+            self.folder.require()
+            self._session = self.folder.open(self.resources, writing=True)
+            # A run reads only the results of those upstream of it, which are redone first if they are damaged.
+            self._session.put_aside(damaged_results(self._session))
+        return self._session
 
     def _attempt(self, step: Step, name: str, make_current: bool, waiting: tuple[str, ...]) -> None:
-        with self._open() as session:
-            require_genomes(session, step.genomes, "genome")
-            step = step.bind(session)
-            self._check_name(session, step, name)
-            prerequisites = step.upstream(session)
+        session = self._newest()
+        require_genomes(session, step.genomes, "genome")
+        step = step.bind(session)
+        self._check_name(session, step, name)
         upstream = [
             self.redo(each, waiting) if isinstance(each, str) else self.run(each, make_current=False, waiting=waiting)
-            for each in prerequisites
+            for each in step.upstream(session)
         ]
-        with self._open() as session:
-            runs = read_runs(session)
-            if any(above not in runs or runs[above].stale_because for above in upstream):
-                raise Overtaken
-            above = {each: runs[each].fingerprint for each in upstream}
-            old = runs.get(name)
-            inputs = self._digests.of_inputs(session, step, old)
-            run = Run(name, step.analysis, step.target, _parameters(step, old), step.version, inputs, above)
-            run = run.described_by(step)
-            if is_damaged := any(name in owners for owners in damaged_results(session).values()):
-                for table in step.outputs:
+        runs = read_runs(session := self._newest())
+        if any(above not in runs or runs[above].stale_because for above in upstream):
+            raise Overtaken
+        above = {each: runs[each].fingerprint for each in upstream}
+        old = runs.get(name)
+        inputs = self._digests.of_inputs(session, step, old)
+        run = Run(name, step.analysis, step.target, _parameters(step, old), step.version, inputs, above)
+        run = run.described_by(step)
+        is_damaged = any(name in owners for owners in damaged_results(session).values())
+        if old is None or old.fingerprint != run.fingerprint or is_damaged:
+            with closing(self), self.folder.scratch() as scratch:
+                for table in step.outputs if is_damaged else ():
                     session.hide(table, owner_in(table, name))
-            if old is None or old.fingerprint != run.fingerprint or is_damaged:
-                with self.folder.scratch() as scratch:
-                    self._compute(step, Work(step, name, upstream, session, scratch, self.executor), run, make_current)
-                return
-            if make_current:
-                log.info(f"{name} is up to date")
-            if old.stale_because or (make_current and not old.is_current):
-                with self.folder.scratch() as scratch:
-                    self._confirm(session, scratch, step, old, make_current)
+                self._compute(step, Work(step, name, upstream, session, scratch, self.executor), run, make_current)
+            return
+        if make_current:
+            log.info(f"{name} is up to date")
+        if old.stale_because or (make_current and not old.is_current):
+            with closing(self), self.folder.scratch() as scratch:
+                self._confirm(session, scratch, step, old, make_current)
 
     def _check_name(self, session: Session, step: Step, name: str) -> None:
         other = "select analysis from runs where run = $name and (analysis <> $analysis or version is null)"
