@@ -115,9 +115,11 @@ class Warehouse:
 
     def identify(self, file: AnyPath, /, *, at: At = None) -> Result:
         """What the sequences of a FASTA file are, by the loaded proteins and the current runs. It changes nothing."""
-        from famhouse.analyses.identify.identify import identify, read_sequences
+        from famhouse.analyses.identify.identify import identify
+        from famhouse.loaders.proteins.unloaded import read_sequences
 
-        given = read_sequences(Path(file))
+        with self.session(at) as reading:
+            given = read_sequences(reading, Path(file))
         return Result(*self._answer(lambda session: identify(session, given), at))
 
     def run(self, analysis: "str | Step", /, *, name: str | None = None, **options: Any) -> str:

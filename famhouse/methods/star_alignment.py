@@ -13,9 +13,10 @@ import numpy as np
 from famhouse.core.jit import kernel
 from famhouse.methods import banded
 from famhouse.methods.arrays import Codes, Counts, Floats, Indices
-from famhouse.methods.profiles.pssm import column_odds, profile_of, substitutions
+from famhouse.methods.profiles.pssm import column_odds, profile_of
 from famhouse.methods.residues import GAP, packed
 from famhouse.methods.search.scores import GAPS
+from famhouse.methods.search.significance import substitutions
 from famhouse.methods.simd import INTEGER_LANES as LANES
 
 # The profile is rebuilt each time that it has so many times as many sequences.

@@ -11,15 +11,10 @@ from famhouse.analyses.runner.shards import Executor
 from famhouse.analyses.runner.work import Work
 from famhouse.core.limits import MAX_LENGTH
 from famhouse.core.sql import Sql
-from famhouse.errors import DataError, InputError
-from famhouse.formats.fasta import read_fasta
-from famhouse.formats.files import InputFile
 from famhouse.methods.search import builtin
 from famhouse.methods.search.hits import HITS
 from famhouse.store.session import Session
 
-# Whole proteomes are better loaded: their other proteins tell orthologues from paralogues.
-MAX_SEQUENCES = 10_000
 BLOCK_SEQUENCES = 150_000
 # The analyses that can examine a sequence, with how the answers of several current runs make one.
 _LAST = "last(columns(* exclude digest))"
@@ -27,7 +22,7 @@ EXAMINING = {"annotate": _LAST, "families": "flatten(list(domains)) as domains",
 
 
 def identify(session: Session, given: pa.Table) -> pa.Table:
-    """A row for each of the sequences that `read_sequences` gave."""
+    """A row for each of the sequences (digest, name, length, sequence), whose digests are -1, -2 and so on."""
     with tempfile.TemporaryDirectory() as folder:
         sequences, hits = Sql("from given").using(given=given), _search(session, given)
         rows = Sql.beside(__file__, "nearest").using(sequences=sequences, found=hits)
@@ -44,35 +39,6 @@ def _examined(session: Session, run: Run, sequences: Sql, hits: Sql, scratch: Pa
     work = Work(run.step, run.run, list(run.upstream), session, scratch, Executor(session.resources.threads))
     work.shard_folder = scratch
     return session.arrow(run.step.examine(work, sequences, hits))
-
-
-def read_sequences(path: Path) -> pa.Table:
-    with tempfile.TemporaryDirectory() as folder:
-        return _read(InputFile.of(path, Path(folder)))
-
-
-def _read(file: InputFile) -> pa.Table:
-    """The sequences, with negative numbers for digests, which no stored sequence has."""
-    records: list[dict[str, str | int]] = []
-    for record in read_fasta(file):
-        residues = "".join(letter for letter in record.sequence.upper() if letter not in "-.").rstrip("*")
-        if not (residues.isascii() and residues.replace("*", "").isalpha()):
-            raise InputError(file.name, record.line, f"{record.name} is empty, or has characters that are no residues")
-        if len(residues) > 50 and not residues.strip("ACGTUN"):
-            raise InputError(file.name, record.line, f"{record.name} is DNA or RNA: give its protein")
-        if len(residues) > MAX_LENGTH:
-            raise InputError(file.name, record.line, f"{record.name} has over {MAX_LENGTH:,} residues")
-        if len(records) == MAX_SEQUENCES:
-            raise DataError(f"{file.name} has over {MAX_SEQUENCES:,} sequences: use `famhouse load proteome`")
-        records.append(
-            {
-                "digest": -1 - len(records),
-                "name": record.name,
-                "length": len(residues),
-                "sequence": residues.replace("*", "X"),
-            }
-        )
-    return pa.Table.from_pylist(records)
 
 
 def _search(session: Session, given: pa.Table) -> Sql:

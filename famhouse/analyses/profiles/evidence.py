@@ -1,5 +1,6 @@
 """Adds to a focus's best hits what orthogroups, gene order and searches with profiles say."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -27,19 +28,23 @@ CERTAIN = 50
 PROTEINS_PER_SHARD = 150
 
 
-def read_synteny(session: Session, focus: Focus) -> Synteny | None:
-    """None unless the focus and some other genome came with the positions of their genes."""
+def read_gene_orders(session: Session, genomes: Sequence[str]) -> dict[str, GeneOrder]:
+    """Of those of some genomes that came with the positions of their genes."""
     if not session.manifest.owners("genes"):
-        return None
-    chosen = Sql("from store.proteins where genome in (select unnest($names))", names=[focus.name, *focus.genomes])
+        return {}
+    chosen = Sql("from store.proteins where genome in (select unnest($names))", names=genomes)
     genes = Sql.beside(__file__, "gene_order").using(chosen=chosen)
     lists = "list(digest order by contig, start, digest), list(hash(contig) order by contig, start, digest)"
-    orders = {
+    return {
         genome.as_py(): GeneOrder(digests.values.to_numpy(), contigs.values.to_numpy())
         for genome, digests, contigs in zip(
             *session.arrow(genes.within(f"select genome, {lists} from {{}} group by genome")).columns, strict=True
         )
     }
+
+
+def synteny_of(focus: Focus, orders: dict[str, GeneOrder]) -> Synteny | None:
+    """None unless the focus and some other genome have a gene order."""
     others = {place: orders[genome] for place, genome in enumerate(focus.genomes) if genome in orders}
     if focus.name not in orders or not others:
         return None
@@ -60,7 +65,7 @@ def with_more_evidence(
     """The focus with remote hits in cells that had none, and with support for the hits that are likely orthologues."""
     if not (rounds or synteny or orthogroups):
         return focus
-    is_certain = profile_focus(method, focus, is_reciprocal=None).profiles.certainties >= CERTAIN
+    is_certain = profile_focus(method, focus).profiles.certainties >= CERTAIN
     places = {"genome": focus.genomes, "place": np.arange(len(focus.genomes), dtype=np.int32)}
     mates = beside = np.zeros((0, 3), np.int64)
     if orthogroups:

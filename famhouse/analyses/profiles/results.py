@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from famhouse.analyses.common.reads_hits import ReadsHits
-from famhouse.analyses.profiles.evidence import read_synteny, with_more_evidence
+from famhouse.analyses.profiles.evidence import read_gene_orders, synteny_of, with_more_evidence
 from famhouse.analyses.profiles.hit_reader import HitReader
 from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work
@@ -19,6 +19,7 @@ from famhouse.core.console import counted, log, progress, some
 from famhouse.core.sql import Sql
 from famhouse.errors import DataError
 from famhouse.methods.arrays import Flags, Floats, Indices, Singles
+from famhouse.methods.profiles.gene_order import Synteny
 from famhouse.methods.profiles.matrix import ProfileMatrix, standardised
 from famhouse.methods.profiles.partners import (
     cluster_directions,
@@ -50,6 +51,7 @@ def profile_genomes(work: Work, step: ReadsHits, chosen: Sequence[str], method: 
     """Profile each chosen genome, or else every one, against the others."""
     genomes = work.session.column(step.scope().within("select distinct genome from {} order by genome"))
     reader, foci, skipped = HitReader(work.session, step, genomes), chosen or genomes, []
+    orders = read_gene_orders(work.session, genomes) if method.name == "auto" else {}
     for name in progress(foci, "Profiling", len(foci)):
         focus = reader.focus(name)
         if not focus.genomes:
@@ -64,17 +66,22 @@ def profile_genomes(work: Work, step: ReadsHits, chosen: Sequence[str], method: 
             log.warning(f"{step.hits!r} has no hits of {name} against {some(unsearched, 'genome')}: left as unknown")
         if method.name == "procom" and np.isnan(focus.best.evalues).any():
             raise DataError(f"procom needs E-values, which the hit set {step.hits!r} lacks: choose another --method")
-        _profile(work, method, reader, focus, unsearched, settings)
+        _profile(work, method, reader, focus, synteny_of(focus, orders), unsearched, settings)
     if skipped:
         log.warning(f"{step.hits!r} has no queries from {some(skipped, 'genome')}: not profiled")
 
 
 def _profile(
-    work: Work, method: Method, reader: HitReader, focus: Focus, unsearched: list[str], settings: Settings
+    work: Work,
+    method: Method,
+    reader: HitReader,
+    focus: Focus,
+    synteny: Synteny | None,
+    unsearched: list[str],
+    settings: Settings,
 ) -> None:
-    synteny, is_partial = None, reader.is_cut_short(focus)
+    is_partial = reader.is_cut_short(focus)
     if method.name == "auto":
-        synteny = read_synteny(work.session, focus)
         focus = with_more_evidence(work, method, focus, is_partial, synteny, settings.orthogroups, settings.rounds)
     best, cells = focus.best, focus.best.cells
     if is_partial.any():

@@ -67,7 +67,7 @@ class Hits(NamedTuple):
 def _firsts(ordered: Indices) -> Indices:
     """For each of some numbers in order, the place of the first that equals it."""
     counts = np.bincount(ordered)
-    return (counts.cumsum() - counts)[ordered]
+    return np.asarray((counts.cumsum() - counts)[ordered])
 
 
 class Candidates(NamedTuple):
@@ -96,7 +96,7 @@ class _Votes(NamedTuple):
 
     def sums(self, by_vote: Any) -> Floats:
         pair = np.arange(len(self.starts)).repeat(np.diff(self.starts, append=len(self.hit)))
-        return np.bincount(pair, by_vote, len(self.starts))
+        return np.asarray(np.bincount(pair, by_vote, len(self.starts)), np.float64)
 
 
 def candidates(hits: Hits, terms: csr_array) -> Candidates:

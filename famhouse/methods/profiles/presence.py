@@ -68,7 +68,7 @@ class Method:
     evalue: float | None
 
 
-def profile_focus(method: Method, focus: Focus, is_reciprocal: Callable[[Focus], Flags] | None) -> Profiled:
+def profile_focus(method: Method, focus: Focus, is_reciprocal: Callable[[Focus], Flags] | None = None) -> Profiled:
     """The profiles that a method gives. Only `rbh` asks which best hits are reciprocal."""
     best, cells = focus.best, focus.best.cells
     bitscores = cells.table(best.bitscores * ~best.is_remote)

@@ -3,7 +3,6 @@
 Scores are in BLOSUM62's units, so that its gap costs and its statistics hold for them.
 """
 
-from functools import cache
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from famhouse.methods.arrays import Codes, Counts, Floats
 from famhouse.methods.banded import WALL, Alignment, Profile
 from famhouse.methods.residues import BACKGROUND, GAP, UNKNOWN
 from famhouse.methods.search.scores import GAPS, MARGIN
-from famhouse.methods.search.significance import UNGAPPED_LAMBDA, odds_table
+from famhouse.methods.search.significance import UNGAPPED_LAMBDA
 from famhouse.methods.simd import INTEGER_LANES
 from famhouse.methods.weights import henikoff_weights
 
@@ -21,13 +20,6 @@ from famhouse.methods.weights import henikoff_weights
 PSEUDOCOUNT = 1.5
 # An alignment may stray so far beyond the diagonals that join the two starts and the two ends.
 HALF_BAND = 28
-
-
-@cache
-def substitutions() -> Floats:
-    """The chance that a relative has each amino acid, in the row of the one that is there."""
-    joint = BACKGROUND * odds_table()
-    return np.asarray(joint / joint.sum(axis=1, keepdims=True))
 
 
 @kernel

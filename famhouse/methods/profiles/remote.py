@@ -17,7 +17,7 @@ from famhouse.methods.profiles import pssm
 from famhouse.methods.profiles.best_hits import BestHits
 from famhouse.methods.residues import GAP
 from famhouse.methods.search.extension import chained_score
-from famhouse.methods.search.significance import bits_of, chance
+from famhouse.methods.search.significance import bits_of, chance, substitutions
 
 # E-values are for so many sequences: about those of one genome that are looked at. A sequence that its place or its
 # orthogroup points to is one of about ten.
@@ -100,7 +100,7 @@ def members_of(best: BestHits, is_certain: Flags) -> Lists:
 
 def search(batch: Batch, rounds: int) -> pa.Table:
     """(query, subject, bitscore, evalue) of each hit, by their numbers in the batch."""
-    rows = np.array(_search_all(batch, *batch.windows(batch.queries), pssm.substitutions(), rounds)).reshape(-1, 4)
+    rows = np.array(_search_all(batch, *batch.windows(batch.queries), substitutions(), rounds)).reshape(-1, 4)
     # Rounded, so that machines whose logarithms differ in the last digit agree.
     bitscores, evalues = bits_of(rows[:, 2]).round(1), np.exp(np.log(np.maximum(rows[:, 3], 1e-300)).round(1))
     query, subject = rows[:, :2].T.astype(np.int64)

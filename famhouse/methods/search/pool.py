@@ -1,7 +1,7 @@
 """The sequences of one search, laid end to end in the forms that its stages read."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,12 +71,16 @@ def pool_of(sequences: Sequence[str], in_parallel: Callable[..., Any]) -> Pool:
     """Lay out sequences, and mask their repeats. `in_parallel` is a `map` that runs to its end."""
     codes, ends = packed(sequences)
     count, size = len(sequences), len(codes) + PADDING * (len(sequences) + 2)
+    # Most of this time goes on the system's first touch of each page, which threads can share.
+    laid, seeds, windows = in_parallel(
+        partial(np.full, size, dtype=np.uint8), [GAP, NO_SEED & 255, NO_LETTER << 4 | NO_LETTER]
+    )
     pool = Pool(
         starts=ends[:-1] + PADDING * np.arange(1, count + 1),
         lengths=np.diff(ends),
-        codes=np.full(size, GAP, np.uint8),
-        seeds=np.full(size, NO_SEED, np.int8),
-        windows=np.full(size, NO_LETTER << 4 | NO_LETTER, np.uint8).view(np.int8),
+        codes=laid,
+        seeds=seeds.view(np.int8),
+        windows=windows.view(np.int8),
         checksums=np.empty(count, np.uint64),
     )
     information = np.minimum(np.rint(-SCALE * np.log2(_membership(SEED_LETTERS).sum(axis=1))), 15)

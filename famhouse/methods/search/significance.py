@@ -9,7 +9,7 @@ import numpy as np
 from famhouse.core.jit import kernel
 from famhouse.core.limits import MAX_LENGTH
 from famhouse.methods.arrays import Codes, Counts, Floats
-from famhouse.methods.residues import UNKNOWN, blosum62
+from famhouse.methods.residues import BACKGROUND, UNKNOWN, blosum62
 from famhouse.methods.search.engines import MAX_EVALUE, SEARCHED_SEQUENCES
 
 # BLAST's parameters for gaps of 11 + length: those of Karlin and Altschul, with gaps and without; and as (slope,
@@ -76,6 +76,13 @@ def bits_and_evalues(scores: Floats, threshold: Floats) -> tuple[Floats, Floats]
 def odds_table() -> Floats:
     """exp(lambda s) for each pair of amino acids. Its mean is 1 over random sequences of ordinary composition."""
     return np.exp(UNGAPPED_LAMBDA * blosum62()[:UNKNOWN, :UNKNOWN].astype(np.float64))
+
+
+@cache
+def substitutions() -> Floats:
+    """The chance that a relative has each amino acid, in the row of the one that is there."""
+    joint = BACKGROUND * odds_table()
+    return np.asarray(joint / joint.sum(axis=1, keepdims=True))
 
 
 @kernel

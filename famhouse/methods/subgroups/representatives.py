@@ -4,13 +4,13 @@ A group's representative scores best against the group's own profile HMM. The Au
 tree, and HMMER would take 50 ms over each, so the model is built here and scores each row as it is aligned.
 """
 
-from functools import cache
 
 import numpy as np
 
 from famhouse.core.jit import kernel
 from famhouse.methods.arrays import Codes, Flags, Floats, Indices, members_by_label
-from famhouse.methods.residues import BACKGROUND, GAP, UNKNOWN, blosum62
+from famhouse.methods.residues import BACKGROUND, GAP, UNKNOWN
+from famhouse.methods.search.significance import substitutions
 from famhouse.methods.similarity import identities, nearest, pack
 from famhouse.methods.weights import henikoff_weights
 
@@ -34,7 +34,7 @@ def self_scores(codes: Codes) -> Floats:
     fills are match states. As in a local alignment, what lies beyond the first and last match is free.
     """
     codes = np.ascontiguousarray(codes)
-    return _scores(codes, henikoff_weights(codes), _substitutions(), BACKGROUND, TRANSITION_PRIOR)
+    return _scores(codes, henikoff_weights(codes), substitutions(), BACKGROUND, TRANSITION_PRIOR)
 
 
 def representative(codes: Codes, rows: Indices) -> int:
@@ -46,14 +46,6 @@ def representative(codes: Codes, rows: Indices) -> int:
 def are_representatives(codes: Codes, labels: Indices) -> Flags:
     """Whether each row is the representative of the rows with its label."""
     return np.isin(np.arange(len(codes)), [representative(codes, rows) for rows in members_by_label(labels)])
-
-
-@cache
-def _substitutions() -> Floats:
-    """The probability of each residue given another."""
-    joint = BACKGROUND * 2 ** (blosum62()[:20, :20] / 2)
-    conditional: Floats = joint / joint.sum(axis=1, keepdims=True)
-    return conditional
 
 
 @kernel
