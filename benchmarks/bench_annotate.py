@@ -223,7 +223,8 @@ def bench_identify(folder):
     with (folder / "all.faa").open("w") as file:
         write_fasta(file, sequences(path))
     with (folder / "one.faa").open("w") as file:
-        write_fasta(file, sequences(path, where="genome = 'ecoli' and gene = 'recA'"))
+        ((_, reca),) = sequences(path, where="genome = 'ecoli' and gene = 'recA'")
+        write_fasta(file, [("unknown", reca[1:])])
     timed("makeblastdb", "-in", "all.faa", "-dbtype", "prot", cwd=folder)
     peer = timed(
         "blastp", "-query", "one.faa", "-db", "all.faa", "-num_threads", THREADS, "-outfmt", 6, cwd=folder, repeat=3

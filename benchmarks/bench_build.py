@@ -1,14 +1,26 @@
-"""`famhouse build`, from a fresh environment that has only the wheel, and nothing else on PATH."""
+"""`famhouse build`: in an environment that has only the wheel, on 1,000 strains, and beside the first release."""
 
 import json
 import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.harness import DATA, Figure, timed
+from benchmarks.collection import write_strains
+from benchmarks.harness import DATA, Figure, cached, famhouse, timed
 from famhouse import Warehouse
+from tests.store.formats.make import digest
 
 ROOT = Path(__file__).parent.parent
+FIRST_RELEASE = "df0f1ad"
+VIEWS = """
+import json, sys
+from famhouse import Warehouse
+from famhouse.schema.views import public_views
+from tests.store.formats.make import digest
+warehouse = Warehouse(sys.argv[1])
+columns = {view: warehouse.sql(f"from {view} limit 0").arrow().column_names for view in public_views()}
+print(json.dumps({view: [its, digest(warehouse, view, its)] for view, its in columns.items()}))
+"""
 BUILD = """
 import json, sys
 from famhouse import Warehouse
@@ -19,7 +31,7 @@ print(json.dumps(built.seconds))
 
 
 def installed(folder):
-    """The start of a command in a new environment. Its kernels are not yet compiled."""
+    """The start of a command in a new environment, with nothing else on PATH. Its kernels are not yet compiled."""
     python = folder / "venv/bin/python"
     for words in (
         ["build", "--wheel", "--out-dir", folder, ROOT],
@@ -54,3 +66,57 @@ def bench_fresh(folder):
     yield Figure("`build` of 15 pneumococci as the first command after installing, which compiles", first.seconds, "s")
     yield from shares(bare, folder, "15 pneumococci", pneumococci)
     yield from shares(bare, folder, "32 prokaryotes", DATA / "genomes/prokaryotes")
+
+
+def bench_strains(folder):
+    """Fifty strains each of 20 species, with 4 M proteins, and no limit given."""
+    files = cached("strains", lambda path: write_strains(path, 20, 50))
+    cost = famhouse(folder / "warehouse", "build", files / "proteomes", "--traits", files / "genomes.tsv")
+    yield Figure("`build` of 1,000 simulated strains", cost.memory, "GB", 8, None, True, f"{cost.seconds:.0f} s")
+
+
+def bench_first_release(folder):
+    """Each version runs its demo first, which compiles its kernels. The first release searched with DIAMOND."""
+    (old := folder / "old").mkdir()
+    timed("git", "-C", ROOT, "archive", "--output", folder / "old.tar", FIRST_RELEASE)
+    timed("tar", "-xf", folder / "old.tar", "-C", old)
+    (new := folder / "new").mkdir()
+    versions = {old: ["env", f"PYTHONPATH={old}", sys.executable], new: ["env", f"PYTHONPATH={ROOT}", sys.executable]}
+    for home, python in versions.items():
+        timed(*python, "-m", "famhouse", "demo", cwd=home)
+    yield from _taken_over(old, versions[old])
+
+    steps = {
+        "search": ["run", "search"],
+        "clusters": ["run", "clusters"],
+        "SCOP families": ["run", "families", "--hierarchy", "scop"],
+        "profiles": ["run", "profiles", "--focus", "ecoli"],
+    }
+    seconds = {home: {} for home in versions}
+    for home, python in versions.items():
+        for words in [
+            ["proteome", *sorted(DATA.glob("genomes/prokaryotes/*"))],
+            ["genomes", DATA / "genomes/prokaryotes.tsv"],
+            ["hierarchy", DATA / "scop/astral95.fa.gz", "--name", "scop"],
+        ]:
+            timed(*python, "-m", "famhouse", "load", *words, cwd=home)
+    for step, words in steps.items():
+        for home, python in versions.items():
+            seconds[home][step] = timed(*python, "-m", "famhouse", *words, cwd=home).seconds
+    detail = ", ".join(f"{step} {seconds[new][step]:.0f} s against {seconds[old][step]:.0f}" for step in steps)
+    what = "Search, clusters, SCOP families and E. coli's profiles of 32 prokaryotes, as a share of 0.1.0's time"
+    yield Figure(what, sum(seconds[new].values()) / sum(seconds[old].values()), "", 0.5, 0.25, True, detail)
+
+
+def _taken_over(home, python):
+    """The first release's demo, as this one reads and updates it."""
+    warehouse = Warehouse(home / "famhouse-demo/warehouse")
+    held = json.loads(timed(*python, "-c", VIEWS, warehouse.path, cwd=home).output)
+    changed = [view for view, (columns, rows) in held.items() if digest(warehouse, view, columns) != rows]
+    what = "Views of 0.1.0's demo that read otherwise now"
+    yield Figure(what, len(changed), must=0, at_most=True, detail=" ".join([f"of {len(held)}", *changed]))
+    redone = warehouse.update()
+    faults = len(warehouse.check().rows()) + len(warehouse.update(dry_run=True))
+    yield Figure(
+        "Its faults and stale runs after `update`", faults, must=0, at_most=True, detail=f"{len(redone)} redone"
+    )

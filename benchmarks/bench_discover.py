@@ -61,7 +61,7 @@ def bench_superfamilies(folder):
     placed = found[found.subgroup != "none"]
     purity = placed.groupby("subgroup").enzyme.agg(lambda enzymes: enzymes.value_counts().max()).sum() / len(found)
     what = "Ornithine and aspartate carbamoyltransferase domains that are in a subfamily of their own enzyme"
-    yield Figure(what, 100 * purity, "%", detail=f"{len(found)} domains in {placed.subgroup.nunique()} subfamilies")
+    yield Figure(what, 100 * purity, "%", 95, detail=f"{len(found)} domains in {placed.subgroup.nunique()} subfamilies")
 
 
 def bench_simulated(folder):
@@ -80,4 +80,6 @@ def bench_simulated(folder):
     withheld = truth[(truth.genome == files.proteomes[-1].stem) & (truth.family.str[3:].astype(int) < 20)]
     assigned = withheld.merge(warehouse.sql("select protein, family as found from family_assignments").df(), how="left")
     right = (assigned.found.map(meaning) == assigned.subfamily).mean()
-    yield Figure("A withheld genome's members put in their subfamily", 100 * right, "%", detail=f"of {len(assigned)}")
+    yield Figure(
+        "A withheld genome's members put in their subfamily", 100 * right, "%", 95, detail=f"of {len(assigned)}"
+    )

@@ -25,8 +25,6 @@ from famhouse.methods.families.hits import hmmer_hits
 PROTEOMES = DATA / "genomes" / "prokaryotes"
 METHODS = ["auto", "hybrid", "best-hit", "best-hmm"]
 RUN = ("run", "families", "--hierarchy", "scop")
-# By method: the must and the goal for top-1, and for the true positives at 1% error.
-BOUNDS = {"auto": ((94.3, 96.5), (3950, 4140)), "hybrid": ((92.5, None), (None, None))}
 ENRICHED = ("--hierarchy", "scop", "--enrich-from", "prokaryotes")
 ENRICHED_CACHE = "library_astral95_enriched"
 # Folds that SCOP keeps apart and that are homologous, which assessments of HMMs count neither way: the Rossmann-like
@@ -90,25 +88,30 @@ def scop_library(folder, release="astral95"):
     return copy_of(path, folder)
 
 
-def _tested(folder, release, methods, *, is_judged):
-    summary = Warehouse(scop_library(folder, release)).evaluate("families", hierarchy="scop", methods=methods).df()
-    for row in summary.itertuples():
-        top_1, strict = BOUNDS.get(row.method, ((), ())) if is_judged else ((), ())
-        yield Figure(f"`{row.method}`: top-1", 100 * row.top_1, "%", *top_1, detail=f"{row.queries:,} queries")
-        yield Figure(f"`{row.method}`: true positives at 1% error", row.true_at_1_percent, "", *strict)
-        if row.method == "auto":
-            least, most = (70, 2) if is_judged else (None, None)
-            yield Figure("`auto`: queries with a confidence of 0.99", 100 * row.confident, "%", least)
-            what = "`auto`: wrong among such calls, with unseen families mixed in"
-            yield Figure(what, 100 * row.confident_wrong, "%", most, at_most=True)
+def _tested(folder, release, bounds, min_confident):
+    """`bounds` has the must and the goal. Where it has none, `auto` must equal the rest, and `hybrid` the best HMM."""
+    summary = Warehouse(scop_library(folder, release)).evaluate("families", hierarchy="scop", methods=METHODS).df()
+    summary = summary.set_index("method").assign(top_1=lambda rows: 100 * rows.top_1)
+    for method in ("auto", "hybrid"):
+        for measure, what, unit in [("top_1", "top-1", "%"), ("true_at_1_percent", "true positives at 1% error", "")]:
+            values = summary[measure]
+            detail = ", ".join(f"{name} {values[name]:,.4g}" for name in ("best-hit", "best-hmm"))
+            peer = values.drop("auto").max() if method == "auto" else values["best-hmm"]
+            must_and_goal = bounds.get((method, measure), [peer])
+            detail = f"of {summary.queries[method]:,} queries; {detail}"
+            yield Figure(f"`{method}`: {what}", values[method], unit, *must_and_goal, detail=detail)
+    yield Figure("`auto`: queries with a confidence of 0.99", 100 * summary.confident["auto"], "%", min_confident)
+    what = "`auto`: wrong among such calls, with unseen families mixed in"
+    yield Figure(what, 100 * summary.confident_wrong["auto"], "%", 2, at_most=True)
 
 
 def bench_astral95(folder):
-    yield from _tested(folder, "astral95", METHODS, is_judged=True)
+    bounds = {("auto", "top_1"): (94.3, 96.5), ("auto", "true_at_1_percent"): (3950, 4140), ("hybrid", "top_1"): [92.5]}
+    yield from _tested(folder, "astral95", bounds, 70)
 
 
 def bench_scope206(folder):
-    yield from _tested(folder, "astral40_2.06", METHODS, is_judged=False)
+    yield from _tested(folder, "astral40_2.06", {}, 40)
 
 
 def _coverage(path, folder, options):
@@ -174,7 +177,7 @@ def bench_withheld(folder):
         detail=f"{plain['wrong']} if not enriched",
     )
     what = "Put in another superfamily of their fold, or of a kindred one"
-    yield Figure(what, enriched["kindred"], detail=f"{plain['kindred']} if not enriched")
+    yield Figure(what, enriched["kindred"], must=20, at_most=True, detail=f"{plain['kindred']} if not enriched")
 
 
 def _outcome(true, found):

@@ -34,7 +34,7 @@ def evaluated(warehouse, **options):
     return warehouse.evaluate("go", **options).df().set_index(["method", "aspect"])
 
 
-def fmax_figures(what, metrics, musts=(None,) * 3, goals=(None,) * 3):
+def fmax_figures(what, metrics, musts, goals=(None,) * 3):
     for aspect, must, goal in zip(ASPECTS, musts, goals, strict=True):
         coverage = metrics.loc["auto", "coverage"][aspect]
         others = metrics.xs(aspect, level="aspect")["fmax"].drop("auto")
@@ -126,7 +126,7 @@ def bench_yeast_interpro2go(folder):
     pd.DataFrame(sorted(entries), columns=["protein", "kind", "term"]).to_csv(folder / "entries.csv", index=False)
     warehouse = searched_yeast(folder)
     warehouse.load("annotations", folder / "entries.csv", source="entries")
-    yield from fmax_figures("Yeast with interpro2go, 10-fold", evaluated(warehouse), goals=YEAST_GOAL)
+    yield from fmax_figures("Yeast with interpro2go, 10-fold", evaluated(warehouse), YEAST_MUST, YEAST_GOAL)
 
 
 def bench_ecoli(folder):
@@ -145,7 +145,7 @@ def bench_yeast_to_ecoli(folder):
     yield from fmax_figures(
         "Yeast to E. coli, sequences alone", metrics, metrics.loc["neighbours", "fmax"][list(ASPECTS)]
     )
-    yield calibration("Yeast to E. coli", metrics, must=None)
+    yield calibration("Yeast to E. coli", metrics, must=0.12)
     warehouse.run("go", learn_from="saccharomyces", genomes="ecoli")
     ((nuclear,),) = warehouse.sql("select count(*) from go_predictions where term = 'GO:0005634'").rows()
     yield Figure('Yeast to E. coli: proteins given "nucleus"', nuclear, must=0, at_most=True)

@@ -181,7 +181,7 @@ def bench_prokaryotes(folder):
         both = labelled.merge(labelled, on="cluster").query("genome_x != genome_y")
         scores[run] = pair_scores(truth, zip(both.protein_x, both.protein_y, strict=True))
     yield _figure(
-        "Pairs with one gene symbol", scores["orthogroups"], peer=f"; the clusters' F {scores['clusters'][2]:.3f}"
+        "Pairs with one gene symbol", scores["orthogroups"], 0.87, peer=f"; the clusters' F {scores['clusters'][2]:.3f}"
     )
 
     cost = famhouse(path, "export", "species-tree", "-o", "-")

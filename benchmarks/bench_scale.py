@@ -71,7 +71,7 @@ def bench_representatives(folder):
     yield speed_up("Clusters by representatives, 100 simulated strains", quick, full, "the full search", must=5)
     strains = Warehouse(folder / "strains")
     yield Figure(
-        "Their agreement", _agreement(strains, "clusters", strains.run("clusters", representatives=True)), "ARI"
+        "Their agreement", _agreement(strains, "clusters", strains.run("clusters", representatives=True)), "ARI", 0.95
     )
 
 
@@ -109,7 +109,7 @@ def _native_copy(session, path):
     session.execute("detach native")
     with duckdb.connect(path) as native:
         for name in filter(view_files().__contains__, all_relations(session.manifest)):
-            native.execute(definition(session.root, session.manifest, name))
+            native.execute(definition(name))
 
 
 def bench_thousand(folder):

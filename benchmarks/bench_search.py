@@ -10,8 +10,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from benchmarks.collection import write_strains
-from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, prokaryotes, speed_up, timed
+from benchmarks.harness import DATA, THREADS, Figure, copy_of, famhouse, prokaryotes, speed_up, timed
 from benchmarks.new_genomes import swiss_prot
 from famhouse import Warehouse
 from famhouse.formats.fasta import write_fasta
@@ -47,7 +46,7 @@ def sequences(path, view="proteins", where="true"):
     return Warehouse(path).sql(f"select distinct digest, sequence from {view} where {where} order by digest").rows()
 
 
-def share_found(what, path, theirs, must=None):
+def share_found(what, path, theirs, must):
     ours = Warehouse(path).sql("select query, subject from store.searched_hits where query < subject").arrow()
     with duckdb.connect() as connection:
         connection.register("ours", ours)
@@ -70,7 +69,7 @@ def compiled(folder):
     famhouse(folder / "first", "run", "search")
 
 
-def all_against_all(folder, what, files, must_find=None):
+def all_against_all(folder, what, files, must_find):
     compiled(folder)
     path = folder / "warehouse"
     famhouse(path, "load", "proteome", *files)
@@ -85,7 +84,7 @@ def bench_prokaryotes(folder):
 
 def bench_eukaryotes(folder):
     files = [DATA / f"genomes/eukaryotes/{name}.faa.gz" for name in EUKARYOTES]
-    yield from all_against_all(folder, "Four eukaryotes with Plasmodium", files)
+    yield from all_against_all(folder, "Four eukaryotes with Plasmodium", files, 95)
 
 
 def bench_reference(folder):
@@ -100,7 +99,7 @@ def bench_reference(folder):
     peer, theirs = diamond(folder, sequences(path), reference)
     what = f"E. coli against {len(reference):,} sequences of Swiss-Prot"
     yield from compared(what, ours, peer, 1, 2)
-    yield share_found(what, path, theirs)
+    yield share_found(what, path, theirs, 99)
 
 
 def bench_few(folder):
@@ -133,7 +132,7 @@ def bench_scop(folder):
     peer, theirs = diamond(folder, records, records)
     usual, ultra = counted(theirs), counted(diamond(folder, records, records, "--ultra-sensitive")[1])
     famhouse(folder / "plain", "load", "proteome", folder / "queries.fa")
-    for engine, must, goal, most in [("builtin", usual[0], ultra[0], 20), ("sensitive", None, None, None)]:
+    for engine, must, goal, most in [("builtin", usual[0], ultra[0], 20), ("sensitive", ultra[0], None, 20)]:
         path = copy_of(folder / "plain", folder)
         ours = famhouse(path, "run", "search", "--engine", engine)
         true, false = counted(Warehouse(path).sql("select query::int as query, subject::int as subject from hits").df())
@@ -142,7 +141,7 @@ def bench_scop(folder):
             f"{what}: pairs within a superfamily", true, "", must, goal, False, peers.format(usual[0], ultra[0])
         )
         yield Figure(f"{what}: pairs across folds", false, "", most, None, True, peers.format(usual[1], ultra[1]))
-        yield speed_up(what, ours, peer, "DIAMOND", goal=2 if must else None)
+        yield speed_up(what, ours, peer, "DIAMOND", goal=2 if goal else None)
 
 
 def bench_false_hits(folder):
@@ -160,13 +159,3 @@ def bench_false_hits(folder):
         expected = len(queries) * len(subjects) * MAX_EVALUE / SEARCHED_SEQUENCES
         detail = f"DIAMOND {theirs}; exact E-values would give {expected:.0f}"
         yield Figure(f"{what}: false hits", ours, "", 2 * theirs, at_most=True, detail=detail)
-
-
-def bench_strains(folder):
-    """Fifty strains each of 20 species, with 4 M proteins."""
-    files = cached("strains", lambda path: write_strains(path, 20, 50))
-    load = famhouse(folder / "warehouse", "load", "proteome", files / "proteomes", "--memory", "6GB")
-    run = famhouse(folder / "warehouse", "run", "clusters", "--representatives", "--memory", "6GB")
-    (hits,) = Warehouse(folder / "warehouse").sql("select count(*) from store.searched_hits").rows()[0]
-    detail = f"20 species; {(load + run).cpu:.0f} CPU seconds; {hits:,} hits"
-    yield Figure("1,000 simulated strains from FASTA to clusters", (load + run).memory, "GB", 8, None, True, detail)

@@ -29,7 +29,7 @@ def bench_clusters(folder):
     yield Figure(
         "Proteins of the 32 prokaryotes", warehouse.sql("select count(*) from proteins").rows()[0][0], must=120950
     )
-    yield Figure("Clusters in every one", len(warehouse.query("core-clusters").rows()))
+    yield Figure("Clusters in every one", len(warehouse.query("core-clusters").rows()), must=40)
 
     warehouse.sql(f"copy ({EDGES}) to $path (header false, delimiter '\t')", path=str(folder / "edges")).rows()
     # mcxload's quickest way to a symmetric graph: `--stream-mirror` takes many times as long.

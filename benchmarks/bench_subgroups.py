@@ -68,16 +68,16 @@ def bench_enzymes(folder):
         rows, terms = benchmark_family(family)
         scores["silhouette"].append(adjusted_rand_score(terms, silhouette_cut(encode_rows(rows))))
 
-    def figure(what, way, **bounds):
+    def figure(what, way, *bounds, more=""):
         detail = ", ".join(f"{family.name} {ari:.2f}" for family, ari in zip(SEVEN, scores[way], strict=True))
-        return Figure(what, float(np.mean(scores[way])), "mean ARI", detail=detail, **bounds)
+        return Figure(what, float(np.mean(scores[way])), "mean ARI", *bounds, detail=detail + more)
 
-    yield figure("Subgroups of seven enzyme superfamilies, auto", "auto", must=0.82, goal=0.90)
-    yield figure("The same from unaligned sequences", "raw")
-    yield figure("The same by automata", "sa")
-    yield figure("The same by average linkage, cut at the best silhouette", "silhouette")
     best = max(TREE_CLUSTER, key=lambda setting: np.mean(scores[setting]))
-    yield figure("The same by TreeCluster at its best setting for them, `{}` at {}".format(*best), best)
+    peers = f". Average linkage, cut at the best silhouette, {np.mean(scores['silhouette']):.3f}; "
+    peers += f"TreeCluster at its best setting for them, `{best[0]}` at {best[1]}, {np.mean(scores[best]):.3f}"
+    yield figure("Subgroups of seven enzyme superfamilies, auto", "auto", 0.82, 0.90, more=peers)
+    yield figure("The same from unaligned sequences", "raw", np.mean(scores["silhouette"]))
+    yield figure("The same by automata", "sa", 0.45)
 
     families = ((encode_rows(rows), terms) for rows, terms in map(benchmark_family, SEVEN))
     largest = [
@@ -87,7 +87,7 @@ def bench_enzymes(folder):
         f"of {len(largest)}, with their unrelated members; {np.mean(np.array(largest) >= 0.95):.0%} keep 95% together"
     )
     yield Figure(
-        "Their functions, each as a family, left whole", 100 * np.mean(np.array(largest) == 1), "%", detail=detail
+        "Their functions, each as a family, left whole", 100 * np.mean(np.array(largest) == 1), "%", 45, detail=detail
     )
 
 
@@ -99,10 +99,13 @@ def bench_swiss_prot(folder):
     for kind, scores in fit_subgroups.cross_validated(cases).items():
         (clades, joined), count = scores.mean(axis=0), f"{len(scores)} families"
         if kind.startswith("one function"):
-            bounds = {"must": 60, "goal": 80} if kind == "one function" else {}
+            bounds = {"must": 60, "goal": 80} if kind == "one function" else {"must": 75}
             yield Figure(f"Swiss-Prot's families of {kind}, left whole", 100 * joined, "%", detail=count, **bounds)
         elif kind.startswith("superfamilies"):
-            yield Figure(f"Swiss-Prot's {kind}", joined, "mean ARI", detail=f"{count}; {clades:.3f} before joining")
+            must = 0.8 if kind == "superfamilies" else 0.55
+            yield Figure(
+                f"Swiss-Prot's {kind}", joined, "mean ARI", must, detail=f"{count}; {clades:.3f} before joining"
+            )
 
 
 def bench_simulated(folder):
@@ -119,12 +122,12 @@ def bench_simulated(folder):
             exact[len(set(truth)) > 1].append(adjusted_rand_score(truth, found) == 1)
     for is_split, what in [(True, "planted subfamilies recovered exactly"), (False, "no subfamilies left whole")]:
         found = exact[is_split]
-        yield Figure(f"Simulated families with {what}", float(np.mean(found)), detail=f"of {len(found)}")
+        yield Figure(f"Simulated families with {what}", float(np.mean(found)), must=0.95, detail=f"of {len(found)}")
 
 
 def bench_hierarchies(folder):
     """Domain families with nested labels, against the level of those that fits best and against their leaves."""
-    for name in ("pi3kc", "gt8", "epk"):
+    for name, must in [("pi3kc", 0.6), ("gt8", 0.6), ("epk", 0.75)]:
         rows = match_columns(DATA / "hierarchies" / name / "alignment.a3m.xz")
         with lzma.open(DATA / "hierarchies" / name / "labels.tsv.xz", "rt") as file:
             paths = {row["member"]: row["path"].split("/") for row in csv.DictReader(file, delimiter="\t")}
@@ -132,7 +135,7 @@ def bench_hierarchies(folder):
         depths = range(2, max(map(len, paths.values())) + 1)
         scores = [adjusted_rand_score(["/".join(paths[member][:depth]) for member in rows], found) for depth in depths]
         detail = f"{len(set(found))} subgroups; by level: " + ", ".join(f"{score:.2f}" for score in scores)
-        yield Figure(f"Subgroups of {name} against its best-fitting level", max(scores), "ARI", detail=detail)
+        yield Figure(f"Subgroups of {name} against its best-fitting level", max(scores), "ARI", must, detail=detail)
 
 
 def fresh_run(folder, name, alignment, *options):

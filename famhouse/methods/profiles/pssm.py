@@ -3,7 +3,6 @@
 Scores are in BLOSUM62's units, so that its gap costs and its statistics hold for them.
 """
 
-
 import numpy as np
 
 from famhouse.core.jit import kernel

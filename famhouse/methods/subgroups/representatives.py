@@ -4,7 +4,6 @@ A group's representative scores best against the group's own profile HMM. The Au
 tree, and HMMER would take 50 ms over each, so the model is built here and scores each row as it is aligned.
 """
 
-
 import numpy as np
 
 from famhouse.core.jit import kernel
