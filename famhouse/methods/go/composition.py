@@ -143,14 +143,15 @@ class LineagePrior:
         `own` has the terms of the sequences that it was fitted to, and marks those in a last column. Each gets the
         estimate of the fit without it: (ŷ - hy) / (1 - h), where h is its leverage.
         """
-        centred = self.fourier(descriptors) - self.centre
-        fitted: Singles = centred @ self.weights
+        # In double precision, so that an estimate does not depend on the others in its batch.
+        centred = self.fourier(descriptors.astype(np.float64)) - self.centre
+        fitted = centred @ self.weights
         fitted += self.counts[self.common] / self.proteins
         if own[:, -1].any():
             leverage = own[:, -1:] * (((centred @ self.inverse) * centred).sum(1, keepdims=True) + 1 / self.proteins)
             fitted -= leverage * own[:, self.common]
             fitted /= 1 - leverage
-        return fitted
+        return np.asarray(fitted, np.float32)
 
     def of_pairs(self, estimates: Singles, rows: Indices, terms: Indices, others: Singles) -> Singles:
         """The estimates of some pairs of a row and a term, with `others` where the term is not common."""

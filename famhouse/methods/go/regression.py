@@ -40,5 +40,6 @@ class Regression:
         return np.vstack([np.ones(features.shape[1], np.float32), standard])
 
     def __call__(self, features: Singles) -> Singles:
-        standard = self._standard(features)
-        return np.asarray(np.einsum("ij,ij->j", self.weights @ standard, standard))
+        # BLAS rounds a column by its place in the batch. In double precision that does not reach the result.
+        standard = self._standard(features).astype(np.float64)
+        return np.asarray(np.einsum("ij,ij->j", self.weights @ standard, standard), np.float32)
