@@ -1,6 +1,7 @@
 """BLOSUM62 with BLAST's gap costs: a sequence's profile, and plain Smith-Waterman."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -17,6 +18,7 @@ from famhouse.methods.simd import BYTE_LANES, INTEGER_LANES, larger, load, look_
 GAPS = Gaps(12, 1)
 # A profile can be read so far either side of its columns.
 MARGIN = 2 * BYTE_LANES
+PAIRS_AT_ONCE = 10_000
 
 
 @cache
@@ -69,9 +71,11 @@ def self_score(sequence: str) -> float:
     return float(bits_of(blosum62().diagonal().clip(0)[encode(sequence)].sum()))
 
 
-def percent_identities(sequences: Sequence[str], pairs: Indices) -> Floats:
+def percent_identities(sequences: Sequence[str], pairs: Indices, threads: int = 1) -> Floats:
     """For each row of `pairs`, the percentage of the best local alignment's columns that are identical."""
-    return _percent_identities(*packed(sequences), pairs, score_table())
+    (codes, ends), parts = packed(sequences), np.array_split(pairs, len(pairs) // PAIRS_AT_ONCE + 1)
+    with ThreadPoolExecutor(threads) as pool:
+        return np.concatenate([*pool.map(lambda part: _percent_identities(codes, ends, part, score_table()), parts)])
 
 
 @kernel

@@ -37,10 +37,12 @@ class Orthologues(Query):
         found = Sql(f"from orthologues where {wanted}", cluster=session.value(own, **names), **names)
         pairs = session.arrow(Sql.beside(__file__, "orthologue_pairs").using(found=found))
 
-        both = np.column_stack([pairs["digest"].to_numpy(), pairs["other_digest"].to_numpy()])
-        distinct, of_pair = np.unique(both, axis=0, return_inverse=True)
-        digests = np.unique(distinct)
+        digests, places = np.unique([pairs["digest"].to_numpy(), pairs["other_digest"].to_numpy()], return_inverse=True)
         held = Sql("select sequence from store.sequences semi join wanted using (digest) order by digest")
-        sequences = session.column(held.using(wanted={"digest": digests}))
-        identities = percent_identities(sequences, np.searchsorted(digests, distinct)) if sequences else np.zeros(0)
-        return pairs.drop_columns(["digest", "other_digest"]).add_column(5, "identity", [identities[of_pair].round(1)])
+        sequences, identities = session.column(held.using(wanted={"digest": digests})), np.zeros(0)
+        if sequences:
+            # Strains share sequences, so many pairs of proteins are one pair of those.
+            codes, of_pair = np.unique(places[0] * len(digests) + places[1], return_inverse=True)
+            distinct = np.column_stack(np.divmod(codes, len(digests)))
+            identities = percent_identities(sequences, distinct, session.resources.threads)[of_pair]
+        return pairs.drop_columns(["digest", "other_digest"]).add_column(5, "identity", [identities.round(1)])
