@@ -50,6 +50,13 @@ def rank_sum_test(sums: Floats, counts: NDArray[Any], ranks: Floats) -> Floats:
     return np.asarray(2 * special.ndtr(-distances / np.sqrt(np.maximum(variances, 1e-30))))
 
 
+def benjamini_hochberg(p_values: Floats) -> Floats:
+    """The q-values of some tests. SciPy's function takes longer to import than most reports to run."""
+    order, q_values = np.argsort(-p_values, kind="stable"), np.empty(len(p_values))
+    q_values[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
+    return q_values
+
+
 def tarone_q_values(p_values: Floats, least_possible: Floats) -> Floats:
     """Benjamini and Hochberg's q-values, over the tests that could be significant. Those of the others are 1.
 
@@ -58,7 +65,6 @@ def tarone_q_values(p_values: Floats, least_possible: Floats) -> Floats:
     """
     numbers, q_values = np.arange(1, len(p_values) + 2), np.ones(len(p_values))
     remaining = np.searchsorted(np.sort(least_possible), LEVEL / numbers, "right")
-    (kept,) = np.nonzero(least_possible <= LEVEL / numbers[(remaining <= numbers).argmax()])
-    kept = kept[np.argsort(-p_values[kept], kind="stable")]
-    q_values[kept] = np.minimum.accumulate(p_values[kept] * len(kept) / np.arange(len(kept), 0, -1))
+    kept = least_possible <= LEVEL / numbers[(remaining <= numbers).argmax()]
+    q_values[kept] = benjamini_hochberg(p_values[kept])
     return q_values

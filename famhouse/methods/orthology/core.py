@@ -61,8 +61,7 @@ def accumulation(spectrum: Indices, sizes: Indices) -> tuple[Floats, Floats]:
 
     `spectrum[k]` is the number of groups that k genomes have.
     """
-    from scipy.stats import hypergeom
-
-    total, having = len(spectrum) - 1, np.arange(len(spectrum))[:, None]
-    in_none, in_all = (hypergeom.pmf(drawn, total, having, sizes) for drawn in (0, sizes))
-    return spectrum @ (1 - in_none), spectrum @ in_all
+    total, having, drawn = len(spectrum) - 1, np.arange(len(spectrum))[:, None], np.arange(sizes.max())
+    # The chance that n genomes all have a group is the product over i < n of (k - i) / (total - i).
+    in_all = np.cumprod((having - drawn).clip(0) / (total - drawn), axis=1)[:, sizes - 1]
+    return spectrum @ (1 - in_all[::-1]), spectrum @ in_all

@@ -61,9 +61,7 @@ class Enrichment(Query):
 
     def test(self, session: Session, units: Sql, noun: str) -> Sql:
         """The enriched features, given the rows (unit, is_chosen, feature) of some genomes or proteins."""
-        from scipy.stats import false_discovery_control
-
-        from famhouse.methods.statistics import fisher_greater
+        from famhouse.methods.statistics import benjamini_hochberg, fisher_greater
 
         session.keep("units", units.within("select distinct * from {}"))
         ((chosen, others),) = session.rows(
@@ -82,7 +80,7 @@ class Enrichment(Query):
         counts = session.arrow(Sql.beside(__file__, "feature_counts", is_annotation=self.of not in COMPUTED))
         p_values = fisher_greater(counts["chosen_with"], chosen, counts["others_with"], others)
         tested = counts.append_column("p_value", [p_values])
-        tested = tested.append_column("q_value", [false_discovery_control(p_values)])
+        tested = tested.append_column("q_value", [benjamini_hochberg(p_values)])
         passing = Sql("from tested where q_value <= $fdr and chosen_with > 0", fdr=self.fdr).using(tested=tested)
         significant, naming = session.arrow(passing), _NAMES.get(self.of, _NAMES["term"])
         return Sql.beside(__file__, "enriched", chosen=chosen, others=others).using(
