@@ -2,12 +2,15 @@
 
 import csv
 import json
+import os
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 DATA = SHARED / "data"
 CASES = ROOT / "tests" / "cases"
+# For the tests of random histories. To try more: FAMHOUSE_HISTORIES=20 make test
+SEEDS = range(int(os.environ.get("FAMHOUSE_HISTORIES", "1")))
 
 
 def expected(case):

@@ -3,7 +3,6 @@
 Every named query, export and view of results is found and tried, so a new one is held to this too.
 """
 
-import os
 import random
 import shutil
 from functools import cache
@@ -16,10 +15,8 @@ from famhouse.core.options import REQUIRED, options_of
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
 from famhouse.schema.views import public_views
-from tests.support import column, with_positions, write
+from tests.support import SEEDS, column, with_positions, write
 
-# More histories: FAMHOUSE_HISTORIES=20 pytest tests/answers/test_never_false.py
-SEEDS = range(int(os.environ.get("FAMHOUSE_HISTORIES", "1")))
 RUNS = {
     "clusters": {},
     "orthogroups": {},

@@ -14,7 +14,8 @@ from tests.support import ROOT
 def test_the_demo_runs_from_a_wheel(tmp_path):
     subprocess.run(["uv", "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PATH": ""}
+    # The wheel's kernels are compiled anew, and optimising them takes longer than the demo's few proteins would gain.
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PATH": "", "NUMBA_OPT": "0"}
 
     def python(*arguments):
         done = subprocess.run(

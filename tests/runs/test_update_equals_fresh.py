@@ -9,7 +9,7 @@ from famhouse import Warehouse
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
 from famhouse.schema.views import public_views
-from tests.support import column, write
+from tests.support import SEEDS, column, write
 
 # These tell the history itself.
 HISTORY = {"runs", "loads", "sources", "group_history", "load_problems"}
@@ -27,6 +27,7 @@ def analyse(warehouse):
     warehouse.run("families", hierarchy="domains")
     warehouse.run("profiles", focus="sim1")
     warehouse.run("go")
+    warehouse.run("annotate")
     warehouse.run("discover", clusters="clusters", min_members=8, min_subfamily=2)
     warehouse.run("llr", hierarchy=warehouse.run("subgroups", alignment="family"))
 
@@ -112,7 +113,7 @@ def contents(warehouse):
     return tables
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_an_updated_warehouse_equals_a_fresh_build(tmp_path, seed):
     inputs, updated, fresh = Inputs(tmp_path, seed), Warehouse(tmp_path / "updated"), Warehouse(tmp_path / "fresh")
     for key in inputs.current:

@@ -1,6 +1,5 @@
 """Loads that read the warehouse at the same moment end as they would have in the order of their commits."""
 
-import os
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +14,7 @@ from famhouse.demo.tour import ENZYMES
 from famhouse.loaders import commit
 from famhouse.methods.hmms import build_hmm
 from famhouse.schema.declare import declared
-from tests.support import write
+from tests.support import SEEDS, write
 
 
 def loads_of_every_kind(folder):
@@ -66,7 +65,7 @@ def attempt(warehouse, kind, files, options):
         return str(error)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FAMHOUSE_HISTORIES", "1"))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_loads_at_once_equal_the_order_of_their_commits(tmp_path, monkeypatch, seed):
     loads = loads_of_every_kind(tmp_path)
     assert {kind for kind, *_ in loads} == set(command_files("load"))

@@ -15,7 +15,7 @@ from famhouse import DataError, FamhouseError, Warehouse
 from famhouse.demo.files import write_simulation
 from famhouse.demo.simulate import Design
 from tests.store.test_snapshots import plain_count, proteome
-from tests.support import value, write
+from tests.support import SEEDS, value, write
 
 VIEWS = ("proteins", "annotations", "traits", "hits", "family_assignments")
 
@@ -70,7 +70,7 @@ def is_reported(warehouse, path):
         return str(path.parent) in str(error)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FAMHOUSE_HISTORIES", "1"))))
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("table", ["proteins", "runs", "clusters", "manifest.json", "warehouse.duckdb", "any"])
 def test_a_flipped_bit_is_reported_after_any_command(built, _built, tmp_path, table, seed):
     chance = random.Random(f"{table} {seed}")
