@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import new_genomes
-from benchmarks.bench_families import pfam_models
-from benchmarks.bench_go import ASPECTS, ECOLI, ONTOLOGY
+from benchmarks.bench_go import ASPECTS, ECOLI, ONTOLOGY, scan_with_pfam
 from benchmarks.bench_search import diamond, sequences
 from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, prokaryotes, timed
 from famhouse import Warehouse
@@ -117,9 +116,7 @@ def bench_go(folder):
 def bench_go_with_pfam(folder):
     """With a seventh of Pfam and pfam2go too, which the best hit does not have."""
     warehouse, entries = against_swiss_prot(folder)
-    warehouse.load("hmms", pfam_models(), name="pfam")
-    warehouse.load("ontology", DATA / "references/pfam2go.xz")
-    warehouse.run("families", hmms="pfam")
+    scan_with_pfam(warehouse)
     yield from _go_figures(warehouse, entries)
 
 

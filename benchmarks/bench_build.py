@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 
 from benchmarks.collection import write_strains
-from benchmarks.harness import DATA, Figure, cached, famhouse, timed
+from benchmarks.harness import DATA, Figure, cached, copy_of, famhouse, timed
 from famhouse import Warehouse
 from tests.store.formats.make import digest
 
 ROOT = Path(__file__).parent.parent
 FIRST_RELEASE = "df0f1ad"
+SPECIES = 20
 VIEWS = """
 import json, sys
 from famhouse import Warehouse
@@ -68,10 +69,20 @@ def bench_fresh(folder):
     yield from shares(bare, folder, "32 prokaryotes", DATA / "genomes/prokaryotes")
 
 
+def _build_strains(path, count):
+    files = cached(f"strains_{count}", lambda path: write_strains(path, SPECIES, count // SPECIES))
+    return famhouse(path, "build", files / "proteomes", "--traits", files / "genomes.tsv")
+
+
+def built_strains(folder, count):
+    """A private warehouse that `build` made of so many simulated strains, each with 4,000 proteins."""
+    return copy_of(cached(f"built_strains_{count}", lambda path: _build_strains(path, count)), folder)
+
+
 def bench_strains(folder):
-    """Fifty strains each of 20 species, with 4 M proteins, and no limit given."""
-    files = cached("strains", lambda path: write_strains(path, 20, 50))
-    cost = famhouse(folder / "warehouse", "build", files / "proteomes", "--traits", files / "genomes.tsv")
+    """With 4 M proteins, and no limit given."""
+    cost = _build_strains(folder / "warehouse", 1000)
+    cached("built_strains_1000", (folder / "warehouse").rename)
     yield Figure("`build` of 1,000 simulated strains", cost.memory, "GB", 8, None, True, f"{cost.seconds:.0f} s")
 
 

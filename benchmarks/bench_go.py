@@ -7,6 +7,7 @@ import re
 
 import pandas as pd
 
+from benchmarks.bench_families import pfam_models
 from benchmarks.harness import DATA, THREADS, Figure, cached, copy_of, famhouse, timed
 from famhouse import Warehouse
 from famhouse.methods.go.metrics import Metrics
@@ -149,6 +150,22 @@ def bench_yeast_to_ecoli(folder):
     warehouse.run("go", learn_from="saccharomyces", genomes="ecoli")
     ((nuclear,),) = warehouse.sql("select count(*) from go_predictions where term = 'GO:0005634'").rows()
     yield Figure('Yeast to E. coli: proteins given "nucleus"', nuclear, must=0, at_most=True)
+
+
+def bench_yeast_to_ecoli_with_pfam(folder):
+    """The same, with the domains that famhouse itself finds in the sequences: a seventh of Pfam, and pfam2go."""
+    warehouse = searched_yeast(folder)
+    warehouse.load("uniprot", ECOLI, genome="ecoli")
+    scan_with_pfam(warehouse)
+    metrics = evaluated(warehouse, held_out="ecoli", features="none")
+    yield from fmax_figures("Yeast to E. coli, with Pfam", metrics, metrics.loc["neighbours", "fmax"][list(ASPECTS)])
+    yield calibration("Yeast to E. coli, with Pfam", metrics, must=0.12)
+
+
+def scan_with_pfam(warehouse):
+    warehouse.load("hmms", pfam_models(), name="pfam")
+    warehouse.load("ontology", DATA / "references/pfam2go.xz")
+    warehouse.run("families", hmms="pfam")
 
 
 def bench_speed(folder):

@@ -1,11 +1,14 @@
-"""Every command on 7,500 and on 75,000 proteins, through the command line and through Python.
+"""Commands at two sizes, ten times apart, through the command line and through Python.
 
-Growth is the ratio of the times in Python, which has no start-up to hide it.
+Growth is the ratio of the times in Python, which has no start-up to hide it. Reports are too quick to show any on the
+75,000 proteins of `commands`, so `reports` measures them again on 4 M.
 """
 
 import time
 from itertools import islice
+from statistics import median
 
+from benchmarks.bench_build import built_strains
 from benchmarks.harness import Figure, famhouse
 from famhouse import Warehouse
 from famhouse.core.commands import HOMES, command_class, command_files
@@ -42,6 +45,25 @@ FURTHER = {
     "plot contrast-alignment": {"node": "S1", "hierarchy": "subgroups-family"},
     "plot subgroup-levels": {"run": "automata"},
     "export hmms": {"hierarchy": "domains"},
+}
+# A quicker command shows mostly the fixed cost of opening a warehouse and binding its views.
+QUICK = 0.5
+OF_STRAINS = [
+    f"{verb} {name}"
+    for verb, names in {
+        "query": "accessory-clusters alignment cluster-matrix completeness conserved-unknowns copies core-clusters "
+        "enriched-in-genomes missing-clusters orthologues paralogues relatives search similar-genomes trait "
+        "unique-clusters",
+        "plot": "cluster-sizes copies gene-tree genome-content pangenome presence",
+        "export": "alignment annotations fasta gene-tree presence species-tree table",
+    }.items()
+    for name in names.split()
+]
+FIRST_PROTEIN = "select min(protein) from proteins where genome = 'sim02s0'"
+FURTHER_OF_STRAINS = FURTHER | {
+    "query trait": {"trait": "motile"},
+    "query orthologues": {"genome": "sim02s0"},
+    "query enriched-in-genomes": {"having": "motile=yes", "of": "cluster"},
 }
 SUFFIXES = {"table": "parquet", "duckdb": "duckdb", "hierarchy": "tsv", "annotations": "tsv", "presence": "tsv"}
 
@@ -84,21 +106,23 @@ def _commands(folder, families):
         ("evaluate", "go", {"folds": 2}),
         ("identify", folder / "one.faa", {}),
     ]
-    values = NEEDED | {"member": members[0].name, "protein": header[1:].split()[0]}
-    for verb in ("query", "plot", "export"):
-        for name in command_files(verb):
-            # It shows families of one member, and the simulation has none.
-            if (verb, name) == ("plot", "new-families"):
-                continue
-            needed = {key: values[key] for key, each in _options(verb, name).items() if each.default is REQUIRED}
-            suffix = {"plot": "svg", "export": SUFFIXES.get(name, "txt")}.get(verb)
-            output = {"output": folder / f"{name}.{suffix}"} if suffix else {}
-            yield verb, name, needed | FURTHER.get(f"{verb} {name}", {}) | output
+    names = [f"{verb} {name}" for verb in ("query", "plot", "export") for name in command_files(verb)]
+    # It shows families of one member, and the simulation has none.
+    names.remove("plot new-families")
+    yield from _reports(folder, names, NEEDED | {"member": members[0].name, "protein": header[1:].split()[0]}, FURTHER)
     yield from [
         ("load", "proteome", {"files": [folder / "later.faa"], "genome": "sim02", "release": "later"}),
         ("diff", "#1", {}),
         ("gc", None, {"grace_hours": 0}),
     ]
+
+
+def _reports(folder, names, values, further):
+    for verb, name in map(str.split, names):
+        needed = {key: values[key] for key, each in _options(verb, name).items() if each.default is REQUIRED}
+        suffix = {"plot": "svg", "export": SUFFIXES.get(name, "txt")}.get(verb)
+        output = {"output": folder / f"{name}.{suffix}"} if suffix else {}
+        yield verb, name, needed | further.get(f"{verb} {name}", {}) | output
 
 
 def _options(verb, name):
@@ -123,24 +147,47 @@ def _in_python(warehouse, verb, arguments, options):
     return time.perf_counter() - started
 
 
-def bench_commands(folder):
-    """A tiny warehouse goes first, so that Python has made its imports and loaded its kernels."""
-    sizes, gaps = (FAMILIES[0] // 10, *FAMILIES), {}
-    for commands in zip(*(_commands(folder / str(size), size) for size in sizes), strict=True):
+def _compared(commands, in_python, in_shell):
+    """Commands for three warehouses. The first lets Python make its imports and load its kernels, and is not timed."""
+    gaps, quick = {}, []
+    for each in zip(*commands, strict=True):
         shell, python = [], []
-        for size, (verb, name, options) in zip(sizes, commands, strict=True):
+        for path, other, (verb, name, options) in zip(in_python, [None, *in_shell], each, strict=True):
             arguments = [name] * (name is not None)
-            python.append(_in_python(Warehouse(folder / f"python{size}"), verb, arguments, options))
-            if size in FAMILIES:
-                shell.append(famhouse(folder / f"shell{size}", verb, *arguments, *_words(verb, name, options)))
+            python.append(_in_python(Warehouse(path), verb, arguments, options))
+            if other:
+                shell.append(famhouse(other, verb, *arguments, *_words(verb, name, options)))
         command = f"{verb} {name}" if verb in HOMES else verb
         what = f"`{command}`" + (f" ({options['method']})" if "method" in options else "")
+        gaps[what] = shell[1].seconds - python[2]
+        if python[2] < QUICK:
+            quick.append(shell[1].seconds)
+            continue
         detail = "; ".join(
             f"{size}: {cost.seconds:.2f} s, {cost.memory:.2f} GB, Python {seconds:.2f} s"
             for size, cost, seconds in zip(("small", "large"), shell, python[1:], strict=True)
         )
-        gaps[what] = shell[1].seconds - python[2]
         yield Figure(what, python[2] / python[1], "x the time", QUADRATIC.get(command, LINEAR), None, True, detail)
+    detail = f"on the command line, a median of {median(quick or [0]):.1f} s and at most {max(quick, default=0):.1f} s"
+    yield Figure(f"Commands that take Python under {QUICK} s at the larger size", len(quick), detail=detail)
     worst = sorted(gaps, key=gaps.get, reverse=True)
     detail = ", ".join(f"{what} {gaps[what]:.1f} s" for what in worst[:5])
     yield Figure("The most that the command line adds to Python's time", gaps[worst[0]], "s", detail=detail)
+
+
+def bench_commands(folder):
+    """Every command, on 7,500 and on 75,000 proteins."""
+    sizes = FAMILIES[0] // 10, *FAMILIES
+    yield from _compared(
+        [_commands(folder / str(size), size) for size in sizes],
+        [folder / f"python{size}" for size in sizes],
+        [folder / f"shell{size}" for size in FAMILIES],
+    )
+
+
+def bench_reports(folder):
+    """The reports across genomes that `build` allows, on 100 and on 1,000 strains."""
+    small, large = (built_strains(folder, count) for count in (100, 1000))
+    values = NEEDED | {"genome": "sim02s0", "protein": Warehouse(small).sql(FIRST_PROTEIN).rows()[0][0]}
+    commands = list(_reports(folder, OF_STRAINS, values, FURTHER_OF_STRAINS))
+    yield from _compared([commands] * 3, [small, small, large], [small, large])
