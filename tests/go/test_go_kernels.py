@@ -5,7 +5,8 @@ import pytest
 from cafaeval.evaluation import cafa_eval
 from scipy.sparse import csr_array
 from scipy.special import expit
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.preprocessing import PolynomialFeatures
 
 from famhouse.methods.go import composition, taxa
 from famhouse.methods.go.candidates import TrainingSet
@@ -13,7 +14,7 @@ from famhouse.methods.go.consensus import Consensus
 from famhouse.methods.go.evidence import Evidence, EvidenceKind
 from famhouse.methods.go.metrics import Metrics, information
 from famhouse.methods.go.ontology import Aspect
-from famhouse.methods.go.regression import Regression
+from famhouse.methods.go.regression import PENALTY, Regression
 from famhouse.methods.go.votes import VOTES
 from famhouse.methods.matrices import among_best, keep_rows
 from tests.support import write
@@ -155,6 +156,17 @@ def test_the_regression_finds_the_true_probabilities_and_ignores_what_never_vari
     fitted = Regression.fit(features, random.random(40_000) < chance, 5000)
     features[2] = 9
     assert np.abs(expit(fitted(features)) - chance).mean() < 0.03
+
+
+def test_the_regression_is_scikit_learns():
+    random = np.random.default_rng(1)
+    features = (random.standard_normal((4, 4)) @ random.random((4, 3000))).astype(np.float32)
+    truth = random.random(3000) < expit(features[0] * features[1] - 1)
+    ours = Regression.fit(features, truth, proteins=200)
+    products = PolynomialFeatures(include_bias=False).fit_transform(((features - ours.centre) * ours.scale).T)
+    theirs = LogisticRegression(C=200 / 3000 / PENALTY, solver="newton-cholesky", tol=1e-9)
+    expected = theirs.fit(products.astype(float), truth).decision_function(products)
+    assert ours(features) == pytest.approx(expected, abs=0.01)
 
 
 @pytest.mark.parametrize(
