@@ -28,7 +28,10 @@ _LEFT_OUT = """
 """
 _UNPLACED = "select count(*) from store.cluster_members where run = $run and genome is null"
 # Many views read these for every run, so reading them does not show which results are meant.
-_BOOKKEEPING = {"runs", "run_queries", "run_genomes", "stale_runs", "past_genomes", "loads", "links", "mentions"}
+_BOOKKEEPING = {
+    *("runs", "run_queries", "run_digests", "run_genomes", "stale_runs"),
+    *("past_genomes", "loads", "links", "mentions"),
+}
 
 
 def answer(open_at: Callable[[int], Session], present: Session, report: Callable[[Session], T]) -> tuple[Session, T]:

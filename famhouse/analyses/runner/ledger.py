@@ -24,7 +24,7 @@ from famhouse.store.relations import relations_in
 from famhouse.store.session import Session
 from famhouse.store.transaction import Transaction
 
-JSON_FIELDS = ("parameters", "inputs", "upstream", "programs", "queries")
+JSON_FIELDS = ("parameters", "inputs", "upstream", "programs", "queries", "present")
 # The tables behind `store.protein_versions` and `store.run_versions` that a load or a repair changes.
 _KEPT = {"proteins", "genes", "past_genomes", "past_proteins"}
 # The stored queries that have been found to do nothing but select.
@@ -46,7 +46,7 @@ def as_json(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Run:
-    """A row of `store.runs`, with its row of `store.run_queries`."""
+    """A row of `store.runs`, with its rows of `store.run_queries` and `store.run_digests`."""
 
     run: str
     analysis: str
@@ -63,6 +63,7 @@ class Run:
     stale_because: list[str] = field(default_factory=list)
     queries: dict[str, tuple[str, dict[str, Any]]] = field(default_factory=dict)
     written_by: str | None = None
+    present: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def fingerprint(self) -> str:
@@ -103,8 +104,9 @@ class Run:
 def read_runs(session: Session) -> dict[str, Run]:
     """Every run, oldest first."""
     cursor = session.execute(
-        "select * exclude (fingerprint) replace (coalesce(queries, '{}') as queries) "
-        "from store.runs left join store.run_queries using (run) order by snapshot, run"
+        "select * exclude (fingerprint) "
+        "replace (coalesce(queries, '{}') as queries, coalesce(present, '{}') as present) from store.runs "
+        "left join store.run_queries using (run) left join store.run_digests using (run) order by snapshot, run"
     )
     names = [column[0] for column in cursor.description or ()]
     rows = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
@@ -128,10 +130,11 @@ def write_runs(changes: Transaction, runs: dict[str, Run], current: str | None =
         vars(run) | {name: json.dumps(getattr(run, name)) for name in JSON_FIELDS} | {"fingerprint": run.fingerprint}
         for run in runs.values()
     ]
-    for table in ("runs", "run_queries"):
+    changed = [row for row in rows if runs[row["run"]].present]
+    for table, its in {"runs": rows, "run_queries": rows, "run_digests": changed}.items():
         changes.drop(table, changes.manifest.owners(table))
-        if rows:
-            changes.append(changes.stage(table, pa.Table.from_pylist(rows)))
+        if its:
+            changes.append(changes.stage(table, pa.Table.from_pylist(its)))
 
 
 def _keep_history(changes: Transaction, before: dict[str, Run], runs: dict[str, Run]) -> bool:
@@ -188,10 +191,7 @@ class Digests:
         self._known: dict[str, str] = {}
 
     def of(self, session: Session, query: Sql) -> str:
-        tables = [name.removeprefix("store.") for name in relations_in(session.manifest, query.text)]
-        files = [(file.path, file.mask) for table in tables for file in session.manifest.tables.get(table, ())]
-        key = repr((query.text, as_json(query.parameters), files))
-        if key not in self._known:
+        if (key := _question(session, query)) not in self._known:
             # MD5, because DuckDB's own hash function may change between its versions.
             summed = query.within(
                 "select count(*), sum((md5_number(whole_row::varchar) >> 48)::hugeint) from {} as whole_row"
@@ -202,6 +202,8 @@ class Digests:
     def of_inputs(self, session: Session, step: Step, old: Run | None = None) -> dict[str, str]:
         """Every commit has checked the `old` run's, so those that it found unchanged are taken as they are."""
         digests = {}
+        for question, digest in old.present.values() if old else ():
+            self._known[question] = digest
         for label, query in step.inputs().items():
             is_same = old and old.queries.get(label) == as_json((query.text, query.parameters))
             if old and is_same and label in old.inputs and not {NEW_METHOD, f"changed: {label}"} & {*old.stale_because}:
@@ -209,6 +211,13 @@ class Digests:
             else:
                 digests[label] = self.of(session, query)
         return digests
+
+
+def _question(session: Session, query: Sql) -> str:
+    """A digest of a query and the files that it reads."""
+    tables = [name.removeprefix("store.") for name in relations_in(session.manifest, query.text)]
+    files = [(file.path, file.mask) for table in tables for file in session.manifest.tables.get(table, ())]
+    return digest_of(repr((query.text, as_json(query.parameters), files)))
 
 
 def with_staleness(
@@ -227,15 +236,16 @@ def with_staleness(
         is_outdated = NEW_METHOD in run.stale_because
         if check_methods or run.written_by != installed("famhouse"):
             run, is_outdated = _with_present_method(run)
-        reasons = [NEW_METHOD] * is_outdated
+        reasons, present = [NEW_METHOD] * is_outdated, dict(run.present)
         for label, (text, parameters) in run.queries.items():
             reason = f"changed: {label}"
             if label not in run.inputs:
                 reasons += [reason] * (not is_outdated)
             elif changed.isdisjoint(relations_in(session.manifest, text)):
                 reasons += [reason] * (reason in run.stale_because)
-            elif _digest_or_none(digests, session, Sql(text, **parameters)) != run.inputs[label]:
+            elif (digest := _digest_or_none(digests, session, query := Sql(text, **parameters))) != run.inputs[label]:
                 reasons.append(reason)
+                present |= {label: [_question(session, query), digest]} if digest else {}
         for above, fingerprint in run.upstream.items():
             if above not in judged:
                 reasons.append(f"run {above} was removed")
@@ -243,7 +253,7 @@ def with_staleness(
                 reasons.append(f"run {above} is stale")
             elif judged[above].fingerprint != fingerprint:
                 reasons.append(f"run {above} was redone")
-        judged[name] = replace(run, stale_because=reasons)
+        judged[name] = replace(run, stale_because=reasons, present=present if reasons else {})
     return judged
 
 

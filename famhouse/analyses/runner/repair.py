@@ -11,7 +11,7 @@ from famhouse.store.session import Session
 from famhouse.store.transaction import Transaction
 
 DAMAGED = "a file of its results is damaged"
-RECORDS = ("runs", "run_queries", "stale_runs", "past_genomes", "past_proteins")
+RECORDS = ("runs", "run_queries", "run_digests", "stale_runs", "past_genomes", "past_proteins")
 
 
 def damaged_results(session: Session) -> dict[str, set[str]]:

@@ -14,7 +14,7 @@ from famhouse.store.session import Session
 
 _SAME_FACTS = {"hierarchy": "llr", "orthogroups": "clusters"}
 _LOADED = {"annotation": "annotations", "genome": "genomes", "trait": "traits"}
-_RECORDS = {"runs", "run_queries", "loads"}
+_RECORDS = {"runs", "run_queries", "run_digests", "loads"}
 _SUMS = "select genome, sum(hash(protein, accession, gene, description, digest)) from store.proteins group by genome"
 # Clusters are compared beside orthogroups, although `runs` has only one of them as current.
 _CURRENT = """

@@ -58,6 +58,13 @@ table(
 )
 
 table(
+    "run_digests",
+    "The digests that a commit found for a stale run's inputs, so that its update need not work them out again.",
+    key("run", Text, "The run."),
+    column("present", Text, "For each changed input, a digest of its query and files, and one of its rows, as JSON."),
+)
+
+table(
     "stale_runs",
     "The runs whose inputs have changed since they were computed.",
     key("run", Text, "The run."),
