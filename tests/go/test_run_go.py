@@ -64,6 +64,20 @@ def test_a_new_genome_is_scored_alone_and_moves_no_other(annotated, simulated, m
     assert scored and scored <= own and predictions(annotated) == whole
 
 
+def test_new_sequences_are_scored_by_the_stored_weights_as_by_fresh_ones(annotated, simulated, tmp_path, monkeypatch):
+    from famhouse.methods.go.regression import Regression
+
+    changed = write(tmp_path / "strain.faa", simulated.proteomes[1].read_text().replace("\n>", "W\n>"))
+    annotated.load("proteome", changed)
+    with monkeypatch.context() as patch:
+        patch.setattr(Regression, "fit", lambda *_: pytest.fail("the weights were fitted again"))
+        annotated.update()
+    updated = predictions(annotated)
+    annotated.remove(run="go")
+    annotated.run("go")
+    assert any(row[0] == "strain" for row in updated) and predictions(annotated) == updated
+
+
 def test_threads_and_history_make_no_difference(annotated, simulated, tmp_path):
     grown = Warehouse(tmp_path / "grown", threads=1)
     grown.load("annotations", simulated.annotations)

@@ -129,8 +129,11 @@ class Corpus:
     def clusters(self, graph: Matrix, nodes: Flags, inflation: float) -> Links:
         return annotated_clusters(graph, nodes, self.is_annotated, inflation, self.session.resources.threads)
 
-    def evidence(self, is_wanted: Flags) -> tuple[dict[str, EvidenceKind], Evidence, csr_array]:
-        """The kinds of evidence, the evidence of some of the queries, and the bit scores of their best hits."""
+    def evidence(self, is_wanted: Flags, is_described: Flags) -> tuple[dict[str, EvidenceKind], Evidence, csr_array]:
+        """The kinds of evidence, the evidence of some of the queries, and the bit scores of their best hits.
+
+        Descriptors are worked out for the sequences that are `described`, and for any that can be analogues.
+        """
         step, square, kinds = self.step, (self.size, self.size), [*self.step.kinds("auto"), "model"]
         pairs = Sql("from every semi join wanted using (query)").using(
             every=self.hits, wanted={"query": self.digests[is_wanted]}
@@ -151,7 +154,8 @@ class Corpus:
             groups["family"] = self._links(Sql.beside(__file__, "families", runs=step.runs_used))
             partners = self._arrays(Sql.beside(__file__, "partners", runs=step.runs_used))
             neighbours["partner"] = sparse(partners["number"], partners["partner"], square, partners["strength"])
-        implied, descriptors = self._implied(features.names), self._descriptors()
+        can_be_analogue = self.is_annotated & bool(features.matrix.nnz)
+        implied, descriptors = self._implied(features.names), self._descriptors(is_described | can_be_analogue)
         found = combine(self.digests, self.is_annotated, is_wanted, descriptors, neighbours, groups, features, implied)
         return *found, bitscores
 
@@ -168,12 +172,14 @@ class Corpus:
             implied[aspect.name] = aspect.with_ancestors(sparse(mapped["feature"][its], mapped["number"][its], shape))
         return implied
 
-    def _descriptors(self) -> Singles:
-        rows = self.session.arrow(
-            self.reading("select number, sequence from store.sequences join corpus using (digest)")
-        )
-        found = np.vstack([descriptors_of(batch["sequence"].to_pylist()) for batch in rows.to_batches(10_000)])
-        return found[np.argsort(rows["number"].to_numpy())]
+    def _descriptors(self, chosen: Flags) -> Singles:
+        """Those of the other sequences are 0."""
+        wanted = {"digest": self.digests[chosen], "number": np.flatnonzero(chosen)}
+        query = Sql("select number, sequence from store.sequences join wanted using (digest)").using(wanted=wanted)
+        found = np.zeros((self.size, descriptors_of(["M"]).shape[1]), np.float32)
+        for batch in self.session.arrow(query).to_batches(10_000):
+            found[batch["number"].to_numpy()] = descriptors_of(batch["sequence"].to_pylist())
+        return found
 
 
 class Lineages:

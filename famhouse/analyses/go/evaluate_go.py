@@ -27,7 +27,7 @@ class EvaluateGo(LearnsGo):
     shuffle: Annotated[bool, "A control: deal the training proteins' terms out among them at random."] = False
 
     analysis = "evaluate-go"
-    version = 3
+    version = 4
     outputs = ("go_metrics", "go_curves", "go_calibration", "go_grid")
 
     @property

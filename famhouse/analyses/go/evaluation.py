@@ -64,7 +64,7 @@ def evaluate(work: Work, step: LearnsGo, design: Design) -> None:
     corpus = Corpus(step, work.session, further_terms=[] if earlier is None else earlier["term"].unique().to_pylist())
     terms = corpus.terms()
     truth, folds = corpus.labels(terms), _splits(design, corpus, terms, earlier)
-    kinds, evidence, bitscores = corpus.evidence(corpus.is_query)
+    kinds, evidence, bitscores = corpus.evidence(corpus.is_query, np.ones(corpus.size, bool))
     trials = [
         _consensus(work, design, corpus, terms, folds),
         _baselines(design, corpus, kinds, evidence, bitscores, folds),
@@ -191,7 +191,7 @@ def _test(
     """The scores of the tested sequences, which `parts` divides by setting."""
     # Fitting for a setting with nothing to test would be wasted.
     parts = [part for part in parts if len(part[1])] or parts[-1:]
-    models = learner.fit(aspect, labels, {setting.lineage for setting, _ in parts})
+    models = learner.fit(aspect, labels, {setting.lineage for setting, _ in parts}, {})
     return pa.concat_tables(
         pa.table({"row": rows[found.rows], "term": found.terms, "score": found.scores})
         for setting, rows in parts

@@ -1,4 +1,4 @@
--- The weights of the lineages whose models were not fitted again.
+-- The weights of the lineages that have nothing to score.
 from store.go_weights
 semi join (select unnest($prefixes::varchar[]) as prefix) on starts_with(matrix, prefix)
 where run = $run

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from famhouse.analyses.go.corpus import Corpus, Lineages
 from famhouse.analyses.go.learns_go import LearnsGo
-from famhouse.analyses.go.reuse import reuse
+from famhouse.analyses.go.reuse import reuse, stored_corrections, write_weights
 from famhouse.analyses.runner.shards import Shard, digest_of
 from famhouse.analyses.runner.work import Work, rows_in
 from famhouse.core.console import log
@@ -24,7 +24,6 @@ from famhouse.methods.go.evidence import Evidence, EvidenceKind, Links
 from famhouse.methods.matrices import has_entries, rows_of
 
 SHARD_SEQUENCES = 10_000
-NO_LINEAGE = "no lineage"
 
 
 def predict(work: Work, step: LearnsGo, min_score: float) -> None:
@@ -39,21 +38,27 @@ def _auto(work: Work, corpus: Corpus, min_score: float) -> Sql:
     labels, lineages = corpus.labels(corpus.terms()), Lineages(corpus)
     settings = lineages.settings(labels)
     members, annotated = lineages.members(settings), lineages.annotated(settings.values())
-    kept, due = reuse(work, corpus, members, annotated, min_score)
-    fitted = [*dict.fromkeys(setting.lineage for setting, rows in due.items() if rows.any())]
+    kept, due, names = reuse(work, corpus, members, annotated, min_score)
     parts = {
         "kept": kept,
         "identical": corpus.reading(Sql.beside(__file__, "identical"), settings=_write_settings(work, settings)),
     }
-    unchanged = [f"{setting.lineage or NO_LINEAGE}: " for setting in due if setting.lineage not in fitted]
-    work.write("go_weights", Sql.beside(__file__, "kept_weights", run=work.run, prefixes=unchanged))
-    if fitted:
-        annotated = {name: rows for name, rows in annotated.items() if name in fitted}
-        is_wanted = corpus.is_query & np.any([corpus.is_sampled, *due.values(), *annotated.values()], axis=0)
-        learner = lineages.learner(*corpus.evidence(is_wanted)[:2], annotated)
-        calls = [partial(learner.fit, *each, fitted) for each in zip(corpus.aspects, labels, strict=True)]
+    needed = [*dict.fromkeys(setting.lineage for setting, rows in due.items() if rows.any())]
+    unneeded = [name for lineage, name in names.items() if lineage not in needed]
+    work.write("go_weights", Sql.beside(__file__, "kept_weights", run=work.run, prefixes=unneeded))
+    if needed:
+        stored = {lineage: its for lineage in needed if (its := stored_corrections(work, names[lineage]))}
+        annotated = {name: rows for name, rows in annotated.items() if name in needed}
+        examples = [] if len(stored) == len(needed) else [corpus.is_sampled, *annotated.values()]
+        is_wanted = corpus.is_query & np.any([*due.values(), *examples], axis=0)
+        is_described = np.any([is_wanted, *annotated.values()], axis=0)
+        learner = lineages.learner(*corpus.evidence(is_wanted, is_described)[:2], annotated)
+        calls = [
+            partial(learner.fit, aspect, known, needed, {lineage: its[i] for lineage, its in stored.items()})
+            for i, (aspect, known) in enumerate(zip(corpus.aspects, labels, strict=True))
+        ]
         models = work.map("Learning", calls)
-        _write_weights(work, models)
+        write_weights(work, {names[lineage]: [its[lineage].correction for its in models] for lineage in needed})
         shards = [
             shard for each in zip(models, labels, strict=True) for shard in _shards(learner, *each, due, min_score)
         ]
@@ -73,18 +78,6 @@ def _shards(
             queries = learner.evidence[rows[start : start + SHARD_SEQUENCES]], number, setting
             call = partial(_score, models[setting.lineage], learner.kinds, *queries, min_score)
             yield Shard(digest_of(key, pickle.dumps(queries)), call)
-
-
-def _write_weights(work: Work, models: list[dict[str | None, Model]]) -> None:
-    weights = [
-        (f"{lineage or NO_LINEAGE}: {name}", number, row)
-        for of_aspect in models
-        for lineage, model in of_aspect.items()
-        for name, matrix in model.matrices().items()
-        for number, row in enumerate(matrix)
-    ]
-    if weights:
-        work.write("go_weights", dict(zip(("matrix", "row", "weights"), zip(*weights, strict=True), strict=True)))
 
 
 def _write_settings(work: Work, settings: dict[str, Setting]) -> pa.Table:

@@ -15,7 +15,7 @@ class Go(LearnsGo):
     min_score: Annotated[float, "auto: terms that score less are not stored.", Between(0.01, 1)] = 0.1
 
     analysis = "go"
-    version = 3
+    version = 4
     outputs = ("go_scores", "go_bases", "go_genomes", "go_training", "go_weights", "go_clusters", "go_cluster_terms")
 
     def selections(self) -> dict[str, Sql]:

@@ -83,6 +83,14 @@ class Correction:
         proteins[1:] = np.convolve(proteins[1:], [0.5, 1, 0.5], "same")
         return cls(Regression.fit(features, truth, seen.any(1).sum()), proteins / (proteins + HALF_TRUST))
 
+    @classmethod
+    def of(cls, matrices: dict[str, Singles]) -> "Correction":
+        regression = {name: matrix for name, matrix in matrices.items() if name != "trust"}
+        return cls(Regression(**regression), matrices["trust"][0])
+
+    def matrices(self) -> dict[str, Singles]:
+        return {"trust": self.trust[None], **vars(self.regression)}
+
     def __call__(self, candidates: Candidates) -> Singles:
         return self.trust[_bin(candidates.hit_strength)] * (self.regression(candidates.features) - candidates.prior)
 
@@ -130,11 +138,6 @@ class Model:
             candidates.rows[kept] + first_row, candidates.terms[kept], scores[kept], candidates.frequency[kept], best
         )
 
-    def matrices(self) -> dict[str, Singles]:
-        """The correction's parts, by name. The rest of the model is worked out afresh from the annotations."""
-        parts = {"trust": self.correction.trust[None], **vars(self.correction.regression)} if self.correction else {}
-        return {f"{self.training.aspect.name}, {name}": part for name, part in parts.items()}
-
 
 @dataclass(frozen=True)
 class Learner:
@@ -151,20 +154,30 @@ class Learner:
     max_examples: int
     seed: int
 
-    def fit(self, aspect: Aspect, labels: csr_array, lineages: Iterable[str | None]) -> dict[str | None, Model]:
-        """A model for each of some lineages. `labels` has each sequence's terms with their ancestors."""
+    def fit(
+        self,
+        aspect: Aspect,
+        labels: csr_array,
+        lineages: Iterable[str | None],
+        given: dict[str | None, Correction | None],
+    ) -> dict[str | None, Model]:
+        """A model for each of some lineages, with its correction from `given` if it is there.
+
+        `labels` has each sequence's terms with their ancestors.
+        """
         training, is_known = TrainingSet.of(aspect, labels, self.kinds, self.evidence), has_entries(labels)
         models: dict[str | None, Model] = {}
         without_lineage = cache(lambda: self._fit(training, labels, np.zeros_like(is_known)))
         for name in lineages:
             if name and len(rows := np.flatnonzero(self.lineages[name] & is_known)) >= MIN_MEMBERS:
                 prior = LineagePrior.fit(self.evidence.descriptors[rows], labels[rows], self.seed)
-                models[name] = self._fit(replace(training, lineage=prior), labels, self.lineages[name])
+                own = replace(training, lineage=prior)
+                models[name] = Model(own, given[name] if name in given else self._fit(own, labels, self.lineages[name]))
             else:
-                models[name] = without_lineage()
+                models[name] = Model(training, given[name] if name in given else without_lineage())
         return models
 
-    def _fit(self, training: TrainingSet, labels: csr_array, in_lineage: Flags) -> Model:
+    def _fit(self, training: TrainingSet, labels: csr_array, in_lineage: Flags) -> Correction | None:
         is_known, links = has_entries(labels), self.evidence.links
         eligible = is_known & (self.is_sampled | self.is_searched & in_lineage)
         # A reference holds some families a thousand times over, and a genome each about once.
@@ -180,7 +193,7 @@ class Learner:
         # A power of two, so that it seldom changes with the data.
         one_in = 2 ** math.ceil(math.log2(max(1, expected / MAX_CANDIDATES)))
         drawn = [each.candidates(labels, block, one_in) for each in sets for block in training.blocks(len(each.rows))]
-        return Model(training, Correction.fit(drawn))
+        return Correction.fit(drawn)
 
     def _chances(self, draw: int) -> Floats:
         """A number from 0 to 1 for each sequence, that does not depend on which others there are."""

@@ -111,6 +111,8 @@ def analogues(described: csr_array, descriptors: Singles, is_annotated: Flags, i
     c is the cosine of the two rows of `described` (features, and the terms that they map to), each column weighted
     by its IDF. d is the distance between the sequences' descriptors, and l the ratio of their lengths.
     """
+    if not described.nnz:
+        return csr_array((len(descriptors),) * 2, dtype=np.float32)
     carriers = keep_rows(described, is_annotated).sum(0)
     weighted = described @ diags_array(np.log((is_annotated.sum() + 1) / (carriers + 0.5), dtype=np.float32))
     weighted.sort_indices()

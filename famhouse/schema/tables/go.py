@@ -58,7 +58,7 @@ table(
     "go_weights",
     "The fitted models of `auto`, as matrices of numbers.",
     key("run", Text, "The run."),
-    key("matrix", Text, "The lineage, the aspect, and the part of their model."),
+    key("matrix", Text, "The lineage, a digest of what was learned from, the aspect, and the part of the model."),
     key("row", Integer, "The row, from 0."),
     column("weights", ARRAY(Float), "The row's values."),
 )
