@@ -162,7 +162,8 @@ def bench_second_genome(folder):
     with (new := folder / "new.faa").open("w") as file:
         write_fasta(file, sequences(genome.path))
     warehouse.load("proteome", new)
-    search, rest = famhouse(warehouse.path, "run", "go-search"), famhouse(warehouse.path, "update")
+    search = famhouse(warehouse.path, "run", "go-search") + famhouse(warehouse.path, "run", "annotate-search")
+    rest = famhouse(warehouse.path, "update")
     peer, _ = diamond(folder, sequences(genome.path), sequences(warehouse.path, "reference_proteins"))
     detail = f"{rest.seconds:.0f} s, after a search of {search.seconds:.0f} s; DIAMOND {peer.seconds:.0f} s"
     what = "Names and GO terms for Helicobacter too: all but the search, as a share of DIAMOND's time"
