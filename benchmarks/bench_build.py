@@ -31,15 +31,15 @@ print(json.dumps(built.seconds))
 """
 
 
-def installed(folder):
+def installed(folder, source=ROOT):
     """The start of a command in a new environment, with nothing else on PATH. Its kernels are not yet compiled."""
     python = folder / "venv/bin/python"
     for words in (
-        ["build", "--wheel", "--out-dir", folder, ROOT],
+        ["build", "--wheel", "--out-dir", folder, source],
         ["venv", "--python", sys.executable, folder / "venv"],
     ):
         subprocess.run(["uv", *words, "--quiet"], check=True)
-    locked = ["--constraints", ROOT / "requirements.lock", "--compile-bytecode", "--quiet"]
+    locked = ["--constraints", source / "requirements.lock", "--compile-bytecode", "--quiet"]
     subprocess.run(["uv", "pip", "install", "--python", python, *locked, *folder.glob("*.whl")], check=True)
     return ["env", "-i", f"HOME={folder}", f"PATH={python.parent}"]
 
@@ -92,7 +92,8 @@ def bench_first_release(folder):
     timed("git", "-C", ROOT, "archive", "--output", folder / "old.tar", FIRST_RELEASE)
     timed("tar", "-xf", folder / "old.tar", "-C", old)
     (new := folder / "new").mkdir()
-    versions = {old: ["env", f"PYTHONPATH={old}", sys.executable], new: ["env", f"PYTHONPATH={ROOT}", sys.executable]}
+    installed(old, source=old)
+    versions = {old: [old / "venv/bin/python"], new: [sys.executable]}
     for home, python in versions.items():
         timed(*python, "-m", "famhouse", "demo", cwd=home)
     yield from _taken_over(old, versions[old])
